@@ -1,0 +1,132 @@
+"""Components as a config names them: built from a name and typed options, and described again."""
+
+import json
+import math
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+
+import attrs
+
+from ._errors import PluginError, UserError, located, unknown
+from ._hooks import METHODS
+from ._registry import registry
+
+T = TypeVar("T")
+
+
+def option(
+    default: T, help: str, *, minimum: float | None = None, maximum: float | None = None
+) -> T:
+    """An attrs field with a line of help for `sumfw plugins show`, and an inclusive range."""
+
+    def in_range(_instance: object, field: "attrs.Attribute[Any]", value: Any) -> None:
+        if value is not None and minimum is not None and not value >= minimum:
+            raise UserError(f"{field.name} must be at least {minimum}, not {value}")
+        if value is not None and maximum is not None and not value <= maximum:
+            raise UserError(f"{field.name} must be at most {maximum}, not {value}")
+
+    return cast(T, attrs.field(default=default, validator=in_range, metadata={"help": help}))
+
+
+def create(kind: str, spec: object) -> Any:
+    """The component that `spec` stands for: a name, a table of `name` and options, or itself."""
+    if kind not in METHODS:
+        raise unknown("kind of component", kind, METHODS)
+    if isinstance(spec, str):
+        spec = {"name": spec}
+    if not isinstance(spec, Mapping):
+        if isinstance(spec, type) or not hasattr(spec, METHODS[kind]):
+            raise UserError(
+                f"a {kind} is a name, a table, or an object with `{METHODS[kind]}`, not {spec!r}"
+            )
+        return spec
+    options = dict(spec)
+    name = options.pop("name", None)
+    if not isinstance(name, str):
+        raise UserError(f"a {kind} needs a `name`")
+    cls = registry().load(kind, name)
+    if not hasattr(cls, METHODS[kind]):
+        plugin = registry().find(kind, name).plugin
+        raise PluginError(f"{kind} {name!r} of plugin {plugin} has no `{METHODS[kind]}` method")
+    with located(f"{kind} {name!r}"):
+        return build(cls, options)
+
+
+def describe(kind: str, component: object) -> dict[str, Any]:
+    """The table from which `create` makes `component` again, with every option that is set."""
+    cls = type(component)
+    path = f"{cls.__module__}:{cls.__qualname__}"
+    offers = registry().offers[kind].items()
+    names = [name for name, named in offers if any(o.target in (cls, path) for o in named)]
+    values = {name: getattr(component, field.name) for name, field in options_of(cls).items()}
+    table = {name: value for name, value in values.items() if value is not None}
+    return {"name": min(names, default=path), **json.loads(json.dumps(table, default=str))}
+
+
+def options_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
+    """A component's options, by the names that a config uses."""
+    if not attrs.has(cls):
+        return {}
+    return {field.alias: field for field in attrs.fields(cls) if field.init}
+
+
+def build(cls: type[T], options: Mapping[str, Any]) -> T:
+    """An instance of the attrs class `cls`, from options that are checked against its types."""
+    if options and attrs.has(cls):
+        attrs.resolve_types(cls)
+    fields = options_of(cls)
+    for name in options.keys() - fields.keys():
+        raise unknown("option", name, fields)
+    for name, field in fields.items():
+        if field.default is attrs.NOTHING and name not in options:
+            raise UserError(f"option {name!r} is required")
+    typed = {name: _convert(name, value, fields[name].type) for name, value in options.items()}
+    try:
+        return cls(**typed)
+    except (ValueError, TypeError) as error:
+        raise UserError(str(error.args[0]) if error.args else repr(error)) from error
+
+
+def type_name(wanted: object) -> str:
+    """A type as the user should read it."""
+    if get_origin(wanted) is Literal:
+        return " | ".join(map(str, get_args(wanted)))
+    return wanted.__name__ if isinstance(wanted, type) else str(wanted).replace("typing.", "")
+
+
+def _convert(name: str, value: object, wanted: Any) -> object:
+    if wanted is None or (type(value) in (bool, int, str) and type(value) in _members(wanted)):
+        return value  # The usual case, which spares the import of cattrs.
+    if get_origin(wanted) is Literal:
+        if value not in get_args(wanted):
+            raise unknown(name, value, map(str, get_args(wanted)))
+        return value
+    if get_origin(wanted) in (tuple, list) and not isinstance(value, list | tuple):
+        value = [value]
+    try:
+        return _converter().structure(value, wanted)
+    except Exception as error:
+        raise UserError(f"{name} must be {type_name(wanted)}, not {value!r}") from error
+
+
+def _members(wanted: object) -> tuple[object, ...]:
+    return get_args(wanted) if type(None) in get_args(wanted) else (wanted,)
+
+
+@cache
+def _converter() -> Any:
+    import cattrs
+
+    # By itself cattrs would take "false" for True and 1.5 for 1.
+    accepted = {bool: (bool,), int: (int,), float: (int, float), str: (str, int, float)}
+
+    def strictly(value: Any, wanted: type) -> object:
+        if type(value) not in accepted[wanted] or (wanted is float and not math.isfinite(value)):
+            raise TypeError(value)
+        return wanted(value)
+
+    converter = cattrs.Converter()
+    for scalar in accepted:
+        converter.register_structure_hook(scalar, strictly)
+    return converter

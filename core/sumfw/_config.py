@@ -1,0 +1,153 @@
+"""Configs: TOML files, presets and flags, laid over one another."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from ._components import build, option
+from ._errors import UserError, located, unknown
+from ._model import Budget
+from ._registry import registry
+from ._text import decode
+
+Table = dict[str, Any]
+
+DEFAULTS: Table = {
+    "preprocessor": "rules",
+    "filters": ["wellformed", "unread"],
+    "similarity": "tf",
+    "ranker": "marginrank",
+    "selector": "coverage",
+    "scorer": "concepts",
+}
+STAGES = [key for key in DEFAULTS if key != "filters"]
+
+
+def _language_code(code: str) -> str:
+    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.lower())):
+        raise UserError(f"language must be a code such as en, fr or zh, not {code!r}")
+    return found[1]
+
+
+@attrs.frozen
+class Settings:
+    """The keys of a config that name no component."""
+
+    words: int | None = option(None, "The limit in words (100 if no limit is set).", minimum=1)
+    sentences: int | None = option(None, "The limit in sentences.", minimum=1)
+    truncate: bool = option(False, "Fill the word limit by cutting the last sentence.")
+    query: str | None = option(None, "The topic.")
+    language: str = attrs.field(default="en", converter=_language_code)
+    seed: int = option(0, "The seed of every random choice.", minimum=0)
+    explain: bool = option(False, "Say why sentences were chosen or left out.")
+
+    @property
+    def budget(self) -> Budget:
+        if self.sentences:
+            return Budget(self.sentences, "sentences")
+        return Budget(self.words or 100, "words", self.truncate)
+
+    def to_table(self) -> Table:
+        table = attrs.asdict(self) | {self.budget.unit: self.budget.limit}
+        return {key: value for key, value in table.items() if value is not None}
+
+
+SETTINGS = list(attrs.fields_dict(Settings))
+KEYS = [*SETTINGS, *DEFAULTS, "reader"]
+
+
+def settings_of(config: Table) -> Settings:
+    return build(Settings, {key: config[key] for key in SETTINGS if key in config})
+
+
+def load(config: str | Path) -> Table:
+    """The table in a TOML file, or in the preset of that name."""
+    path = Path(config)
+    if not path.is_file() and isinstance(config, str) and not path.suffix == ".toml":
+        path = registry().find("preset", config).target
+    with located(str(config)):
+        try:
+            return tomllib.loads(decode(path.read_bytes()))
+        except OSError as error:
+            raise UserError(error.strerror) from error
+        except tomllib.TOMLDecodeError as error:
+            raise UserError(f"not valid TOML: {error}") from error
+
+
+def merge(*layers: Mapping[str, Any]) -> Table:
+    """Lay each config over those before it."""
+    return reduce(_overlay, layers, {})
+
+
+def parse_assignments(assignments: Iterable[str]) -> list[Table]:
+    """A layer for each KEY=VALUE. A value is read as TOML, or else as a string."""
+    layers = []
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes KEY=VALUE, such as ranker.alpha2=0.02, not {key!r}")
+        try:
+            value = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            value = text
+        for part in reversed(key.strip().split(".")):
+            value = {part: value}
+        layers.append(value)
+    return layers
+
+
+def _overlay(base: Table, layer: Mapping[str, Any]) -> Table:
+    layer = {key: value for key, value in layer.items() if value is not None}
+    limits = layer.keys() & {"words", "sentences"}
+    if len(limits) > 1:
+        raise UserError("give a limit in words or in sentences, not both")
+    merged = {k: v for k, v in base.items() if not (limits and k in ("words", "sentences"))}
+    for key, value in layer.items():
+        if key not in KEYS:
+            raise unknown("key", key, KEYS)
+        if key == "filters":
+            value = _overlay_filters(base.get(key, []), value)
+        elif key in STAGES:
+            value = _overlay_component(base.get(key), value)
+        elif key == "reader":
+            if not isinstance(value, Mapping):
+                raise UserError(f"reader must be a table of options, not {value!r}")
+            value = {**base.get(key, {}), **value}
+        merged[key] = value
+    return merged
+
+
+def _overlay_component(base: object, spec: object) -> object:
+    """Options carry over while the name stays; another name starts from its own defaults."""
+    if isinstance(spec, str):
+        spec = {"name": spec}
+    if isinstance(spec, Mapping) and isinstance(base, Mapping):
+        same = spec.get("name", base.get("name")) == base.get("name")
+        return {**base, **spec} if same else spec
+    return spec
+
+
+def _overlay_filters(base: list[Any], filters: object) -> list[Any]:
+    """A list replaces the filters; a table by name sets options of those in use."""
+    in_use = {spec.get("name"): spec for spec in base if isinstance(spec, Mapping)}
+    if isinstance(filters, Mapping):
+        for name, options in filters.items():
+            if name not in in_use:
+                raise unknown("filter in use", name, map(str, in_use))
+            if not isinstance(options, Mapping):
+                raise UserError(f"set a filter's option as filters.{name}.OPTION")
+        return [
+            {**spec, **filters.get(spec.get("name"), {})} if isinstance(spec, Mapping) else spec
+            for spec in base
+        ]
+    specs = filters if isinstance(filters, list | tuple) else [filters]
+    return [
+        in_use.get(spec, {"name": spec}) if isinstance(spec, str) else spec
+        for spec in specs
+        if spec != "none"
+    ]

@@ -1,0 +1,146 @@
+"""What filters, rankers, selectors and scorers are shown."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import attrs
+
+from ._model import Budget, Sentence
+
+if TYPE_CHECKING:
+    from ._protocols import Graph, Rows, Similarity
+
+T = TypeVar("T")
+
+
+@attrs.frozen
+class Exclusion:
+    """Why a sentence may not be chosen."""
+
+    reason: str
+    """A few words that follow "it is", such as "already read"."""
+    like: Sentence | None = None
+    """The sentence that makes it needless, if there is one."""
+    soft: bool = False
+    """Whether to let it back in when too little is left to fill the summary."""
+
+
+@attrs.frozen
+class Screening:
+    """What filters found among the new sentences."""
+
+    excluded: Mapping[Sentence, Exclusion] = attrs.field(factory=dict)
+    """Soft exclusions are lifted in this order, so give the least objectionable first."""
+    changed: Mapping[Sentence, Sentence] = attrs.field(factory=dict)
+    """Each sentence that alters a fact, with the read sentence that it alters."""
+    conflicts: Sequence[Sequence[Sentence]] = ()
+    """Pairs, or larger groups, of which a summary may hold only one."""
+
+
+@attrs.frozen(eq=False, repr=False)
+class Context:
+    """One summary in the making. It is immutable; `choose` gives the next one.
+
+    Get one from `Pipeline.context`, and vary it with `attrs.evolve`.
+    """
+
+    history: tuple[Sentence, ...]
+    """What was read (A)."""
+    new: tuple[Sentence, ...]
+    """The new text (B), in date order and then document order."""
+    query: Sentence | None
+    language: str
+    seed: int
+    _everything: tuple[Sentence, ...]
+    _similarity: Similarity
+    selected: tuple[Sentence, ...] = ()
+    """The new sentences chosen so far (B')."""
+    screening: Screening = attrs.field(factory=Screening)
+    diagnostics: dict[str, dict[str, Any]] = attrs.field(factory=dict)
+    """What `report` has gathered, by stage."""
+    notes: dict[Sentence, str] = attrs.field(factory=dict)
+    """A component may say here why it favoured a sentence; `--explain` shows it."""
+    _cache: dict[Hashable, Any] = attrs.field(factory=dict)
+
+    @cached_property
+    def candidates(self) -> tuple[Sentence, ...]:
+        """The new sentences not yet selected (B*), eligible or not."""
+        selected = set(self.selected)
+        return tuple(s for s in self.new if s not in selected)
+
+    @cached_property
+    def eligible(self) -> tuple[Sentence, ...]:
+        """The candidates that no filter excludes and no selected sentence conflicts with."""
+        barred = set(self.screening.excluded).union(*map(self.rivals, self.selected))
+        return tuple(s for s in self.candidates if s not in barred)
+
+    @property
+    def graph(self) -> Graph:
+        """The similarities among all sentences, read and new. It is built on first use."""
+        return self.cached("graph", lambda: self._similarity.build(self._everything, self.query))
+
+    def rows(self, sentences: Iterable[Sentence]) -> Rows:
+        """The rows of `graph` that stand for `sentences`."""
+        import numpy as np
+
+        index = self.cached("rows", lambda: {s: row for row, s in enumerate(self._everything)})
+        return np.fromiter(map(index.__getitem__, sentences), np.intp)
+
+    def rivals(self, sentence: Sentence) -> set[Sentence]:
+        """The sentences that may not share a summary with `sentence`."""
+        groups = self._conflicts_of.get(sentence, ())
+        return {rival for group in groups for rival in group} - {sentence}
+
+    def choose(self, *sentences: Sentence) -> Context:
+        """The context in which `sentences` are selected too."""
+        return attrs.evolve(self, selected=(*self.selected, *sentences))
+
+    def fill(
+        self, budget: Budget, preferred: Iterable[Sentence], chosen: Iterable[Sentence] = ()
+    ) -> list[Sentence]:
+        """Add to `chosen` each of `preferred`, in order, that is eligible, fits and has no rival.
+
+        Under `budget.truncate` it stops at the first that is too long, for the core to cut.
+        """
+        summary = list(chosen)
+        room = budget.left(summary)
+        barred = set(summary).union(*map(self.rivals, summary))
+        for sentence in preferred:
+            if sentence in barred or sentence not in self._eligible:
+                continue
+            if budget.cost(sentence) <= room:
+                summary.append(sentence)
+                room -= budget.cost(sentence)
+                barred |= {sentence, *self.rivals(sentence)}
+            elif budget.truncate or room <= 0:
+                break
+        return summary
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute a value once for this context and all that derive from it.
+
+        Use it to keep costly work, or a warm start, between the calls of one summary.
+        """
+        if key not in self._cache:
+            self._cache[key] = compute()
+        return cast(T, self._cache[key])
+
+    def report(self, stage: str, **facts: bool | float | str) -> None:
+        """Add `facts` to the summary's diagnostics, under `stage`."""
+        self.diagnostics.setdefault(stage, {}).update(facts)
+
+    @cached_property
+    def _eligible(self) -> frozenset[Sentence]:
+        return frozenset(self.eligible)
+
+    @cached_property
+    def _conflicts_of(self) -> dict[Sentence, list[Sequence[Sentence]]]:
+        groups = defaultdict(list)
+        for group in self.screening.conflicts:
+            for sentence in group:
+                groups[sentence].append(group)
+        return groups

@@ -1,0 +1,37 @@
+"""How much input is too much. Each limit is far above real use."""
+
+from collections.abc import Iterable
+
+from ._errors import UserError
+from ._model import Document, Sentence
+
+SOURCE_BYTES = 100_000_000
+"""One file, download or line of a task file."""
+CHARACTERS = 30_000_000
+"""The text analysed at one time."""
+SENTENCES = 500_000
+"""The sentences behind one summary, read and new."""
+SENTENCE_WORDS = 10_000
+
+
+def check_size(size: int) -> None:
+    if size > SOURCE_BYTES:
+        raise UserError(f"larger than the limit of {SOURCE_BYTES // 10**6} MB; split it")
+
+
+def check_documents(documents: Iterable[Document]) -> None:
+    size = sum(len(document.text) for document in documents)
+    if size > CHARACTERS:
+        raise UserError(f"{size:,} characters of text is over the limit of {CHARACTERS:,}")
+
+
+def check_sentences(sentences: tuple[Sentence, ...]) -> None:
+    if len(sentences) > SENTENCES:
+        raise UserError(f"{len(sentences):,} sentences is over the limit of {SENTENCES:,}")
+    for sentence in sentences:
+        if sentence.words > SENTENCE_WORDS:
+            raise UserError(
+                f"{sentence.document.id}: the sentence at character {sentence.start} has"
+                f" {sentence.words:,} words, over the limit of {SENTENCE_WORDS:,};"
+                " if each line is a sentence, use --preprocessor lines"
+            )

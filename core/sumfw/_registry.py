@@ -1,0 +1,139 @@
+"""Find the installed plugins and what they offer, so that one bad plugin harms no other."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
+
+import pluggy
+
+from . import _hooks
+from ._errors import PluginError, UserError, log, unknown
+
+SLOW_SECONDS = 1.0
+KINDS = (*_hooks.METHODS, "preset", "command")
+
+
+class Offer(NamedTuple):
+    """Something that a hook named, and the plugin that it came from."""
+
+    target: Any
+    plugin: str
+
+
+class Registry:
+    """What a set of plugins offers, by kind and name."""
+
+    def __init__(self, plugins: Iterable[EntryPoint]) -> None:
+        self.offers: dict[str, dict[str, list[Offer]]] = {kind: defaultdict(list) for kind in KINDS}
+        self.broken: list[str] = []
+        for entry in sorted(plugins, key=_label):
+            started = time.perf_counter()
+            try:
+                offered = _call_hooks(entry.load())
+            except (Exception, SystemExit) as error:
+                self.broken.append(f"plugin {_label(entry)} is broken: {error!r}")
+                log.warning("%s. Silence it with SUMFW_BLOCK=%s", self.broken[-1], entry.name)
+                continue
+            for kind, name, target in offered:
+                self.offers[kind][name].append(Offer(target, _label(entry)))
+            if time.perf_counter() - started > SLOW_SECONDS:
+                log.warning(
+                    "plugin %s is slow to import. Skip it with SUMFW_BLOCK=%s",
+                    _label(entry),
+                    entry.name,
+                )
+
+    def find(self, kind: str, name: str) -> Offer:
+        """The one offer of this name. A clash is an error, so install order decides nothing."""
+        match self.offers[kind].get(name, []):
+            case [offer]:
+                return offer
+            case []:
+                error = unknown(kind, name, self.offers[kind])
+                raise UserError("; ".join([str(error), *self.broken]))
+            case offers:
+                plugins = " and ".join(offer.plugin for offer in offers)
+                raise UserError(
+                    f"{kind} {name!r} is offered by both {plugins};"
+                    " uninstall one, or name it in SUMFW_BLOCK"
+                )
+
+    def load(self, kind: str, name: str) -> Any:
+        """The class or command of this name, imported."""
+        target, plugin = self.find(kind, name)
+        if kind == "command":
+            target, _help = target
+        try:
+            return resolve_name(target) if isinstance(target, str) else target
+        except (Exception, SystemExit) as error:
+            raise PluginError(f"{kind} {name!r} of plugin {plugin} is broken: {error!r}") from error
+
+
+@cache
+def registry() -> Registry:
+    """Every installed plugin that the user has not blocked."""
+    return Registry(_installed())
+
+
+def command_help() -> dict[str, str]:
+    """Each plugin command's line of help, without importing plugins that name no command."""
+    commands = Registry(filter(_mentions_commands, _installed())).offers["command"]
+    return {name: offers[0].target[1] for name, offers in commands.items()}
+
+
+def _installed() -> list[EntryPoint]:
+    blocked = {_normal(name) for name in os.environ.get("SUMFW_BLOCK", "").split(",")}
+    return [
+        entry
+        for entry in entry_points(group="sumfw")
+        if blocked == {""} or not blocked & {_normal(entry.name), _normal(_distribution(entry))}
+    ]
+
+
+def _call_hooks(plugin: object) -> list[tuple[str, str, Any]]:
+    # A manager for each plugin ties every answer and every fault to its source.
+    manager = pluggy.PluginManager("sumfw")
+    manager.add_hookspecs(_hooks)
+    manager.register(plugin)
+    manager.check_pending()
+    offered = []
+    for kind in KINDS:
+        for named in getattr(manager.hook, _hooks.hook_name(kind))():
+            if not isinstance(named, Mapping) or not all(isinstance(key, str) for key in named):
+                raise TypeError(f"{_hooks.hook_name(kind)} must return a dict keyed by name")
+            if kind == "command" and not all(isinstance(v, tuple) for v in named.values()):
+                raise TypeError("sumfw_commands must give (import string, help) for each name")
+            offered += [(kind, name, target) for name, target in named.items()]
+    return offered
+
+
+def _mentions_commands(entry: EntryPoint) -> bool:
+    try:
+        spec = find_spec(entry.module)
+        return b"sumfw_commands" in Path(spec and spec.origin or "").read_bytes()
+    except Exception:  # No source to look at: load it, and let the registry judge.
+        return True
+
+
+def _label(entry: EntryPoint) -> str:
+    return f"{entry.name!r} (distribution {_distribution(entry)})"
+
+
+def _distribution(entry: EntryPoint) -> str:
+    return _name_of(entry.dist) if entry.dist else "unknown"
+
+
+@cache
+def _name_of(distribution: Any) -> str:
+    return str(distribution.name)  # Each read parses the whole METADATA file.
+
+
+def _normal(name: str) -> str:
+    return name.strip().lower().replace("_", "-")

@@ -1,0 +1,80 @@
+"""Do the same work on many tasks: here, in worker processes, or on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from ._errors import UserError, collected_warnings, warn
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_QUEUED_PER_WORKER = 4  # Enough to keep workers busy, and few enough that tasks stream.
+
+
+def map_tasks(
+    work: Callable[[T], R], tasks: Iterable[T], *, jobs: int = 1, scheduler: str | None = None
+) -> Iterator[R]:
+    """`work(task)` for each task, lazily and in order, the same in every mode.
+
+    `jobs` is a number of processes (-1 for one a core); `scheduler` is a Dask address.
+    Warnings come back to this process, each with its task's id.
+    """
+    heard = partial(_with_warnings, work)
+    if scheduler:
+        results = _on_cluster(heard, tasks, scheduler)
+    elif jobs == 1:
+        results = map(heard, tasks)
+    else:
+        results = _in_processes(heard, tasks, jobs)
+    for result, warnings in results:
+        for message in warnings:
+            warn(message)
+        yield result
+
+
+def _with_warnings(work: Callable[[T], R], task: T) -> tuple[R, list[str]]:
+    with collected_warnings() as warnings:
+        result = work(task)
+    prefix = f"task {name}: " if (name := getattr(task, "id", None)) else ""
+    return result, [prefix + message for message in warnings]
+
+
+def _in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
+    from joblib import effective_n_jobs
+    from joblib.externals.loky import get_reusable_executor
+
+    # joblib.Parallel keeps dispatching while its consumer lags; its executor lets us set the pace.
+    workers = effective_n_jobs(jobs)
+    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+    executor = get_reusable_executor(workers, env=one_thread)
+    yield from _windowed(partial(executor.submit, work), tasks, workers)
+
+
+def _on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> Iterator[R]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise UserError('--scheduler needs Dask: pip install "sumfw[cluster]"') from error
+    try:
+        client: Any = Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise UserError(f"cannot reach the scheduler at {scheduler}: {error}") from error
+    with client:
+        workers = max(1, sum(client.nthreads().values()))
+        yield from _windowed(partial(client.submit, work, pure=False), tasks, workers)
+
+
+def _windowed(submit: Callable[[T], Any], tasks: Iterable[T], workers: int) -> Iterator[Any]:
+    pending: deque[Any] = deque()
+    try:
+        for task in tasks:
+            pending.append(submit(task))
+            if len(pending) > workers * _QUEUED_PER_WORKER:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()

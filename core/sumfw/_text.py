@@ -1,0 +1,49 @@
+"""Text as the whole product sees it: decoded, counted, cut, and safe to print."""
+
+import re
+
+from ._errors import UserError
+
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han: scripts written without spaces.
+UNSPACED = (
+    "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+    "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
+)
+_WORD = f"[{UNSPACED}][\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]*|[^\\s{UNSPACED}]+"
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]"
+
+
+def count_words(text: str) -> int:
+    """Count runs between white space; in a script without spaces, count characters."""
+    return len(text.split() if text.isascii() else re.findall(_WORD, text))
+
+
+def first_words(text: str, count: int) -> str:
+    """The start of `text`, up to the end of its `count`th word."""
+    ends = [0, *(word.end() for word in re.finditer(_WORD, text))]
+    return text[: ends[min(count, len(ends) - 1)]]
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that a terminal shows them and does not obey them."""
+    return re.sub(_CONTROL, lambda control: ascii(control[0])[1:-1], text)
+
+
+def encoding_of(content: bytes) -> str:
+    """The encoding of a text file, or of a file that starts with `content`."""
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(content, encoding_era=era, max_bytes=len(content) + 1)["encoding"]
+    return "utf-8" if found in (None, "ascii") else str(found)
+
+
+def decode(content: bytes, encoding: str | None = None) -> str:
+    """The text in `content`, with `\\n` for line ends. Binary content is a `UserError`."""
+    try:
+        text = content.decode(encoding or encoding_of(content))
+    except (UnicodeDecodeError, LookupError) as error:
+        raise UserError(f"binary or damaged, not text ({error})") from error
+    if "\0" in text:
+        raise UserError("binary, not text")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

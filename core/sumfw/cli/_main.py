@@ -1,0 +1,86 @@
+"""The `sumfw` command: it finds subcommands lazily, and turns errors into exit codes."""
+
+import io
+import sys
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from .. import __version__
+from .._errors import Error, log, unknown
+from .._registry import command_help, registry
+from ._terminal import WarningHandler, say
+
+CORE_COMMANDS = {
+    "run": ("sumfw.cli._run:run", "Summarize what is new in files, folders or URLs."),
+    "batch": ("sumfw.cli._batch:batch", "Summarize each task of a task file."),
+    "plugins": ("sumfw.cli._plugins:plugins", "List, show, check or start plugins."),
+}
+
+
+def _note_debug(context: click.Context, _option: click.Parameter, debug: bool) -> None:
+    context.meta["debug"] = debug or context.meta.get("debug")
+
+
+DEBUG = click.Option(
+    ["--debug"], is_flag=True, expose_value=False, callback=_note_debug, help="Show tracebacks."
+)
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._help())
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        command: click.Command
+        if cmd_name in CORE_COMMANDS:
+            command = resolve_name(CORE_COMMANDS[cmd_name][0])
+        elif cmd_name in registry().offers["command"]:
+            command = registry().load("command", cmd_name)
+        elif ctx.resilient_parsing:
+            return None
+        else:
+            raise unknown("command", cmd_name, [*CORE_COMMANDS, *registry().offers["command"]])
+        for each in (command, *getattr(command, "commands", {}).values()):
+            if DEBUG not in each.params:
+                each.params.append(DEBUG)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(self._help().items()))
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        log.addHandler(handler := WarningHandler())
+        try:
+            return super().main(*args, **kwargs)
+        finally:
+            log.removeHandler(handler)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            if ctx.meta.get("debug"):
+                raise
+            if isinstance(error, Error | OSError):
+                say(f"error: {error}")
+            else:
+                say(f"error: {error!r}; --debug shows the traceback")
+            ctx.exit(error.exit_code if isinstance(error, Error) else 1)
+
+    @staticmethod
+    def _help() -> dict[str, str]:
+        core = {name: line for name, (_, line) in CORE_COMMANDS.items()}
+        return core | dict(sorted(command_help().items())) | core
+
+
+@click.group(cls=Commands, params=[DEBUG], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="sumfw")
+def main() -> None:
+    """Given what you have read, say what is new, in the sources' own sentences."""

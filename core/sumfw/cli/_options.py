@@ -1,0 +1,142 @@
+"""The options that commands share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import wraps
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+import sumfw
+
+from .._registry import registry
+from ._terminal import Output
+
+Command = Callable[..., Any]
+
+
+class PipelineFlags(NamedTuple):
+    """What the user said of the pipeline. All of it is plain data."""
+
+    configs: tuple[str, ...]
+    settings: dict[str, Any]
+    assignments: tuple[str, ...]
+
+    def pipeline(self, defaults: Mapping[str, Any] | None = None) -> sumfw.Pipeline:
+        """The one pipeline asked for. A command's `defaults` lose to the config and the flags."""
+        if len(self.configs) > 1:
+            raise sumfw.UserError("this command takes one --config")
+        return self.pipelines(defaults)[0]
+
+    def pipelines(self, defaults: Mapping[str, Any] | None = None) -> list[sumfw.Pipeline]:
+        """A pipeline for each `--config`, or else the default one, with the flags laid over."""
+        from .. import _config
+
+        def build(config: str | None) -> sumfw.Pipeline:
+            if defaults is None:
+                return sumfw.Pipeline(config, **self.settings)
+            sumfw.Pipeline(config)  # So that a fault in the file names the file.
+            table = _config.merge(
+                _config.DEFAULTS, defaults, _config.load(config) if config else {}
+            )
+            return sumfw.Pipeline(table, **self.settings)
+
+        return [build(config).replace(*self.assignments) for config in self.configs or [None]]
+
+
+def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Command]:
+    def complete(_context: click.Context, _option: click.Parameter, start: str) -> list[str]:
+        return sorted(name for name in registry().offers[kind] if name.startswith(start))
+
+    more = {"metavar": "NAME", "help": f"The {kind}; `sumfw plugins` lists them.", **more}
+    return click.option(*declarations or [f"--{kind}"], shell_complete=complete, **more)
+
+
+def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def pipeline_options(command: Command) -> Command:
+    """Add the options of every command that summarizes, and pass them on as `flags`."""
+    settings = {
+        "query": click.option("--query", metavar="TEXT", help="The topic."),
+        "words": click.option("--words", type=int, metavar="N", help="The limit (default 100)."),
+        "sentences": click.option("--sentences", type=int, metavar="N", help="Or a count."),
+        "truncate": click.option(
+            "--truncate/--no-truncate", default=None, help="Fill the limit by cutting a sentence."
+        ),
+        "language": click.option("--language", metavar="CODE", help="Such as fr (default en)."),
+        "explain": click.option(
+            "--explain/--no-explain", default=None, help="Say why sentences were chosen or not."
+        ),
+        "preprocessor": _named("preprocessor"),
+        "filters": _named(
+            "filter",
+            "--filter",
+            "filters",
+            multiple=True,
+            help="Replaces the default filters; repeatable; `none` for no filter.",
+        ),
+        **{kind: _named(kind) for kind in ("similarity", "ranker", "selector", "scorer")},
+        "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
+    }
+
+    @wraps(command)
+    def with_flags(configs: tuple[str, ...], assignments: tuple[str, ...], **given: Any) -> Any:
+        values = {key: given.pop(key) for key in settings}
+        said = {key: value for key, value in values.items() if value not in (None, ())}
+        return command(flags=PipelineFlags(configs, said, assignments), **given)
+
+    return _with_options(
+        with_flags,
+        *settings.values(),
+        click.option(
+            "--config", "configs", multiple=True, metavar="FILE", help="A TOML file or a preset."
+        ),
+        click.option(
+            "--set",
+            "assignments",
+            multiple=True,
+            metavar="KEY=VALUE",
+            help="One option, such as ranker.alpha2=0.02; repeatable.",
+        ),
+    )
+
+
+def output_options(command: Command) -> Command:
+    """Add `--format` and `--output`, and pass them on as `output`."""
+
+    @wraps(command)
+    def with_output(format: str | None, output: Path | None, **given: Any) -> Any:
+        return command(output=Output.choose(format, output), **given)
+
+    return _with_options(
+        with_output,
+        _named("writer", "--format", help="text, json, markdown or html (default: as --output)."),
+        click.option(
+            "--output",
+            type=click.Path(dir_okay=False, path_type=Path),
+            help="Write to this file, not to standard output.",
+        ),
+    )
+
+
+def parallel_options(command: Command) -> Command:
+    """Add `--jobs` and `--scheduler`, the arguments of `sumfw.map_tasks`."""
+
+    def not_zero(_context: click.Context, _option: click.Parameter, jobs: int) -> int:
+        if jobs == 0:
+            raise click.BadParameter("give a number of processes, or -1 for one a core")
+        return jobs
+
+    return _with_options(
+        command,
+        click.option(
+            "--jobs", default=1, callback=not_zero, metavar="N", help="Processes; -1 for all cores."
+        ),
+        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+    )

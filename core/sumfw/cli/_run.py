@@ -1,0 +1,54 @@
+"""`sumfw run`."""
+
+import sys
+
+import click
+
+import sumfw
+
+from .._dates import parse_date
+from .._errors import located
+from ._options import PipelineFlags, output_options, pipeline_options
+from ._terminal import Output, say, working
+
+
+@click.command()
+@click.argument("new", nargs=-1, type=click.Path(allow_dash=True))
+@click.option("--read", multiple=True, type=click.Path(), help="What you know already; repeatable.")
+@click.option("--since", metavar="DATE", help="Count documents before this date as read.")
+@pipeline_options
+@output_options
+def run(
+    new: tuple[str, ...],
+    read: tuple[str, ...],
+    since: str | None,
+    flags: PipelineFlags,
+    output: Output,
+) -> None:
+    """Summarize what is new in NEW: files, folders or URLs; `-` or nothing is standard input."""
+    pipeline = flags.pipeline()
+    if not new and sys.stdin.isatty():
+        say("reading standard input; end it with Ctrl-D")
+    documents = pipeline.read(*new or ["-"])
+    history = pipeline.read(*read)
+    if since:
+        earlier, documents = _split(documents, since)
+        history += earlier
+    with working("Summarizing"):
+        summary = pipeline.run(sumfw.Task(documents, history))
+    output.write(summary)
+
+
+def _split(
+    documents: list[sumfw.Document], since: str
+) -> tuple[list[sumfw.Document], list[sumfw.Document]]:
+    """The documents before a date, and the rest."""
+    with located("--since"):
+        start = parse_date(since)
+    undated = [document.id for document in documents if document.date is None]
+    if len(undated) == len(documents):
+        raise sumfw.UserError("--since needs dates, and no document has one")
+    if undated:
+        sumfw.warn(f"counted as new, for want of a date: {', '.join(undated)}")
+    earlier = [d for d in documents if d.date and d.date < start]
+    return earlier, [d for d in documents if not d.date or d.date >= start]

@@ -1,0 +1,108 @@
+"""Where a command's words go: results to a file or standard output, all else to standard error."""
+
+from __future__ import annotations
+
+import io
+import logging
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple, TextIO, TypeVar
+
+import sumfw
+
+from .._text import printable
+
+T = TypeVar("T")
+
+_FORMATS = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
+
+
+class Output(NamedTuple):
+    """The writer and the file that the user asked for."""
+
+    format: str
+    writer: sumfw.Writer
+    path: Path | None
+
+    @classmethod
+    def choose(cls, format: str | None, path: Path | None) -> Output:
+        """Settle the output before any work is done, so that a mistake costs nothing."""
+        if path and not path.parent.is_dir():
+            raise sumfw.UserError(f"{path}: no such folder")
+        format = format or _FORMATS.get(path.suffix.lower() if path else "", "text")
+        return cls(format, sumfw.create("writer", format), path)
+
+    def write(self, result: sumfw.Summary | sumfw.Timeline) -> None:
+        """Write `result` whole and flush it, or raise."""
+        from .._contracts import blamed
+
+        with open_output(self.path) as out, blamed("writer", self.writer):
+            self.writer.write(result, out)
+        if isinstance(result, sumfw.Summary) and result.reason:
+            say(result.reason)
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[TextIO]:
+    """Standard output, or a file that is written only once all of its text is ready."""
+    if path is None:
+        yield sys.stdout
+        sys.stdout.flush()
+        return
+    text = io.StringIO()
+    yield text
+    try:
+        path.write_text(text.getvalue(), encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise sumfw.UserError(f"{path}: {error.strerror}") from error
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+class WarningHandler(logging.Handler):
+    """Show each warning once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shown: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self.shown:
+            self.shown.add(message)
+            say(f"warning: {message}")
+
+
+def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Count `items` as they pass, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = "{task.description}", bars.BarColumn(), bars.MofNCompleteColumn()
+    with bars.Progress(
+        *columns,
+        bars.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        yield from bar.track(items, total, description=description)
+
+
+@contextmanager
+def working(description: str) -> Iterator[None]:
+    """Show a spinner meanwhile, if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    with Console(stderr=True).status(Text(printable(description))):
+        yield

@@ -1,0 +1,11 @@
+"""Concepts: the units of content that a summary can cover."""
+
+from itertools import pairwise
+
+from .._model import Sentence
+
+
+def concepts(sentence: Sentence) -> list[tuple[str, str]]:
+    """Each pair of adjacent stems, unless both are stop words."""
+    terms = set(sentence.terms)
+    return [pair for pair in pairwise(sentence.stems) if pair[0] in terms or pair[1] in terms]

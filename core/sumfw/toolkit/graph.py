@@ -1,0 +1,58 @@
+"""What the graph rankers share: normalised weights, priors and a repeatable inner product."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._context import Context
+from .._model import Sentence
+from .._protocols import Graph
+
+Floats = NDArray[np.float64]
+Rows = NDArray[np.intp]
+Operator = Callable[[Floats], Floats]
+Prior = Literal["position", "uniform", "centroid"]
+
+
+class Normalised(NamedTuple):
+    product: Operator
+    """x -> S x, where S = D^-1/2 W D^-1/2. A sentence with no neighbour has a row of zeros."""
+    degree: Floats
+
+
+def normalised(graph: Graph, rows: Rows) -> Normalised:
+    """The symmetrically normalised weights among `rows`."""
+    weights = graph.product(rows)
+    degree = weights(np.ones(len(rows)))
+    scale = reciprocal(np.sqrt(np.maximum(degree, 0)))
+    return Normalised(lambda x: scale * weights(scale * x), degree)
+
+
+def prior(context: Context, sentences: Sequence[Sentence], fallback: Prior = "position") -> Floats:
+    """Each sentence's similarity to the query or, with no query, the `fallback`. Not normalised.
+
+    `position` is 1 / (1 + position in the document); `centroid` is the summed similarity to the
+    other `sentences`. If the result would be all zeros, it is all ones.
+    """
+    rows = context.rows(sentences)
+    if context.query:
+        values = context.graph.relevance(rows)
+    elif fallback == "position":
+        values = 1 / (1 + np.array([sentence.position for sentence in sentences], np.float64))
+    elif fallback == "centroid":
+        values = context.graph.product(rows)(np.ones(len(rows)))
+    else:
+        values = np.ones(len(rows))
+    return values if values.any() else np.ones(len(rows))
+
+
+def reciprocal(values: Floats) -> Floats:
+    """1 / x, and 0 where x is 0."""
+    return np.divide(1.0, values, out=np.zeros(len(values)), where=values > 1e-12)
+
+
+def inner(a: Floats, b: Floats) -> float:
+    """a . b, with the same bits however many threads BLAS has; `a @ b` does not promise that."""
+    return float(np.einsum("i,i", a, b))

@@ -1,0 +1,21 @@
+"""Helpers for selectors, which must cope with scores that are negative or all equal."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .._context import Context
+from .._model import Sentence
+
+
+def best_first(context: Context, scores: ArrayLike) -> list[Sentence]:
+    """`context.candidates` by falling score; ties go to the earlier sentence."""
+    candidates = context.candidates
+    return [candidates[i] for i in np.argsort(-np.asarray(scores), kind="stable").tolist()]
+
+
+def rescaled(scores: ArrayLike, low: float = 0.0) -> NDArray[np.float64]:
+    """`scores` mapped linearly onto `low` to 1; all ones if they are equal."""
+    values = np.asarray(scores, np.float64)
+    if not len(values) or not np.ptp(values):
+        return np.ones(len(values))
+    return np.asarray(low + (1 - low) * (values - values.min()) / np.ptp(values))

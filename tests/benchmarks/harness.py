@@ -1,0 +1,49 @@
+"""Measure time and memory, and report each figure as a ratio beside its target."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+CORPORA = Path(__file__).parents[3] / "shared" / "corpora"
+SUMFW = str(Path(sys.executable).with_name("sumfw"))
+
+
+def records(name):
+    return [json.loads(line) for line in (CORPORA / name).read_text("utf-8").splitlines()]
+
+
+def seconds(work, repeats=3):
+    """The best time of `repeats` calls."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def process(*command, repeats=1):
+    """The best time of a whole process, and its peak memory in GB."""
+    peaks = []
+
+    def run():
+        child = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status:
+            raise RuntimeError(f"{command} failed")
+        peaks.append(usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
+
+    return seconds(run, repeats), max(peaks)
+
+
+def report(name, value, detail="", at_least=None, at_most=None):
+    """Print one row of the benchmark table."""
+    target, met = "", ""
+    if at_least is not None:
+        target, met = f"at least {at_least}", "met" if value >= at_least else "MISSED"
+    if at_most is not None:
+        target, met = f"at most {at_most}", "met" if value <= at_most else "MISSED"
+    print(f"| {name} | {value:.3g} | {target} | {met} | {detail} |", flush=True)
