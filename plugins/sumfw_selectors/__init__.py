@@ -1,0 +1,10 @@
+"""Selectors that take sentences one at a time, by rank."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_selectors() -> dict[str, str]:
+    return {
+        name.lower(): f"sumfw_selectors.selectors:{name}" for name in ("Top", "UpdateSum", "Mmr")
+    }
