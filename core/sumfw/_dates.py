@@ -6,28 +6,43 @@ from typing import Literal
 
 from ._errors import UserError
 
+_FIX = "write it as YYYY-MM-DD"
+
 
 def parse_date(text: str, order: Literal["dmy", "mdy"] | None = None) -> datetime.date:
     """The day that `text` names. Without `order`, a date such as 01/02/2024 is a `UserError`."""
     text = text.strip()
+    if unix_time := re.fullmatch(r"(1\d{9})(\d{3})?(\.\d+)?", text):
+        return datetime.datetime.fromtimestamp(int(unix_time[1]), datetime.UTC).date()
     try:
         return datetime.datetime.fromisoformat(text).date()
     except ValueError:
-        from dateutil import parser
+        pass
+    numbers = re.search(r"(?<![\d:./-])(\d\d?)([-/. ]) ?(\d\d?)\2 ?\d\d", text)
+    if not numbers or re.match(r"\d{4}", text):
+        return _parse(text, day_first=False)
+    first, second = int(numbers[1]), int(numbers[3])
+    if order and (second if order == "dmy" else first) > 12:
+        raise UserError(f"{text!r} is not a date in the order {order}; {_FIX}")
+    date = _parse(text, day_first=order == "dmy" or first > 12)
+    if not order and first != second and max(first, second) <= 12:
+        raise UserError(f"{text!r} may be day first or month first; {_FIX}")
+    return date
 
-    year_first = re.match(r"\d{4}", text)
-    day_first = [False] if year_first else [order == "dmy"] if order else [False, True]
+
+def _parse(text: str, day_first: bool) -> datetime.date:
+    from dateutil import parser
+
+    spelled = re.sub(r"(\d+)\s*[年년]\s*(\d+)\s*[月월]\s*(\d+)\s*[日일]", r"\1-\2-\3 ", text)
     # dateutil fills a missing field from its default, which two unlike defaults give away.
-    defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 2)
+    defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 9)
     try:
-        readings = [
-            {parser.parse(text, fill, dayfirst=first, ignoretz=True).date() for fill in defaults}
-            for first in day_first
-        ]
-    except (ValueError, OverflowError) as error:
-        raise UserError(f"{text!r} is not a date; write it as YYYY-MM-DD") from error
-    if len(readings[0]) > 1:
-        raise UserError(f"{text!r} lacks a day, month or year; write it as YYYY-MM-DD")
-    if readings[0] != readings[-1]:
-        raise UserError(f"{text!r} may be day first or month first; write it as YYYY-MM-DD")
-    return readings[0].pop()
+        one, other = (
+            parser.parse(spelled, default=fill, dayfirst=day_first, ignoretz=True).date()
+            for fill in defaults
+        )
+    except (ValueError, ArithmeticError) as error:
+        raise UserError(f"{text!r} is not a date; {_FIX}") from error
+    if one != other:
+        raise UserError(f"{text!r} lacks a day, month or year; {_FIX}")
+    return one

@@ -72,7 +72,7 @@ def _location(location: str, options: Mapping[str, Any]) -> list[Document]:
     with located(name):
         documents = list(_documents(_open(location, options)))
     with_text = [document for document in documents if re.search(r"[^\W_]", document.text)]
-    if not with_text:
+    if documents and not with_text:  # A reader gives none for, say, a feed with no entries today.
         raise NoText(f"{name}: no text")
     return with_text
 
@@ -95,6 +95,9 @@ def _open(location: str, options: Mapping[str, Any]) -> Source:
 
 
 def _documents(source: Source) -> Iterable[Document]:
+    if not source.content and not source.url:
+        yield Document("", source.name)
+        return
     accepted = options_of(registry().load("reader", source.kind))
     options = {name: value for name, value in source.options.items() if name in accepted}
     reader = create("reader", {"name": source.kind, **options})

@@ -1,0 +1,21 @@
+"""Readers of files and URLs."""
+
+import sumfw
+
+_READERS = {
+    "plain:Plain": "txt",
+    "pages:Html": "html htm xhtml",
+    "tables:Table": "csv tsv",
+    "objects:Json": "json jsonl ndjson",
+    "feeds:Feed": "rss atom xml",
+    "web:Web": "http https",
+}
+
+
+@sumfw.hookimpl
+def sumfw_readers() -> dict[str, str]:
+    return {
+        name: f"sumfw_readers.{target}"
+        for target, names in _READERS.items()
+        for name in names.split()
+    }

@@ -1,0 +1,92 @@
+"""Where dates are found: in a column, a date line or a file's name."""
+
+import datetime
+import re
+from collections.abc import Iterable
+from pathlib import PurePath
+from typing import Literal
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import parse_date
+
+Order = Literal["dmy", "mdy"]
+ORDERS: tuple[Order, Order] = ("dmy", "mdy")
+ORDER_FIX = "say which with --set reader.date_order=dmy or mdy"
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_SPELLINGS = "|".join(
+    [
+        r"\d{4}[-/._]\d\d?[-/._]\d\d?",
+        r"\d{4}年\d\d?月\d\d?日",
+        r"\d\d?[-/._]\d\d?[-/._]\d{4}",
+        rf"{_DAY}(?: of)?[-_. ]*{_MONTH}[-_, ]*\d{{4}}",
+        rf"{_MONTH}[-_ ]*{_DAY}[-_, ]+\d{{4}}",
+    ]
+)
+# A date, with no more about it than a label, a byline or place, a weekday and a time.
+_DATE_LINE = rf"""(?ix) [\W_]*
+    (?: by\ .{{1,60}}? \W | [^\W\d][\w .'-]{{1,30}} [,|·•] )? \W*
+    (?: (?:last\ |first\ )? (?:dated?|published|posted|updated|sent) (?:\ on)? \W+ )?
+    (?: (?:mon|tue|wed|thu|fri|sat|sun)[a-z]* \W+ )?
+    (?P<date> (?-x:{_SPELLINGS}) | \d\d?/\d\d?/\d\d )
+    (?: (?:T|\W+|\W+at\ ) \d\d?[:.]\d\d [\w :.+-]{{0,20}} )?
+    (?: \s* [|·•] .* | \W+ by\ .{{1,60}} )? [\W_]*
+"""
+_IN_NAME = rf"(?i)(?<!\d)(?:{_SPELLINGS}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
+_TOP_LINES = 6
+
+
+@attrs.frozen
+class Dated:
+    """The option that every reader of written dates has."""
+
+    date_order: Order | None = sumfw.option(
+        None, "How to read a date such as 01/02/2024: dmy or mdy."
+    )
+
+    def date_of(
+        self, source: sumfw.Source, text: str = "", stated: str | None = None
+    ) -> datetime.date | None:
+        """The date `stated` in metadata, or else on a date line, or else in the file's name."""
+        in_name = re.search(_IN_NAME, PurePath(source.name).name)
+        for spelled in filter(None, [stated, date_line(text), in_name and in_name[0]]):
+            spelled = spelled.replace("_", "-")
+            if date := date_or_none(spelled, self.date_order):
+                return date
+            if not self.date_order and is_ambiguous(spelled):
+                sumfw.warn(
+                    f"{source.name}: ignored the date {spelled!r},"
+                    f" which may be day first or month first; {ORDER_FIX}"
+                )
+        return None
+
+
+def date_line(text: str) -> str | None:
+    """The date, as it is spelled, on a line of its own near the top of `text`."""
+    lines = [" ".join(line.split()) for line in text[:2000].splitlines() if line.strip()]
+    for line in lines[:_TOP_LINES]:
+        if len(line) < 120 and re.search(r"\d", line) and (found := re.fullmatch(_DATE_LINE, line)):
+            return found["date"]
+    return None
+
+
+def date_or_none(spelled: str, order: Order | None = None) -> datetime.date | None:
+    try:
+        return parse_date(spelled, order)
+    except sumfw.UserError:
+        return None
+
+
+def is_ambiguous(spelled: str) -> bool:
+    day_first, month_first = (date_or_none(spelled, order) for order in ORDERS)
+    return bool(day_first and month_first and day_first != month_first)
+
+
+def order_of(column: Iterable[str]) -> Order | None:
+    """The order of day and month, if the dates that allow only one all allow the same."""
+    possible = [[order for order in ORDERS if date_or_none(each, order)] for each in set(column)]
+    proven = {orders[0] for orders in possible if len(orders) == 1}
+    return proven.pop() if len(proven) == 1 else None

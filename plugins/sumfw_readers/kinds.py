@@ -1,0 +1,35 @@
+"""Tell a format by its first bytes, where the name says nothing."""
+
+import re
+
+from sumfw import UserError
+
+_PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
+_OPENINGS = {
+    "pdf": r"%PDF-\d",
+    "docx": r"(?s)PK\x03\x04.*word/",
+    "rss": _PROLOGUE + r"(?:<!doctype rss[^>]*>\s*)?<(?:rss|feed|rdf:rdf)[\s>]",
+    "html": _PROLOGUE + r"<(?:!doctype html|html[\s>])",
+}
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "an encrypted or old Office file (.doc, .xls, .ppt), which sumfw does not"
+    " read; save it as DOCX, CSV or text, with no password",
+    b"{\\rtf": "an RTF file, which sumfw does not read; save it as DOCX or text",
+    b"PK\x03\x04": "a zip archive or a format built on one (.xlsx, .pptx, .odt, .epub), which sumfw"
+    " does not read; unpack it, or save it as DOCX, CSV or text",
+    b"\x1f\x8b": "a gzip archive, which sumfw does not read; unpack it",
+}
+
+
+def kind_of(content: bytes) -> str | None:
+    """The reader for `content`, if its opening leaves no doubt."""
+    # Without its BOM and zero bytes, markup in UTF-16 or UTF-32 reads as ASCII.
+    head = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+    return next((kind for kind, opening in _OPENINGS.items() if re.match(opening, head)), None)
+
+
+def refuse_unread(content: bytes) -> None:
+    """Name a format that is known and not read, which tells the user more than "binary" does."""
+    for signature, message in _UNREAD.items():
+        if content.startswith(signature):
+            raise UserError(message)

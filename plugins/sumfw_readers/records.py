@@ -1,0 +1,123 @@
+"""Documents from records, whether the rows of a table or JSON objects."""
+
+import datetime
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import parse_date
+
+from .dates import ORDER_FIX, Dated, Order, is_ambiguous, order_of
+from .markup import text_of, web_link
+
+# The usual names of each field, best first, as `_plain` spells them.
+_USUAL = {
+    "text": "text fulltext body bodytext content contents contenttext contenthtml articletext"
+    " articlebody article story document transcript message abstract summary description",
+    "title": "title headline heading subject",
+    "date": "date published datepublished publishedat publisheddate publishdate publicationdate"
+    " pubdate datetime timestamp created createdat posted time day updated updatedat",
+    "id": "id docid documentid articleid guid",
+    "url": "url link permalink weburl",
+}
+_NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
+
+
+class Record(NamedTuple):
+    where: str
+    """Its place in the file, such as "line 7"."""
+    values: Mapping[str, object]
+
+
+@attrs.frozen
+class Records(Dated):
+    """The options and the work that the readers of records share."""
+
+    text_column: str | None = sumfw.option(None, "The column or key that holds the text.")
+    title_column: str | None = sumfw.option(None, "The column or key of titles, or `none`.")
+    date_column: str | None = sumfw.option(None, "The column or key of dates, or `none`.")
+
+    def columns(self, names: Iterable[str]) -> dict[str, str]:
+        """For each field of a document, the one of `names` that holds it, if any does."""
+        spelled = {_plain(name): name for name in reversed(list(names))}
+        found = {}
+        for field, usual in _USUAL.items():
+            chosen = self._chosen().get(field)
+            wanted = [_plain(chosen)] if chosen else usual.split()
+            if present := [spelled[name] for name in wanted if name in spelled]:
+                found[field] = present[0]
+        return found
+
+    def documents(self, source: sumfw.Source, records: Sequence[Record]) -> list[sumfw.Document]:
+        if not records:
+            return [sumfw.Document("", source.name)]
+        self.check_columns(dict.fromkeys(name for record in records for name in record.values))
+        rows = [self._fields(record) for record in records]
+        order = self.date_order or order_of(row["date"] for row in rows if "date" in row)
+        of_file = None if any("date" in row for row in rows) else self.date_of(source)
+        documents = [
+            sumfw.Document(
+                _prose(row.get("text", "")),
+                row.get("id", f"{source.name}#{number}"),
+                " ".join(row.get("title", "").split()) or None,
+                _date(row["date"], order, record.where) if "date" in row else of_file,
+                web_link(row.get("url")),
+            )
+            for number, (record, row) in enumerate(zip(records, rows, strict=True), 1)
+        ]
+        blank = [each.where for each, row in zip(records, rows, strict=True) if "text" not in row]
+        if 0 < len(blank) < len(records):
+            more = f" and {len(blank) - 1:,} more" if blank[1:] else ""
+            sumfw.warn(f"{source.name}: passed over {blank[0]}{more}: no text")
+        return documents
+
+    def check_columns(self, names: Iterable[str]) -> None:
+        """Refuse a file that lacks the text, or a column that an option names."""
+        names = [name for name in names if name.strip()]
+        found = self.columns(names)
+        for field, chosen in self._chosen().items():
+            if field not in found and (field == "text" or chosen not in (None, "none")):
+                raise sumfw.UserError(
+                    f"no column or key is named {chosen or field!r}"
+                    f" (found: {', '.join(repr(name[:30]) for name in names[:20])});"
+                    f" name the right one with --set reader.{field}_column=NAME"
+                )
+
+    def _chosen(self) -> dict[str, str | None]:
+        return {"text": self.text_column, "title": self.title_column, "date": self.date_column}
+
+    def _fields(self, record: Record) -> dict[str, str]:
+        """The fields that `record` has a value for."""
+        fields = {}
+        for field, name in self.columns(record.values).items():
+            value = record.values[name]
+            if isinstance(value, list) and all(isinstance(part, str) for part in value):
+                value = "\n\n".join(value)
+            if isinstance(value, list | dict):
+                raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
+            if str(value).strip().lower() not in _NO_VALUE:
+                fields[field] = str(value) if field == "text" else str(value).strip()
+        return fields
+
+
+@lru_cache(maxsize=1024)
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _prose(text: str) -> str:
+    """Exports from blogs and feeds hold whole paragraphs of HTML."""
+    return text_of(text) if re.match(r"(?is)\s*<(p|div|h\d)\b.*</\1>", text) else text
+
+
+def _date(spelled: str, order: Order | None, where: str) -> datetime.date:
+    try:
+        return parse_date(spelled, order)
+    except sumfw.UserError as error:
+        skip = "ignore the dates with --set reader.date_column=none"
+        fix = ORDER_FIX if is_ambiguous(spelled) else skip
+        raise sumfw.UserError(f"{where}: {error}, or {fix}") from error
