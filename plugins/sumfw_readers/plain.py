@@ -1,16 +1,50 @@
 """Plain text."""
 
+import re
+
 import attrs
 
 import sumfw
 from sumfw.toolkit.text import decode
 
+from .dates import Dated, date_line
+from .kinds import kind_of, refuse_unread
+
+_TITLE_CHARACTERS = 160
+_NO_TITLE = r"""(?:[.,;:。、，।۔]|[!?…]["'”’»]?\s.*[!?])["'”’»)]*$|^[Bb]y [A-Z]|^[\W\d]*$"""
+
 
 @attrs.frozen
-class Plain:
-    """Read plain text in any common encoding."""
+class Plain(Dated):
+    """Read plain text, unchanged but for its encoding and line ends.
 
-    def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        return [
-            sumfw.Document(decode(source.content, source.encoding), source.name, url=source.url)
-        ]
+    A file whose first bytes show another format, such as a PDF on standard input, goes to the
+    reader of that format.
+
+    >>> text = b"Harbour reopens\\n3 March 2025\\n\\nShips returned on Monday."
+    >>> [document] = Plain().read(sumfw.Source("harbour.txt", text, "txt"))
+    >>> document.title, str(document.date)
+    ('Harbour reopens', '2025-03-03')
+    """
+
+    def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
+        if not source.options.get("format") and (kind := kind_of(source.content)):
+            return [attrs.evolve(source, kind=kind)]
+        refuse_unread(source.content)
+        text = decode(source.content, source.encoding)
+        date = self.date_of(source, text)
+        return [sumfw.Document(text, source.name, title_of(text), date, source.url)]
+
+
+def title_of(text: str) -> str | None:
+    """The first line, or the one under a date line, if it is a headline above more text."""
+    lines = [" ".join(line.split()) for line in text[:4000].strip().splitlines()]
+    while lines and (not lines[0] or date_line(lines[0])):
+        del lines[0]
+    if len(lines) < 2 or len(lines[0]) > _TITLE_CHARACTERS or re.search(_NO_TITLE, lines[0]):
+        return None
+    title, below = lines[:2]
+    stands_apart = not re.search(r"\w", below) or date_line(below)
+    # A wrapped line is as long as the next one, or ends where its sentence does not.
+    is_short = len(title) < 0.8 * len(below) and not below[0].islower() and title[-1] not in "!?"
+    return title.strip("#= ") if stands_apart or is_short else None
