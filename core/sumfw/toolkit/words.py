@@ -1,23 +1,76 @@
 """Tokens, stems and stop words, so that every component normalises words in the same way."""
 
 import re
+import threading
+import unicodedata
 from collections.abc import Callable
 from functools import cache
+from itertools import compress, pairwise
+from typing import TypeVar
 
 from .._model import Document, Sentence
+from ._english import FUNCTION_WORDS
+
+K = TypeVar("K")
+
+_REMEMBERED = 100_000  # The stems kept for each language: about 15 MB.
+
+# Hebrew and Arabic vowel points, the Arabic stretch, and the dot that lower() leaves from İ.
+_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u0307]")
+_PLAIN = {
+    **dict.fromkeys("'’ʼ׳", "'"),
+    **dict.fromkeys('"״', '"'),
+    **dict.fromkeys(".٫", "."),
+    **dict.fromkeys(",٬", ","),
+    "\u200b": " ",
+}
+_SHORTENED = "c d j l m n s t qu un all dell dall nell sull quest jusqu lorsqu puisqu quoiqu"
+_ELIDED = "|".join(rf"(?<=\b{word}')" for word in _SHORTENED.split())
+_INITIALS = re.compile(r"\.(?<=\b[^\W\d]\.)(?<!'.\.)(?=[^\W\d]\b)")
+_BETWEEN_WORDS = re.compile(
+    rf"""[.,'"] (?!
+        (?<=\d[.,]) \d                                              # 1,200 and 3.5
+      | (?<=[^ .,'"]') (?!(?:{_ELIDED})[aeiouyhà-ÿœ]) [^ .,'"]       # don't, but not l'eau
+      | (?<=[א-ת]") [א-ת] (?:ים|ית|ות|י)? \b                         # a Hebrew acronym
+    )""",
+    re.VERBOSE,
+)
+_UNSPACED_RUN = re.compile(
+    "(?P<letters>[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u0f40-\u0fbc]+)"
+    "|[\u3041-\u309f]+|[\u30a1-\u30ff]+"  # Hiragana, katakana.
+)
+_HAN = ("CJK UNIFIED", "CJK COMPATIBILITY IDEOGRAPH", "IDEOGRAPHIC")
 
 
 def tokenize(text: str) -> list[str]:
-    """The words and numbers of `text`, in lower case."""
-    return re.findall(r"\w+", text.lower())
+    """The words and numbers of `text`, in lower case and Unicode's NFKC form.
+
+    >>> tokenize("L’eau didn't reach 1,200 U.S. homes.")
+    ['l', 'eau', "didn't", 'reach', '1,200', 'us', 'homes']
+
+    Where no spaces mark the words, a token is a Han character, a run of one kana, or in Thai
+    and its neighbours each pair of adjacent letters.
+
+    >>> tokenize("新的5G基站")
+    ['新', '的', '5g', '基', '站']
+    """
+    if text.isascii():
+        text = text.lower().translate(_CHARACTERS)
+    else:
+        text = unicodedata.normalize("NFKC", text).lower().translate(_CHARACTERS)
+        text = _UNSPACED_RUN.sub(_spaced, text)
+    return _BETWEEN_WORDS.sub(" ", _INITIALS.sub("", text)).split()
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """The function words of a language; none if there is no list."""
-    return frozenset(
-        "a an and are as at be by for from has have in is it of on that the to was were with".split()
-    )
+    """The function words of a language, as tokens; none if there is no list."""
+    if _base(language) == "en":
+        return FUNCTION_WORDS
+    import stopwordsiso
+
+    entries = map(tokenize, stopwordsiso.stopwords(_base(language)))
+    return frozenset(tokens[0] for tokens in entries if len(tokens) == 1)
 
 
 @cache
@@ -25,7 +78,17 @@ def stemmer(language: str) -> Callable[[str], str]:
     """The function from a token to its stem; the identity if the language has no stemmer."""
     import Stemmer
 
-    return cache(Stemmer.Stemmer("english").stemWord)
+    try:
+        snowball = Stemmer.Stemmer(_base(language), maxCacheSize=0)
+    except KeyError:
+        return str
+    lock = threading.Lock()  # A Snowball stemmer has state.
+
+    def stem(token: str) -> str:
+        with lock:
+            return snowball.stemWord(token) or token
+
+    return _Memo(stem).__getitem__
 
 
 def make_sentence(
@@ -36,5 +99,50 @@ def make_sentence(
     tokens = tuple(tokenize(text))
     stems = tuple(map(stemmer(language), tokens))
     stop = stop_words(language)
-    terms = tuple([stem for token, stem in zip(tokens, stems, strict=True) if token not in stop])
+    terms = tuple(compress(stems, [token not in stop for token in tokens]))
     return Sentence(text, document, start, end, position, tokens, stems, terms)
+
+
+class _Memo(dict[K, str]):
+    """A function's latest results, at the speed of a dictionary and in bounded memory."""
+
+    def __init__(self, function: Callable[[K], str]) -> None:
+        self.function = function
+
+    def __missing__(self, key: K) -> str:
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        value = self[key] = self.function(key)
+        return value
+
+
+def _plain(code: int) -> str:
+    """What a character becomes: itself within a word, a space between words, or nothing."""
+    character = chr(code)
+    category = unicodedata.category(character)
+    if character in _PLAIN:
+        return _PLAIN[character]
+    if category == "Cf" or _OPTIONAL.match(character):
+        return ""
+    if category == "Nd":
+        return str(int(character))
+    name = unicodedata.name(character, "")
+    if category[0] not in "LMN" or "VARIATION SELECTOR" in name:
+        return " "
+    return f" {character} " if name.startswith(_HAN) else character
+
+
+_CHARACTERS = _Memo(_plain)
+
+
+def _spaced(run: re.Match[str]) -> str:
+    if not run["letters"]:
+        return f" {run[0]} "
+    letters = re.findall(r".\W*", run[0])  # Each with its vowel and tone marks.
+    return f" {' '.join(map(''.join, pairwise(letters))) or run[0]} "
+
+
+def _base(language: str) -> str:
+    """The code that the libraries know: pt for pt-BR."""
+    code = re.split("[-_]", language.lower())[0]
+    return {"nb": "no", "nn": "no"}.get(code, code)

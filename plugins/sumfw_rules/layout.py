@@ -1,0 +1,90 @@
+"""Find a text's blocks: the paragraphs, list items and lone lines that no sentence crosses."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from .punctuation import ends_sentence, has_stop
+
+LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
+"""A line, without the white space around it."""
+
+_MARKER = re.compile(r"(?:[•◦▪‣●■►]\s*|[-*+–·]\s+|(?P<counted>\(?(?:\d\d?[.)]|[a-z]\))\s+))(?=\S)")
+_SPEAKER = re.compile(r"(?:\[?\d\d?:\d\d\S*\s+)?(?:<[^\s>]+>|\w+(?: \w+)?:)\s")
+_WIDTHS = range(30, 141)  # The widths at which text is wrapped.
+_FULL = 0.85  # Lines in a proportional font differ in length by about this much.
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    listed: bool = False
+    """Whether it is a list item or a speaker's turn."""
+
+
+def blocks(text: str, function_words: frozenset[str]) -> list[Block]:
+    """The blocks of `text`, with wrapped lines joined and list markers left out."""
+    lines = list(LINE.finditer(text))
+    items = _items(lines)
+    found: list[Block] = []
+    for paragraph in _paragraphs(text, lines):
+        wrapped = _wrapped(paragraph, function_words) if len(paragraph) > 1 else ()
+        for line in paragraph:
+            start, end = line.span()
+            if start in items:
+                found.append(Block(items[start], end, listed=True))
+            elif start in wrapped:
+                found[-1] = Block(found[-1].start, end, found[-1].listed)
+            else:
+                found.append(Block(start, end))
+    return found
+
+
+def _paragraphs(text: str, lines: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    """The runs of lines with no blank line between them."""
+    first = 0
+    for index, (line, following) in enumerate(pairwise(lines), 1):
+        gap = text[line.end() : following.start()]
+        if gap != "\n" and (gap.count("\n") > 1 or gap.count("\r") > 1 or "\u2029" in gap):
+            yield lines[first:index]
+            first = index
+    yield lines[first:]
+
+
+def _items(lines: list[re.Match[str]]) -> dict[int, int]:
+    """For each line that opens a list item or a speaker's turn, where its content starts."""
+    marked = [(line.start(), mark) for line in lines if (mark := _MARKER.match(line[0]))]
+    # One number or dash alone is a date ("3. Mai"), or fell at the start of a wrapped line.
+    if len(marked) == 1 and (marked[0][1]["counted"] or marked[0][0] > lines[0].start()):
+        marked = [(start, mark) for start, mark in marked if mark[0][0] in "•◦▪‣●■►*"]
+    turns = [line.start() for line in lines if _SPEAKER.match(line[0])]
+    items = {start: start for start in turns} if len(turns) > max(1, len(lines) / 2) else {}
+    return items | {start: start + mark.end() for start, mark in marked}
+
+
+def _wrapped(paragraph: list[re.Match[str]], function_words: frozenset[str]) -> set[int]:
+    """The starts of the lines that go on from the line before."""
+    lines = [line[0] for line in paragraph]
+    width = max(map(len, lines))
+    prose = ends_sentence(lines[-1]) or lines[-1].endswith(":") or any(map(has_stop, lines))
+    return {
+        match.start()
+        for (line, following), match in zip(pairwise(lines), paragraph[1:], strict=True)
+        if _goes_on(line, following, width, prose, function_words)
+    }
+
+
+def _goes_on(
+    line: str, following: str, width: int, prose: bool, function_words: frozenset[str]
+) -> bool:
+    last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
+    full = width in _WIDTHS and len(line) + 1 + min(len(first), 20) > _FULL * width
+    if ends_sentence(line):
+        return full  # Whether "Mr." ends a sentence is for the splitter to say.
+    unfinished = last in function_words or line.endswith((",", "，", "、", "،"))
+    if not prose:  # Notes or chat: each line stands alone, unless it plainly cannot.
+        return full and unfinished
+    if unfinished or first.islower():
+        return True
+    return full and not (first.istitle() and first.lower() in function_words and first != "I")

@@ -1,0 +1,70 @@
+"""The preprocessors that need no model."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.words import make_sentence, stop_words
+
+from .body import body
+from .languages import check_language
+from .layout import LINE, blocks
+from .punctuation import sentence_spans
+
+_Spans = Callable[[sumfw.Document, str], Iterable[tuple[int, int]]]
+
+
+@attrs.frozen
+class Rules:
+    """Cut sentences by punctuation and layout, and set aside headings, bylines and date lines.
+
+    >>> document = sumfw.Document("Dam holds\\nDr. Ames saw the dam\\nat dawn. It held.")
+    >>> [sentence.text for sentence in Rules().analyse([document], "en")]
+    ['Dr. Ames saw the dam at dawn.', 'It held.']
+
+    The time is linear in the length of the text.
+    """
+
+    def analyse(self, documents: Sequence[sumfw.Document], language: str) -> list[sumfw.Sentence]:
+        return _analyse(documents, language, _by_rule)
+
+
+@attrs.frozen
+class Lines:
+    """Take each line that holds a word as one sentence.
+
+    >>> document = sumfw.Document("Dam holds\\n\\nIt held. Crews left.")
+    >>> [sentence.text for sentence in Lines().analyse([document], "en")]
+    ['Dam holds', 'It held. Crews left.']
+    """
+
+    def analyse(self, documents: Sequence[sumfw.Document], language: str) -> list[sumfw.Sentence]:
+        return _analyse(documents, language, _by_line)
+
+
+def _analyse(
+    documents: Sequence[sumfw.Document], language: str, spans: _Spans
+) -> list[sumfw.Sentence]:
+    language = re.split("[-_]", language.lower())[0]
+    check_language(documents, language)
+    sentences: list[sumfw.Sentence] = []
+    for document in documents:
+        first = len(sentences)
+        for start, end in spans(document, language):
+            sentence = make_sentence(document, start, end, len(sentences) - first, language)
+            if sentence.tokens:
+                sentences.append(sentence)
+    return sentences
+
+
+def _by_rule(document: sumfw.Document, language: str) -> Iterator[tuple[int, int]]:
+    function_words = stop_words(language)
+    for block in body(document, blocks(document.text, function_words), function_words):
+        for start, end in sentence_spans(document.text[block.start : block.end], language):
+            yield block.start + start, block.start + end
+
+
+def _by_line(document: sumfw.Document, language: str) -> Iterator[tuple[int, int]]:
+    return (line.span() for line in LINE.finditer(document.text))

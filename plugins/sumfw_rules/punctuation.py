@@ -1,0 +1,103 @@
+"""Cut a block of text into sentences.
+
+sentencex knows each language's stops and abbreviations. It is not shown quotation marks or
+brackets, since one that is never closed makes it glue sentences together; they are paired here.
+"""
+
+import re
+from collections.abc import Iterator
+
+import sentencex
+
+STOPS = ".!?…。！？．｡।॥؟۔։።፧။។\u037e"
+CLOSERS = "\"'”“’‘»«›‹)]」』）】》"
+
+QUOTATION = 240
+"""A quotation or bracket of up to this many characters is never cut."""
+
+_INVISIBLE = " \u200b\u200e\u200f\u202c\xa0\u202f"
+_STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
+_MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"])[^\W\u3000-\u9fff])""")
+_CLOSING = re.compile(
+    rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])*"""
+)
+_CLOSED_BY = {
+    **{"(": ")", "[": "]", "（": "）", "「": "」", "『": "』", "«": "»", "»": "«»", "‹": "›"},
+    **{'"': '"”“', "“": '”"', "„": '“”"', "”": "”", "'": "'’", "‘": "’'", "‚": "‘’", "›": "‹"},
+}
+_THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
+_THAI_SENTENCE = 60  # Characters.
+
+
+def ends_sentence(text: str) -> bool:
+    """Whether `text` ends in a stop, closing marks and footnote numbers aside."""
+    if text[-1] in STOPS:
+        return True
+    bare = re.sub(r"(?:\[\d+\])+$", "", text[-40:]).rstrip(CLOSERS + _INVISIBLE)
+    return bare.endswith(tuple(STOPS))
+
+
+def has_stop(text: str) -> bool:
+    return bool(_STOP.search(text))
+
+
+def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
+    """The start and end of each sentence of a block, without the white space around it."""
+    start = 0
+    for cut in (*_cuts(text, language), len(text)):
+        piece = text[start:cut].lstrip()
+        if piece:
+            yield cut - len(piece), cut - len(piece) + len(piece.rstrip())
+            start = cut
+
+
+def _cuts(text: str, language: str) -> list[int]:
+    bare = _MARK.sub(" ", text.replace("\n", " ").replace("\r", " "))
+    cuts, offset = [], 0
+    for piece in sentencex.segment(language, _encodable(bare))[:-1]:
+        stop = offset + len(piece.rstrip())
+        offset += len(piece)
+        closing = _CLOSING.match(text, stop)
+        cut = closing.end() if closing else stop
+        following = text[cut : cut + 8].lstrip()[:1]
+        # In `"Why?" he asked`, the sentence goes on.
+        if following not in ",;:،" and not (cut > stop and following.islower()):
+            cuts.append(cut)
+    if cuts and bare != text:
+        enclosed = _enclosed(text)
+        cuts = [cut for cut in cuts if not enclosed[cut]]
+    return cuts or _thai_cuts(text)
+
+
+def _enclosed(text: str) -> bytearray:
+    """For each offset, whether it lies within a short, closed quotation or bracket."""
+    enclosed = bytearray(len(text) + 1)
+    opened: dict[str, int] = {}
+    for match in _MARK.finditer(text):
+        mark, at = match[0], match.start()
+        before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        opens = mark in "([（「『„‚" or (not before.isalnum() and before not in STOPS + ",")
+        if mark not in ")]）」』" and opens and after.isalnum():
+            opened[mark] = at  # An earlier one of its kind was never closed.
+        elif opener := next((o for o in opened if mark in _CLOSED_BY.get(o, "")), None):
+            start = opened.pop(opener)
+            if at - start <= QUOTATION:
+                enclosed[start + 1 : at + 1] = b"\1" * (at - start)
+        elif opens or mark in "“«":
+            opened[mark] = at
+    return enclosed
+
+
+def _thai_cuts(text: str) -> list[int]:
+    """Thai and Lao have no stop: a space ends a phrase or a sentence, so take long phrases."""
+    cuts = [0]
+    if not text.isascii():
+        for space in _THAI_PHRASE.finditer(text, 0, len(text) - _THAI_SENTENCE // 2):
+            if space.start() - cuts[-1] >= _THAI_SENTENCE:
+                cuts.append(space.start())
+    return cuts[1:]
+
+
+def _encodable(text: str) -> str:
+    """`text` without lone surrogates, which JSON allows and sentencex refuses."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
