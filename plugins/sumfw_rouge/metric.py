@@ -1,0 +1,170 @@
+"""The `rouge` metric: its options, its signature, and how several references make one score."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from statistics import fmean
+from typing import ClassVar, Literal
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import decode
+from sumfw.toolkit.words import stop_words
+
+from .measures import Overlap, measure_named, ratio
+from .profiles import Settings, analyse, fold
+
+Score = dict[str, float]
+
+TAC_MEASURES = ("ROUGE-1", "ROUGE-2", "ROUGE-3", "ROUGE-4", "ROUGE-L", "ROUGE-W-1.2", "ROUGE-SU4")
+
+_remembered_analysis = lru_cache(maxsize=64)(analyse)  # A search scores one task many times.
+
+
+def _measure_names(names: Iterable[str]) -> tuple[str, ...]:
+    """The script's spelling of names such as "rouge2", which commas may separate."""
+    parts = (part.strip().upper() for name in names for part in name.split(","))
+    spelled = tuple(dict.fromkeys(re.sub("^(ROUGE[-_ ]?)?", "ROUGE-", part) for part in parts))
+    for name in spelled or ["none"]:
+        measure_named(name)
+    return spelled
+
+
+@attrs.frozen
+class Rouge:
+    """ROUGE-N, L, W, S and SU: the words that a summary shares with its references.
+
+    The defaults are TAC's: `-n 4 -w 1.2 -m -2 4 -u -f A -p 0.5`.
+
+    >>> task = sumfw.Task([], references=["A goose flew south.\\nIt was cold."])
+    >>> Rouge(measures=["ROUGE-1"]).measure("The geese were flying south.", task)
+    {'ROUGE-1': {'recall': 0.28571, 'precision': 0.4, 'f': 0.33333}}
+
+    N, S and SU cost the sum of the texts' lengths, and L and W their product.
+
+    Where the paper and its script, ROUGE-1.5.5, differ, this follows the script. The `unicode`
+    profile counts in the same way, but finds words and stems in any language.
+
+    From Lin, "ROUGE: A Package for Automatic Evaluation of Summaries", 2004.
+    """
+
+    needs_references: ClassVar[bool] = True
+
+    measures: tuple[str, ...] = attrs.field(
+        default=TAC_MEASURES,
+        converter=_measure_names,
+        metadata={"help": "Names such as ROUGE-2, ROUGE-L, ROUGE-W-1.2, ROUGE-SU4 or ROUGE-S*."},
+    )
+    profile: Literal["auto", "perl", "unicode"] = sumfw.option(
+        "auto", "How text becomes tokens; auto is perl for English and unicode otherwise."
+    )
+    stem: bool = sumfw.option(True, "Compare stems (the script's -m).")
+    exceptions: bool = sumfw.option(
+        True, "In the perl profile, look irregular forms up in WordNet's table before stemming."
+    )
+    remove_stop_words: bool = sumfw.option(False, "Drop the language's function words (-s).")
+    stop_list: str | None = sumfw.option(None, "Drop the words in this file instead, one a line.")
+    max_words: int | None = sumfw.option(
+        None, "Cut the summary and the references at this many words (-l).", minimum=1
+    )
+    max_bytes: int | None = sumfw.option(None, "Or at this many bytes (-b).", minimum=1)
+    combine: Literal["pooled", "best"] = sumfw.option(
+        "pooled", "Pool the counts of all references (-f A), or use the best one (-f B)."
+    )
+    jackknife: bool = sumfw.option(False, "Average the scores with each reference left out.")
+    alpha: float = sumfw.option(0.5, "The weight of precision in F (-p).", minimum=0, maximum=1)
+
+    def __attrs_post_init__(self) -> None:
+        if self.max_words and self.max_bytes:
+            raise sumfw.UserError("give max_words or max_bytes, not both")
+
+    def measure(self, summary: str, task: sumfw.Task) -> dict[str, Score]:
+        if not task.references:
+            raise sumfw.UserError("ROUGE needs at least one reference")
+        settings = self._settings(task.language)
+        if settings.profile == "perl" and any(map(_is_mostly_lost, (summary, *task.references))):
+            sumfw.warn(
+                "ROUGE's perl profile dropped the text that is not ASCII;"
+                " name the language (--language), or set the profile to unicode"
+            )
+        ours = analyse(summary, settings)
+        theirs = [_remembered_analysis(reference, settings) for reference in task.references]
+        return {
+            name: self._jackknifed(list(measure_named(name).overlaps(ours, theirs)))
+            for name in self.measures
+        }
+
+    def signature(self, language: str | None = None) -> str:
+        """Every setting that can move a score, in a line to print beside it."""
+        settings = self._settings(language)
+        if settings.profile == "perl":
+            stemmer = "porter+wordnet" if self.exceptions else "porter"
+        else:
+            stemmer = f"pystemmer-{version('PyStemmer')}"
+        stop_hash = hashlib.sha256("\n".join(sorted(settings.stop_words)).encode()).hexdigest()
+        limit = f"{self.max_words}w" if self.max_words else self.max_bytes and f"{self.max_bytes}b"
+        parts = {
+            "profile": settings.profile,
+            "lang": settings.language,
+            "stem": self.stem and stemmer,
+            "stop": settings.stop_words and stop_hash[:8],
+            "limit": limit,
+            "refs": self.combine,
+            "jackknife": self.jackknife and "yes",
+            "alpha": f"{self.alpha:g}",
+            "sumfw": sumfw.__version__,
+        }
+        return "|".join(["rouge", *(f"{key}:{value or 'no'}" for key, value in parts.items())])
+
+    def _settings(self, language: str | None) -> Settings:
+        code = re.split("[-_]", (language or "en").lower())[0]
+        usual = "perl" if code == "en" else "unicode"
+        if self.stop_list:
+            stop = self._listed_words
+        else:
+            stop = _function_words(code) if self.remove_stop_words else frozenset()
+        profile = usual if self.profile == "auto" else self.profile
+        return Settings(
+            profile, code, self.stem, self.exceptions, stop, self.max_words, self.max_bytes
+        )
+
+    @cached_property
+    def _listed_words(self) -> frozenset[str]:
+        try:
+            return frozenset(fold(decode(Path(self.stop_list or "").read_bytes())).split())
+        except (OSError, sumfw.UserError) as error:
+            cause = getattr(error, "strerror", error)
+            raise sumfw.UserError(f"stop_list {self.stop_list}: {cause}") from error
+
+    def _jackknifed(self, overlaps: list[Overlap]) -> Score:
+        if not self.jackknife or len(overlaps) == 1:
+            return self._score(overlaps)
+        scores = [self._score(overlaps[:k] + overlaps[k + 1 :]) for k in range(len(overlaps))]
+        return {key: round(fmean(score[key] for score in scores), 5) for key in scores[0]}
+
+    def _score(self, overlaps: Sequence[Overlap]) -> Score:
+        if self.combine == "best":
+            overlaps = [max(overlaps, key=lambda overlap: overlap.merit)]
+        hits, power = sum(each.hits for each in overlaps), 1 / overlaps[0].root
+        recall = round(ratio(hits, sum(each.reference_size for each in overlaps)) ** power, 5)
+        precision = round(ratio(hits, sum(each.summary_size for each in overlaps)) ** power, 5)
+        # The script computes F from the rounded values.
+        f = ratio(precision * recall, (1 - self.alpha) * precision + self.alpha * recall)
+        return {"recall": recall, "precision": precision, "f": round(f, 5)}
+
+
+@lru_cache(maxsize=16)
+def _function_words(language: str) -> frozenset[str]:
+    return frozenset(map(fold, stop_words(language)))
+
+
+def _is_mostly_lost(text: str) -> bool:
+    """Whether ASCII misses more of the letters than the odd accent in an English text would."""
+    if text.isascii():
+        return False
+    lost = sum(map(str.isalpha, re.findall(r"[^\0-\x7f]", text)))
+    return lost > 0 and lost > 0.02 * sum(map(str.isalpha, text))
