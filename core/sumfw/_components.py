@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, TypeVar, cast, get_args, get_origin
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
 
@@ -26,7 +26,7 @@ def option(
         if value is not None and maximum is not None and not value <= maximum:
             raise UserError(f"{field.name} must be at most {maximum}, not {value}")
 
-    return cast(T, attrs.field(default=default, validator=in_range, metadata={"help": help}))
+    return attrs.field(default=default, validator=in_range, metadata={"help": help})
 
 
 def create(kind: str, spec: object) -> Any:

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -68,7 +68,7 @@ def settings_of(config: Table) -> Settings:
 def load(config: str | Path) -> Table:
     """The table in a TOML file, or in the preset of that name."""
     path = Path(config)
-    if not path.is_file() and isinstance(config, str) and not path.suffix == ".toml":
+    if not path.is_file() and isinstance(config, str) and path.suffix != ".toml":
         path = registry().find("preset", config).target
     with located(str(config)):
         try:
@@ -82,23 +82,6 @@ def load(config: str | Path) -> Table:
 def merge(*layers: Mapping[str, Any]) -> Table:
     """Lay each config over those before it."""
     return reduce(_overlay, layers, {})
-
-
-def parse_assignments(assignments: Iterable[str]) -> list[Table]:
-    """A layer for each KEY=VALUE. A value is read as TOML, or else as a string."""
-    layers = []
-    for assignment in assignments:
-        key, equals, text = assignment.partition("=")
-        if not equals:
-            raise UserError(f"--set takes KEY=VALUE, such as ranker.alpha2=0.02, not {key!r}")
-        try:
-            value = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
-            value = text
-        for part in reversed(key.strip().split(".")):
-            value = {part: value}
-        layers.append(value)
-    return layers
 
 
 def _overlay(base: Table, layer: Mapping[str, Any]) -> Table:

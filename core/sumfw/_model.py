@@ -78,16 +78,24 @@ class Budget:
         return self.limit - sum(map(self.cost, sentences))
 
 
+def _documents(documents: Iterable[Document]) -> tuple[Document, ...]:
+    return tuple(documents)
+
+
+def _texts(texts: str | Iterable[str]) -> tuple[str, ...]:
+    return (texts,) if isinstance(texts, str) else tuple(texts)
+
+
 @attrs.frozen
 class Task:
     """Documents to summarize, what was read before them, and people's summaries of them."""
 
-    documents: tuple[Document, ...] = attrs.field(converter=tuple)
-    history: tuple[Document, ...] = attrs.field(default=(), converter=tuple)
+    documents: tuple[Document, ...] = attrs.field(converter=_documents)
+    history: tuple[Document, ...] = attrs.field(default=(), converter=_documents)
     id: str = ""
     query: str | None = None
     language: str | None = None
     words: int | None = None
-    references: tuple[str, ...] = attrs.field(default=(), converter=tuple)
+    references: tuple[str, ...] = attrs.field(default=(), converter=_texts)
     origin: str = attrs.field(default="", eq=False)
     """The file and line that it was read from, for messages."""

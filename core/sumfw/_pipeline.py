@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 from . import _config, _contracts, _finishing, _limits
+from ._assignments import parse_assignments
 from ._components import create, describe
 from ._context import Context
 from ._errors import UserError, located, warn
@@ -28,7 +29,8 @@ class Pipeline:
     `config` is a TOML file, a preset's name or a table. `settings` take the same keys and beat
     it, as flags do. A component is a name, a table of `name` and options, or an object.
 
-    >>> Pipeline(ranker="lead", sentences=1).summarize("The dam held. Crews left at dawn.").text
+    >>> pipeline = Pipeline(ranker="lead", selector="top", sentences=1)
+    >>> pipeline.summarize("The dam held. The crews have left.").text
     'The dam held.'
     """
 
@@ -54,7 +56,7 @@ class Pipeline:
 
     def replace(self, *assignments: str, **settings: Any) -> "Pipeline":
         """A copy with more `settings`, then `assignments` such as "ranker.alpha2=0.02"."""
-        return self._with(self._base, [settings, *_config.parse_assignments(assignments)])
+        return self._with(self._base, [settings, *parse_assignments(assignments)])
 
     def for_task(self, task: Task) -> "Pipeline":
         """A copy with the task's words, query and language, unless a setting names them."""
@@ -125,10 +127,10 @@ class Pipeline:
             similarity=_contracts.CheckedSimilarity(self.similarity),
         )
         context = screened(context, self.filters, self.budget)
-        if context.query and context.eligible:
-            if not context.graph.relevance(context.rows(context.new)).any():
-                warn(f"nothing matches the query {context.query.text!r}; summarizing without it")
-                return attrs.evolve(context, query=None)
+        query = context.query
+        if query and context.eligible and not context.graph.relevance(context.rows(new)).any():
+            warn(f"nothing matches the query {query.text!r}; summarizing without it")
+            return attrs.evolve(context, query=None)
         return context
 
     def select(self, context: Context) -> Summary:

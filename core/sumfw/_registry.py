@@ -24,7 +24,15 @@ class Offer(NamedTuple):
     """Something that a hook named, and the plugin that it came from."""
 
     target: Any
-    plugin: str
+    entry: EntryPoint
+
+    @property
+    def plugin(self) -> str:
+        return _label(self.entry)
+
+    @property
+    def distribution(self) -> str:
+        return _distribution(self.entry)
 
 
 class Registry:
@@ -42,7 +50,7 @@ class Registry:
                 log.warning("%s. Silence it with SUMFW_BLOCK=%s", self.broken[-1], entry.name)
                 continue
             for kind, name, target in offered:
-                self.offers[kind][name].append(Offer(target, _label(entry)))
+                self.offers[kind][name].append(Offer(target, entry))
             if time.perf_counter() - started > SLOW_SECONDS:
                 log.warning(
                     "plugin %s is slow to import. Skip it with SUMFW_BLOCK=%s",
@@ -56,8 +64,7 @@ class Registry:
             case [offer]:
                 return offer
             case []:
-                error = unknown(kind, name, self.offers[kind])
-                raise UserError("; ".join([str(error), *self.broken]))
+                raise self.missing(kind, name, self.offers[kind])
             case offers:
                 plugins = " and ".join(offer.plugin for offer in offers)
                 raise UserError(
@@ -65,15 +72,19 @@ class Registry:
                     " uninstall one, or name it in SUMFW_BLOCK"
                 )
 
+    def missing(self, what: str, name: str, known: Iterable[str]) -> UserError:
+        """The error for a name that nothing offers, which a broken plugin may explain."""
+        return UserError("; ".join([str(unknown(what, name, known)), *self.broken]))
+
     def load(self, kind: str, name: str) -> Any:
         """The class or command of this name, imported."""
-        target, plugin = self.find(kind, name)
-        if kind == "command":
-            target, _help = target
+        offer = self.find(kind, name)
+        target = offer.target[0] if kind == "command" else offer.target
         try:
             return resolve_name(target) if isinstance(target, str) else target
         except (Exception, SystemExit) as error:
-            raise PluginError(f"{kind} {name!r} of plugin {plugin} is broken: {error!r}") from error
+            fault = f"{kind} {name!r} of plugin {offer.plugin} is broken: {error!r}"
+            raise PluginError(fault) from error
 
 
 @cache
@@ -86,6 +97,12 @@ def command_help() -> dict[str, str]:
     """Each plugin command's line of help, without importing plugins that name no command."""
     commands = Registry(filter(_mentions_commands, _installed())).offers["command"]
     return {name: offers[0].target[1] for name, offers in commands.items()}
+
+
+def source_of(module: str) -> bytes:
+    """The source of a module, which is not imported."""
+    spec = find_spec(module)
+    return Path((spec and spec.origin) or "").read_bytes()
 
 
 def _installed() -> list[EntryPoint]:
@@ -116,8 +133,7 @@ def _call_hooks(plugin: object) -> list[tuple[str, str, Any]]:
 
 def _mentions_commands(entry: EntryPoint) -> bool:
     try:
-        spec = find_spec(entry.module)
-        return b"sumfw_commands" in Path(spec and spec.origin or "").read_bytes()
+        return b"sumfw_commands" in source_of(entry.module)
     except Exception:  # No source to look at: load it, and let the registry judge.
         return True
 

@@ -1,20 +1,15 @@
 """Task files: JSON Lines, one task a line, read as a stream."""
 
-import io
 import json
-import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from . import _limits
 from ._dates import parse_date
 from ._errors import UserError, located, unknown
+from ._jsonl import numbered_lines, parse_object
 from ._model import Document, Task
-from ._text import encoding_of
-
-_HEAD_BYTES = 1 << 20
 
 
 class BadTask(NamedTuple):
@@ -33,48 +28,20 @@ def read_tasks(path: str | Path) -> Iterator[Task]:
 
 
 def scan_tasks(path: str | Path) -> Iterator[Task | BadTask]:
-    """Like `read_tasks`, but a bad line does not end the stream. A task's default id is its line."""
+    """Like `read_tasks`, but a bad line does not end the stream. The default id is the line."""
     empty = True
-    for number, line in _lines(path):
+    for number, line in numbered_lines(path):
         empty = False
         origin, record = f"{path}, line {number}", {}
         try:
             with located(origin):
-                record = _object(line)
+                record = parse_object(line)
                 task: Task | BadTask = _task(record, str(number), origin)
         except UserError as error:
             task = BadTask(str(record.get("id", number)), error)
         yield task
     if empty:
         raise UserError(f"{path}: no tasks")
-
-
-def _lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    try:
-        file = sys.stdin.fileno() if path == "-" else path
-        with open(file, "rb", buffering=_HEAD_BYTES, closefd=path != "-") as raw:
-            assert isinstance(raw, io.BufferedReader)
-            text = io.TextIOWrapper(raw, encoding_of(raw.peek()), errors="surrogateescape")
-            lines = iter(lambda: text.readline(_limits.SOURCE_BYTES + 1), "")
-            for number, line in enumerate(lines, 1):
-                with located(f"{path}, line {number}"):
-                    _limits.check_size(len(line))
-                if line := line.lstrip("\ufeff").strip():
-                    yield number, line
-    except (OSError, UnicodeError) as error:
-        raise UserError(f"{path}: {getattr(error, 'strerror', error)}") from error
-
-
-def _object(line: str) -> dict[str, Any]:
-    try:
-        record = json.loads(line.encode())
-    except UnicodeError as error:
-        raise UserError("holds bytes that are not text in the file's encoding") from error
-    except (ValueError, RecursionError) as error:
-        raise UserError(f"not valid JSON, one task a line ({error})") from error
-    if not isinstance(record, dict):
-        raise UserError("a task must be a JSON object")
-    return record
 
 
 def _task(record: dict[str, Any], default_id: str, origin: str) -> Task:
@@ -94,7 +61,8 @@ def _task(record: dict[str, Any], default_id: str, origin: str) -> Task:
         raise UserError("each of `references` must be a string")
     for key in fields.keys() & {"documents", "history"}:
         fields[key] = [_document(item, f"{key}[{i}]") for i, item in enumerate(fields[key])]
-    return Task(**fields | {"id": str(fields.get("id", default_id))}, origin=origin)
+    fields["id"] = str(fields.get("id", default_id))
+    return Task(**fields, origin=origin)
 
 
 def _document(record: object, where: str) -> Document:
@@ -104,8 +72,9 @@ def _document(record: object, where: str) -> Document:
         fields = _fields(record, text=str, id=(str, int), title=str, date=str, url=str)
         if "text" not in fields:
             raise UserError("a document needs `text`")
-        date = parse_date(fields["date"]) if fields.get("date") else None
-        return Document(**fields | {"id": str(fields.get("id", "")), "date": date})
+        fields["id"] = str(fields.get("id", ""))
+        fields["date"] = parse_date(fields["date"]) if fields.get("date") else None
+        return Document(**fields)
 
 
 def _fields(record: dict[str, Any], **types: type | tuple[type, ...]) -> dict[str, Any]:

@@ -85,7 +85,7 @@ def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
 
 
 def _skip_finished(output: Path, items: Iterator[Item], pipeline: sumfw.Pipeline) -> list[int]:
-    """Pass the tasks that `output` holds, drop a half-written line, and give the failures' codes."""
+    """Pass the tasks that `output` holds, drop a half-written line, and give failures' codes."""
     if not output.exists():
         return []
     codes, finished = [], 0

@@ -3,12 +3,12 @@
 import io
 import sys
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from .. import __version__
-from .._errors import Error, log, unknown
+from .._errors import Error, log
 from .._registry import command_help, registry
 from ._terminal import WarningHandler, say
 
@@ -33,16 +33,17 @@ class Commands(click.Group):
         return list(self._help())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        command: click.Command
         if cmd_name in CORE_COMMANDS:
-            command = resolve_name(CORE_COMMANDS[cmd_name][0])
+            command = cast(click.Command, resolve_name(CORE_COMMANDS[cmd_name][0]))
         elif cmd_name in registry().offers["command"]:
-            command = registry().load("command", cmd_name)
+            command = cast(click.Command, registry().load("command", cmd_name))
         elif ctx.resilient_parsing:
             return None
         else:
-            raise unknown("command", cmd_name, [*CORE_COMMANDS, *registry().offers["command"]])
-        for each in (command, *getattr(command, "commands", {}).values()):
+            known = [*CORE_COMMANDS, *registry().offers["command"]]
+            raise registry().missing("command", cmd_name, known)
+        subcommands = command.commands.values() if isinstance(command, click.Group) else ()
+        for each in (command, *subcommands):
             if DEBUG not in each.params:
                 each.params.append(DEBUG)
         return command

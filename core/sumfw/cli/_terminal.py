@@ -60,6 +60,7 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 
 def say(message: str) -> None:
+    """Print a line to standard error."""
     print(printable(message), file=sys.stderr)
 
 

@@ -1,5 +1,6 @@
 """What the graph rankers share: normalised weights, priors and a repeatable inner product."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
@@ -14,6 +15,8 @@ Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Operator = Callable[[Floats], Floats]
 Prior = Literal["position", "uniform", "centroid"]
+
+PRECISION = 1e-12
 
 
 class Normalised(NamedTuple):
@@ -56,3 +59,13 @@ def reciprocal(values: Floats) -> Floats:
 def inner(a: Floats, b: Floats) -> float:
     """a . b, with the same bits however many threads BLAS has; `a @ b` does not promise that."""
     return float(np.einsum("i,i", a, b))
+
+
+def fixed_point(step: Operator, start: Floats, contraction: float) -> Floats:
+    """The x with x = step(x), for a `step` that shrinks distances by `contraction`, below 1."""
+    x = start
+    for _ in range(math.ceil(math.log(PRECISION) / math.log(max(contraction, PRECISION))) + 1):
+        x, previous = step(x), x
+        if np.abs(x - previous).sum() <= PRECISION * np.abs(x).sum():
+            break
+    return x

@@ -1,6 +1,7 @@
 """Decode, count, date and print text exactly as the core does."""
 
 from .._dates import parse_date
+from .._jsonl import json_lines
 from .._limits import SOURCE_BYTES, check_size
 from .._text import UNSPACED, count_words, decode, first_words, printable
 
@@ -11,6 +12,7 @@ __all__ = [
     "count_words",
     "decode",
     "first_words",
+    "json_lines",
     "parse_date",
     "printable",
 ]

@@ -1,0 +1,82 @@
+"""What the installed plugins offer, described for people."""
+
+import ast
+import inspect
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import attrs
+
+from ._components import options_of, type_name
+from ._registry import KINDS, registry, source_of
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    summary: str
+    distribution: str
+
+
+def entries() -> list[Entry]:
+    """Everything on offer, without importing any component."""
+    return [
+        Entry(kind, name, _summary(kind, offer.target), offer.distribution)
+        for kind in KINDS
+        for name, offers in sorted(registry().offers[kind].items())
+        for offer in offers
+    ]
+
+
+def details(kind: str, name: str) -> dict[str, Any]:
+    """The whole description of one offer, with its options."""
+    offer, loaded = registry().find(kind, name), registry().load(kind, name)
+    if kind == "preset":
+        description = Path(loaded).read_text("utf-8").strip()
+    else:
+        description = inspect.cleandoc(loaded.__doc__ or "")
+    return {
+        "kind": kind,
+        "name": name,
+        "plugin": offer.plugin,
+        "description": description,
+        "options": options(loaded) if isinstance(loaded, type) else [],
+    }
+
+
+def options(cls: type) -> list[dict[str, Any]]:
+    """The name, type, default and help of each option. One with no fixed default shows None."""
+    if attrs.has(cls):
+        attrs.resolve_types(cls)
+    return [
+        {
+            "name": name,
+            "type": type_name(field.type),
+            "default": None if _is_computed(field.default) else field.default,
+            "help": field.metadata.get("help", ""),
+        }
+        for name, field in options_of(cls).items()
+    ]
+
+
+def _is_computed(default: object) -> bool:
+    return default is attrs.NOTHING or hasattr(default, "factory")
+
+
+def _summary(kind: str, target: Any) -> str:
+    try:
+        if kind == "command":
+            text = target[1]
+        elif kind == "preset":
+            text = Path(target).read_text("utf-8").partition("#")[2]
+        else:
+            text = _docstring_in_source(target) if isinstance(target, str) else target.__doc__
+    except Exception:  # A listing must survive a broken component; using it reports the fault.
+        text = ""
+    return str(text or "").strip().partition("\n")[0]
+
+
+def _docstring_in_source(target: str) -> str | None:
+    module, _, name = target.partition(":")
+    classes = {n.name: n for n in ast.parse(source_of(module)).body if isinstance(n, ast.ClassDef)}
+    return ast.get_docstring(classes[name])

@@ -1,0 +1,122 @@
+"""`sumfw plugins`."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+import sumfw
+
+from .. import _catalogue
+from .._assignments import parse_assignments
+from .._hooks import METHODS
+from .._registry import KINDS, registry
+from . import _scaffold
+from ._terminal import say
+
+FORMAT = click.option("--format", type=click.Choice(["text", "json"]), default="text")
+
+
+def _names(_context: click.Context, _option: click.Parameter, start: str) -> list[str]:
+    return sorted(
+        {name for kind in KINDS for name in registry().offers[kind] if name.startswith(start)}
+    )
+
+
+@click.group(invoke_without_command=True)
+@FORMAT
+@click.pass_context
+def plugins(context: click.Context, format: str) -> None:
+    """List, show, check or start plugins. With no command, list them."""
+    if context.invoked_subcommand is None:
+        context.invoke(list_, format=format)
+
+
+@plugins.command("list")
+@FORMAT
+def list_(format: str) -> None:
+    """List all that the installed plugins offer."""
+    entries = _catalogue.entries()
+    if format == "json":
+        print(json.dumps([entry._asdict() for entry in entries], indent=2))
+        return
+    page = click.HelpFormatter(max_width=120)
+    for kind in dict.fromkeys(entry.kind for entry in entries):
+        with page.section(kind):
+            page.write_dl([(e.name, _credited(e)) for e in entries if e.kind == kind])
+    print(page.getvalue(), end="")
+
+
+@plugins.command()
+@click.argument("name", shell_complete=_names)
+@click.option("--kind", type=click.Choice(KINDS), help="Where several kinds have this name.")
+@FORMAT
+def show(name: str, kind: str | None, format: str) -> None:
+    """Show what NAME does, and its options."""
+    found = [_catalogue.details(each, name) for each in _kinds_of(name, kind, KINDS)]
+    if format == "json":
+        print(json.dumps(found, indent=2, default=str))
+        return
+    page = click.HelpFormatter(max_width=100)
+    for details in found:
+        page.write(f"{details['kind']} {name}, from plugin {details['plugin']}\n\n")
+        page.write(f"{details['description']}\n")
+        if details["options"]:
+            with page.section("Options"):
+                page.write_dl([_option_row(**option) for option in details["options"]])
+        page.write("\n")
+    print(page.getvalue().rstrip())
+
+
+@plugins.command()
+@click.argument("name", shell_complete=_names)
+@click.option("--kind", type=click.Choice(list(METHODS)), help="Where several kinds have the name.")
+@click.option("--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="Repeatable.")
+def check(name: str, kind: str | None, assignments: tuple[str, ...]) -> None:
+    """Run the conformance checks on the component NAME. Exit 1 if any fails."""
+    from sumfw.testing import checks
+
+    options = {k: v for layer in parse_assignments(assignments) for k, v in layer.items()}
+    failures = 0
+    for each in _kinds_of(name, kind, tuple(METHODS)):
+        component = sumfw.create(each, {**options, "name": name})
+        print(each, name)
+        for run in checks(each):
+            try:
+                run(component)
+                print(f"  ok      {run}")
+            except AssertionError as failure:
+                if isinstance(failure.__cause__, sumfw.UserError) and run == checks(each)[0]:
+                    raise failure.__cause__ from None  # Such as a missing model: nothing can run.
+                print(f"  FAILED  {run}: {failure}")
+                failures += 1
+    sys.exit(1 if failures else 0)
+
+
+@plugins.command()
+@click.argument("name")
+@click.option("--kind", type=click.Choice(_scaffold.KINDS), default="ranker", show_default=True)
+@click.option("--output", type=click.Path(path_type=Path), help="The folder (default sumfw-NAME).")
+def new(name: str, kind: str, output: Path | None) -> None:
+    """Write an installable plugin package, with tests, for a component called NAME."""
+    folder = _scaffold.write(name, kind, output)
+    print(folder)
+    say(f"Next: pip install -e {folder}, then: sumfw plugins check {name}")
+
+
+def _kinds_of(name: str, kind: str | None, kinds: tuple[str, ...]) -> list[str]:
+    offers = registry().offers
+    found = [kind] if kind else [each for each in kinds if name in offers[each]]
+    if not found:
+        raise registry().missing("name", name, {known for k in kinds for known in offers[k]})
+    return found
+
+
+def _credited(entry: _catalogue.Entry) -> str:
+    return entry.summary + ("" if entry.distribution == "sumfw" else f" [{entry.distribution}]")
+
+
+def _option_row(name: str, type: str, default: object, help: str) -> tuple[str, str]:
+    value = "" if default is None else f" = {json.dumps(default, default=str)}"
+    return name + value, f"{help} ({type})".lstrip()

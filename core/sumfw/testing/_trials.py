@@ -1,0 +1,230 @@
+"""How each kind of component is called, and what its answer must be like.
+
+A trial gives plain data, so that two runs can be compared. A promise judges that data.
+"""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._context import Context
+from .._contracts import CheckedRanker, CheckedScorer
+from .._errors import UserError
+from .._model import Budget, Document, Sentence, Source, Task
+from .._summary import Pick, Summary, Timeline
+from ._samples import Sample
+
+BUDGETS = Budget(25), Budget(2), Budget(2, "sentences"), Budget(12, truncate=True)
+
+
+class Case(NamedTuple):
+    """All that a component is handed."""
+
+    sample: Sample
+    context: Context
+    documents: list[Document]
+    summaries: list[list[Sentence]]
+
+    @classmethod
+    def of(cls, sample: Sample) -> "Case":
+        context = sample.context()
+        summaries = [[], [*context.new[:1]], [*reversed(context.new)], [*context.history]]
+        return cls(sample, context, sample.documents, summaries)
+
+
+class Promise(NamedTuple):
+    statement: str
+    holds: Callable[[Any, Case], object]
+
+
+class Trial(NamedTuple):
+    run: Callable[[Any, Case], Any]
+    promises: Mapping[str, Promise]
+
+
+class _Shortest(NamedTuple):
+    """A ranker and scorer whose scores are negative or, with a weight of 0, all equal."""
+
+    weight: float
+
+    def rank(self, context: Context) -> list[float]:
+        return [-self.weight * sentence.words for sentence in context.candidates]
+
+    def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> list[float]:
+        return [-self.weight * sum(s.words for s in summary) for summary in summaries]
+
+
+def _rounds(case: Case) -> list[Context]:
+    return [case.context, case.context.choose(*case.context.new[:1])]
+
+
+def _rank(ranker: Any, case: Case) -> list[Any]:
+    return [np.asarray(ranker.rank(context), float).tolist() for context in _rounds(case)]
+
+
+def _score(scorer: Any, case: Case) -> Any:
+    return np.asarray(scorer.score(case.context, case.summaries), float).tolist()
+
+
+def _select(selector: Any, case: Case) -> list[tuple[Budget, list[int]]]:
+    choices = []
+    for budget, judge in product(BUDGETS, map(_Shortest, (1, 0))):
+        chosen = selector.select(case.context, budget, CheckedRanker(judge), CheckedScorer(judge))
+        choices.append((budget, [case.context.new.index(sentence) for sentence in chosen]))
+    return choices
+
+
+def _every_choice(
+    holds: Callable[[Context, Budget, list[Sentence]], object],
+) -> Callable[[Any, Case], bool]:
+    return lambda choices, case: all(
+        holds(case.context, budget, [case.context.new[i] for i in chosen])
+        for budget, chosen in choices
+    )
+
+
+def _build(similarity: Any, case: Case) -> dict[str, Any]:
+    sentences = (*case.context.history, *case.context.new)
+    graph, rows = similarity.build(sentences, case.context.query), np.arange(len(sentences))
+    some = rows[::-2]
+    left, right, weight, _exact = graph.pairs(some, rows, 0.25)
+    paired = np.zeros((len(some), len(rows)))
+    paired[left, right] = weight
+    return {
+        "relevance": np.asarray(graph.relevance(rows)).tolist(),
+        "block": np.asarray(graph.block(rows, rows)).tolist(),
+        "product": np.asarray(graph.product(some)(some + 1.0)).tolist(),
+        "pairs": paired.tolist(),
+    }
+
+
+def _has_shape(graph: dict[str, Any], case: Case) -> bool:
+    size = len(case.context.history) + len(case.context.new)
+    return np.shape(graph["relevance"]) == (size,) and np.size(graph["block"]) == size**2
+
+
+def _is_weights(graph: dict[str, Any], _case: Case) -> bool:
+    values = np.append(graph["block"], graph["relevance"])
+    return bool(((values >= 0) & (values <= 1 + 1e-6)).all())
+
+
+def _is_symmetric(graph: dict[str, Any], _case: Case) -> bool:
+    weights = np.atleast_2d(graph["block"])
+    return np.allclose(weights, weights.T, atol=1e-6) and not weights.diagonal().any()
+
+
+def _is_consistent(graph: dict[str, Any], _case: Case) -> bool:
+    if not graph["block"]:
+        return True
+    some = np.arange(len(graph["block"]))[::-2]
+    block = np.array(graph["block"])[some]
+    clear = abs(block - 0.25) > 1e-6
+    same_pairs = np.allclose(clear * graph["pairs"], clear * block * (block > 0.25), atol=1e-5)
+    return same_pairs and np.allclose(graph["product"], block[:, some] @ (some + 1), atol=1e-4)
+
+
+def _analyse(preprocessor: Any, case: Case) -> list[tuple[Any, ...]]:
+    return [
+        (s.text, s.document.text[s.start : s.end], s.tokens, s.stems, s.terms)
+        for s in preprocessor.analyse(case.documents, case.sample.language)
+    ]
+
+
+def _screen(filter: Any, case: Case) -> list[list[int]]:
+    found, place = filter.screen(case.context), {s: i for i, s in enumerate(case.context.new)}
+    groups = found.excluded, found.changed, *found.conflicts
+    return [[place.get(sentence, -1) for sentence in group] for group in groups]
+
+
+def _measure(metric: Any, case: Case) -> list[float]:
+    _, read, query, language = case.sample
+    references = [*read, "The port reopened.\nDivers found the boats."]
+    task = Task(case.documents, map(Document, read), "sample", query, language, 100, references)
+    named = metric.measure("\n".join(s.text for s in case.context.new[:3]), task)
+    return [float(value) for scores in named.values() for value in scores.values()]
+
+
+def _write(writer: Any, case: Case) -> str:
+    picks = (Pick(f"{s.text}\x1b[2J", s.document, s.start, s.end, 1) for s in case.context.new)
+    summary, out = Summary(tuple(picks), "sample"), io.StringIO()
+    writer.write(summary, out)
+    writer.write(Timeline("Sample", (summary,)), out)
+    return out.getvalue()
+
+
+def _read(reader: Any, case: Case) -> list[Any]:
+    try:
+        return list(reader.read(Source("sample", "\n".join(case.sample.new).encode(), "txt")))
+    except UserError:
+        return []
+
+
+_FINITE = Promise("Every score is finite.", lambda scores, _: np.isfinite(np.hstack(scores)).all())
+
+TRIALS = {
+    "reader": Trial(_read, {
+        "shape": Promise(
+            "It gives documents and sources, or a UserError for another format.",
+            lambda found, _: all(isinstance(item, Document | Source) for item in found),
+        ),
+    }),
+    "preprocessor": Trial(_analyse, {
+        "offsets": Promise(
+            "A sentence's offsets point at its text.",
+            lambda found, _: all(text.split() == piece.split() for text, piece, *_ in found),
+        ),
+        "stems": Promise(
+            "Each token has a stem, and each term is a stem.",
+            lambda found, _: all(len(a) == len(b) and {*c} <= {*b} for *_, a, b, c in found),
+        ),
+    }),
+    "filter": Trial(_screen, {
+        "new_only": Promise(
+            "It names only new sentences.", lambda groups, _: all(-1 not in g for g in groups)
+        ),
+    }),
+    "similarity": Trial(_build, {
+        "shape": Promise("The graph has a row for each sentence.", _has_shape),
+        "range": Promise("Weights and relevance are from 0 to 1.", _is_weights),
+        "symmetric": Promise("Weights are symmetric, with a zero diagonal.", _is_symmetric),
+        "consistent": Promise("`product` and `pairs` agree with `block`.", _is_consistent),
+    }),
+    "ranker": Trial(_rank, {
+        "shape": Promise(
+            "It gives one score for each candidate.",
+            lambda rounds, case: [*map(np.shape, rounds)]
+            == [(len(context.candidates),) for context in _rounds(case)],
+        ),
+        "finite": _FINITE,
+    }),
+    "selector": Trial(_select, {
+        "limit": Promise(
+            "It keeps the limit.", _every_choice(lambda _, budget, chosen: budget.left(chosen) >= 0)
+        ),
+        "eligible": Promise(
+            "It chooses only eligible sentences, each once.",
+            _every_choice(lambda c, _, chosen: len({*chosen} & {*c.eligible}) == len(chosen)),
+        ),
+        "conflicts": Promise(
+            "It chooses no two sentences that conflict.",
+            _every_choice(lambda c, _, chosen: not any(c.rivals(s) & {*chosen} for s in chosen)),
+        ),
+    }),
+    "scorer": Trial(_score, {
+        "shape": Promise(
+            "It gives one score for each summary.",
+            lambda scores, case: np.shape(scores) == (len(case.summaries),),
+        ),
+        "finite": _FINITE,
+    }),
+    "metric": Trial(_measure, {
+        "shape": Promise("It gives a table of numbers for each name.", lambda scores, _: scores),
+        "finite": _FINITE,
+    }),
+    "writer": Trial(_write, {
+        "escapes": Promise("It passes on no escape code.", lambda text, _: "\x1b[2J" not in text),
+    }),
+}  # fmt: skip

@@ -1,0 +1,5 @@
+"""Word errors as the core does."""
+
+from .._errors import located, unknown
+
+__all__ = ["located", "unknown"]
