@@ -58,7 +58,8 @@ class Problem:
 
     def quadratic(self, f: Floats) -> Floats:
         """M f, where M = alpha1 N - alpha2 E'E."""
-        return self.smoothness(f) - self.alpha2 * (self.edges_transposed @ (self.edges @ f))
+        suppression: Floats = self.edges_transposed @ (self.edges @ f)
+        return self.smoothness(f) - self.alpha2 * suppression
 
     def edge_weights(self, gaps: Floats) -> Floats:
         """What each (Ef)^2 is multiplied by: -alpha2, plus beta where the candidate is ahead."""

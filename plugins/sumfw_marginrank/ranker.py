@@ -50,6 +50,8 @@ class MarginRank:
     max_products: int = sumfw.option(2000, "When a descent gives up.", minimum=1)
 
     def rank(self, context: sumfw.Context) -> Floats:
+        if not context.candidates:
+            return np.zeros(0)
         state, problem = self._rounds(context), self.problem(context)
         rows = np.concatenate(_groups(context))
         if self.solver == "fast":

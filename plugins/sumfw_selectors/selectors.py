@@ -120,4 +120,4 @@ def _next(context: Context, budget: Budget, ranked: Iterable[Sentence]) -> Sente
 
 
 def _similarity(context: Context, sentence: Sentence, others: Iterable[Sentence]) -> Floats:
-    return context.graph.block(context.rows([sentence]), context.rows(others))[0]
+    return context.graph.block(context.rows([sentence]), context.rows(others)).ravel()

@@ -1,0 +1,10 @@
+"""The baseline rankers."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_rankers() -> dict[str, str]:
+    return {
+        name.lower(): f"sumfw_baselines.rankers:{name}" for name in ("Lead", "Relevance", "LexRank")
+    }
