@@ -1,0 +1,83 @@
+"""The selector: it weighs concepts by the ranker, and covers as much weight as fits."""
+
+import math
+
+import attrs
+
+import sumfw
+from sumfw import Budget, Context, Ranker, Scorer, Sentence
+from sumfw.toolkit.ranking import best_first, rescaled
+
+from .program import best_cover
+from .weights import Holdings, weigh, weigh_changes
+
+LOWEST_RANK = 0.05
+
+
+@attrs.frozen
+class Coverage:
+    """Choose the sentences that cover the greatest weight of concepts within the limit.
+
+    A concept is a pair of adjacent stems that recurs. Each occurrence is worth the square of its
+    sentence's rank score, and a concept counts once however many chosen sentences hold it. A
+    change to a read fact is a concept of its own. Any room that is left is filled by rank.
+
+    >>> news = ["The dam held. Rain fell.", "The old dam held.", "Crews say the dam held."]
+    >>> sumfw.summarize(news, selector=Coverage(), words=3).text
+    'The dam held.'
+
+    It costs one ranking and an integer program over the best `candidates`. The diagnostics say
+    whether the choice among those was proved `optimal` within `nodes`.
+
+    The paper weighs a concept by its number of documents; here the ranker and the history count.
+
+    After Gillick and Favre, 2009.
+    """
+
+    lead: float = sumfw.option(3.0, "The factor for a document's first sentence.", minimum=0)
+    read: float = sumfw.option(0.7, "The factor for a concept that was read.", minimum=0)
+    candidates: int = sumfw.option(150, "How many sentences enter the program.", minimum=1)
+    nodes: int = sumfw.option(1000, "When branch and bound stops.", minimum=1, maximum=10**9)
+
+    def select(
+        self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
+    ) -> list[Sentence]:
+        scores = ranker.rank(context)
+        rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
+        holdings = weigh(context, rank, self.lead, self.read)
+        weigh_changes(context, budget, rank, holdings)
+        ranked = best_first(context, scores)
+        chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
+        for sentence in chosen:
+            context.notes[sentence] = _note(sentence, holdings)
+        return context.fill(budget, ranked, chosen)
+
+    def _cover(self, context: Context, budget: Budget, holdings: Holdings) -> list[Sentence]:
+        """The best cover; of equal ones, that of the sentences which come first in `holdings`."""
+        promise = {
+            sentence: weight / math.sqrt(max(1, budget.cost(sentence)))
+            for sentence, held in holdings.items()
+            if (weight := sum(held.values())) > 0 and budget.cost(sentence) <= budget.limit
+        }
+        best = set(sorted(promise, key=lambda sentence: -promise[sentence])[: self.candidates])
+        pool = {sentence: j for j, sentence in enumerate(s for s in promise if s in best)}
+        if not pool:
+            return []
+        groups = ([pool[s] for s in group if s in pool] for group in context.screening.conflicts)
+        cover = best_cover(
+            sets=[holdings[sentence] for sentence in pool],
+            costs=[budget.cost(sentence) for sentence in pool],
+            limit=budget.limit,
+            conflicts=[group for group in groups if len(group) > 1],
+            nodes=self.nodes,
+        )
+        context.report("selector", optimal=cover.optimal)
+        return [sentence for sentence, j in pool.items() if j in cover.chosen]
+
+
+def _note(sentence: Sentence, holdings: Holdings) -> str:
+    held, spelling = holdings[sentence], dict(zip(sentence.stems, sentence.tokens, strict=True))
+    heaviest = sorted((unit for unit in held if unit != sentence.text), key=lambda u: -held[u])[:4]
+    phrases = (unit if isinstance(unit, tuple) else (unit,) for unit in heaviest)
+    named = ", ".join(" ".join(spelling[str(stem)] for stem in phrase) for phrase in phrases)
+    return f"covers what recurs: {named}" if named else "covers the change"

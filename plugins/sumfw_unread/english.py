@@ -1,0 +1,74 @@
+"""The English words that decide whether a shorter or reworded sentence says the same."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SAID = "said"
+ATTRIBUTIONS = _words(
+    "said say says saying reported reports stated states announced announces added adds noted"
+    " notes told tells explained explains wrote writes commented remarked declared confirmed"
+)
+"""Verbs that pass a statement on without doubting it. All are read as `SAID`."""
+
+IDLE = _words("a an the that also has have had meanwhile however")
+"""Words whose coming or going changes no fact."""
+
+DOUBTS = _words(
+    "if unless whether until except provided assuming suppose deny denies denied denial false"
+    " falsely untrue wrong wrongly hoax rumour rumours rumor rumors claim claims claimed allege"
+    " alleged allegedly allegation allegations reportedly apparently supposedly unconfirmed"
+    " unverified possibly perhaps maybe probably fear fears feared believe believes believed"
+    " suspect suspects suspected hope hopes hoped predict predicts predicted expect expects"
+    " expected doubt doubts doubted disputed retracted"
+)
+"""Words that put a whole sentence in doubt, from wherever they stand."""
+
+SWEEPING = _words("not no never none nobody nothing neither nor without all every any only few")
+"""After these, dropping a detail claims more: "all freight traffic", "all traffic"."""
+
+QUALIFIERS = SWEEPING | _words(
+    "may might could can would should will must shall be been being is are was were do does did"
+    " likely unlikely possible probable potential planned proposed attempted failed fake former"
+    " ex deputy vice acting assistant future almost nearly barely hardly scarcely rarely seldom"
+    " partly partially temporarily briefly more less fewer least most some half over under up"
+    " down out off above below before after against non anti un minus negative again yet still"
+    " longer possessive and or but"
+)
+"""Words that cannot be dropped from inside a clause without changing it."""
+
+TIMES = _words(
+    "today yesterday tomorrow tonight overnight this last next earlier later early late monday"
+    " tuesday wednesday thursday friday saturday sunday"
+)
+PREPOSITIONS = _words("in on at near during for from to with by of across along since amid")
+LINKS = _words("and but while as after before because when where which who although though so")
+"""Words that open a further clause, with or without a comma."""
+
+NUMBERS = {
+    word: value
+    for words, values in [
+        ("zero one two three four five six seven eight nine ten eleven twelve", range(13)),
+        ("thirteen fourteen fifteen sixteen seventeen eighteen nineteen", range(13, 20)),
+        ("twenty thirty forty fifty sixty seventy eighty ninety", range(20, 100, 10)),
+    ]
+    for word, value in zip(words.split(), values, strict=True)
+}
+SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+
+SPELLINGS = [
+    (r"(?<=[a-z] )A\b", "Aa"),  # "Group A" holds no article.
+    (r"(?i)\b(?:can'?t|cannot)\b", "can not"),
+    (r"(?i)\bwon't\b", "will not"),
+    (r"(?i)n't\b", " not"),
+    (r"(?i)\b(it|he|she|there|that|who)'s\b", r"\1 is"),
+    (r"(?i)'re\b", " are"),
+    (r"(?i)'ll\b", " will"),
+    (r"(?i)'ve\b", " have"),
+    (r"(?i)'s\b", " possessive"),
+    (r"(?i)\baccording to\b|\btold (?:reporters|journalists)\b", SAID),
+    (r"(?i)%|\bper cent\b", " percent"),
+    (r"&", " and "),
+]
+"""Patterns, and the one way in which each is spelt out."""
