@@ -1,4 +1,4 @@
-"""The peers that sumfw is measured against. As a script: LexRank on a file of one sentence a line."""
+"""The peers that sumfw is measured against. As a script: LexRank on a file of sentences."""
 
 import re
 import sys

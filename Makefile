@@ -1,0 +1,46 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet
+# Set TORCH to a CPU build, to spare several gigabytes of CUDA.
+TORCH ?= torch
+
+.PHONY: demo test test-all lint smoke docs bench
+
+demo: .venv/base
+	$(BIN)/sumfw run examples/story --since 2025-03-08
+
+test: .venv/test
+	$(BIN)/pytest
+
+test-all: .venv/extras
+	$(BIN)/pytest -m ""
+
+lint: .venv/lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+smoke: .venv/base
+	PYTHON=$(BIN)/python bash tests/smoke.sh
+
+docs: .venv/base
+	$(BIN)/python tests/docs/reference.py > docs/reference.md
+
+bench: .venv/bench
+	$(BIN)/python tests/benchmarks/run.py
+
+.venv/base: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(INSTALL) "pip>=25.1"
+	$(INSTALL) --editable .
+	@touch $@
+
+.venv/test .venv/lint .venv/bench: .venv/%: .venv/base
+	$(INSTALL) --group $*
+	@touch $@
+
+.venv/extras: .venv/test
+	$(INSTALL) $(TORCH)
+	$(INSTALL) --editable ".[cluster,embeddings,plots,stanza]"
+	@touch $@
