@@ -1,0 +1,66 @@
+"""Any component works with any other."""
+
+import tomllib
+from itertools import product
+
+import pytest
+import tomli_w
+from support import story_task
+
+import sumfw
+import sumfw.testing
+from sumfw._hooks import METHODS
+from sumfw._registry import registry
+
+NEED_MODELS = {"embedding", "stanza", "be"}  # Their own tests check them, with the extras.
+
+
+def names(kind):
+    return sorted(set(registry().offers[kind]) - NEED_MODELS)
+
+
+DEGENERATE = [
+    ("The dam held.", ()),
+    ("It is. So it was. And then.", "It was."),
+    ("The dam held. The dam held. The dam held.", ()),
+    ("Rain fell all day. Crews rest at noon. Shops open soon.", "Boats sank."),
+    ("The dam held.", "The dam held."),
+    ("", "The dam held."),
+]
+
+
+@pytest.mark.parametrize(
+    ("ranker", "selector", "similarity"),
+    list(product(*map(names, ["ranker", "selector", "similarity"]))),
+)
+def test_every_ranker_works_with_every_selector_and_similarity(ranker, selector, similarity):
+    pipeline = sumfw.Pipeline(ranker=ranker, selector=selector, similarity=similarity)
+    assert 70 <= pipeline.run(story_task("flood damage")).words <= 100
+    assert len(pipeline.replace(sentences=3).run(story_task()).sentences) == 3
+    counts = [len(pipeline.summarize(new, read=read).sentences) for new, read in DEGENERATE]
+    assert counts == [1, 3, 1, 3, 0, 0]
+
+
+@pytest.mark.parametrize("selector", names("selector"))
+def test_truncation_fills_the_limit_exactly(selector):
+    summary = sumfw.Pipeline(selector=selector, words=57, truncate=True).run(story_task())
+    assert summary.words == 57
+    for pick in summary.sentences:
+        assert pick.document.text[pick.start : pick.end].split() == pick.text.split()
+
+
+@pytest.mark.parametrize("preset", names("preset"))
+def test_a_preset_runs_and_its_resolved_config_repeats_the_run(preset):
+    summary = sumfw.Pipeline(preset).run(story_task("flood damage"))
+    assert summary.words > 70
+    config = tomllib.loads(tomli_w.dumps(summary.pipeline))
+    assert sumfw.Pipeline(config).run(story_task()).to_dict() == summary.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("name", "check"),
+    [(n, check) for kind in METHODS for n in names(kind) for check in sumfw.testing.checks(kind)],
+    ids=str,
+)
+def test_every_built_in_conforms(name, check):
+    check(name)
