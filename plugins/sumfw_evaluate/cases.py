@@ -1,0 +1,125 @@
+"""Stream the tasks, each joined with its summary from every finished run."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import sumfw
+from sumfw.toolkit.errors import located
+from sumfw.toolkit.text import count_words, first_words, json_lines
+
+
+class Finished(NamedTuple):
+    """A summary from a file."""
+
+    text: str
+    origin: str
+
+
+class Case(NamedTuple):
+    task: sumfw.Task
+    summaries: dict[str, Finished]
+    """By the path of their file."""
+
+    @property
+    def id(self) -> str:
+        return self.task.id
+
+
+class _Run:
+    """A file of summaries in any order. Only those that come before their turn are held."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.waiting: dict[str, Finished] = {}
+        self._unread = self._read()
+
+    def take(self, id: str) -> Finished | None:
+        while id not in self.waiting and (entry := next(self._unread, None)):
+            self.waiting.update([entry])
+        return self.waiting.pop(id, None)
+
+    def check_used_up(self, tasks: str) -> None:
+        for id, summary in self.waiting.items() or self._unread:
+            raise sumfw.UserError(f"{summary.origin}: unknown id {id!r}; no task in {tasks} has it")
+
+    def _read(self) -> Iterator[tuple[str, Finished]]:
+        seen: dict[str, str] = {}
+        for origin, record in json_lines(self.path):
+            with located(origin):
+                id, text = _id_and_text(record)
+                _check_first(id, origin, seen)
+            yield id, Finished(text, origin)
+
+
+def read_cases(tasks: str, runs: Sequence[str], needs_references: bool) -> Iterator[Case]:
+    """The cases in the order of the task file. Any fault is an error that names its line."""
+    files = [_Run(path) for path in dict.fromkeys(runs)]
+    seen: dict[str, str] = {}
+    missing = ""
+    for task in sumfw.read_tasks(tasks):
+        with located(task.origin):
+            if needs_references:
+                _check_references(task)
+            if files:
+                _check_first(task.id, task.origin, seen)
+        summaries = {}
+        for run in files:
+            if summary := run.take(task.id):
+                summaries[run.path] = summary
+            elif not missing:
+                missing = f"{task.origin}: {run.path} has no summary with the id {task.id!r}"
+        if not missing:
+            yield Case(task, summaries)
+    for run in files:  # First, since a mistyped id is the likely cause of a missing one.
+        run.check_used_up(tasks)
+    if missing:
+        raise sumfw.UserError(missing)
+
+
+def held_to_limit(cases: Iterable[Case], words: int | None, cut: bool) -> Iterator[Case]:
+    """Cut the summaries that are over `words` or their task's limit, or warn once for each file."""
+    overlong: Counter[str] = Counter()
+    first: dict[str, str] = {}
+    for case in cases:
+        limit = words or case.task.words
+        if cut and case.summaries and not limit:
+            raise sumfw.UserError(f"{case.task.origin}: no `words` to cut at; give --words")
+        for path, (text, origin) in case.summaries.items():
+            if limit and (length := count_words(text)) > limit:
+                if cut:
+                    case.summaries[path] = Finished(first_words(text, limit), origin)
+                else:
+                    overlong[path] += 1
+                    first.setdefault(path, f"{origin}: {length} words, over the limit of {limit}")
+        yield case
+    for path, count in overlong.items():
+        others = f" (and {count - 1} more in this file)" if count > 1 else ""
+        sumfw.warn(f"{first[path]}{others}; length raises recall, and --cut cuts at the limit")
+
+
+def _id_and_text(record: dict[str, Any]) -> tuple[str, str]:
+    fields = {key.strip().lower(): value for key, value in record.items()}
+    id, text = fields.get("id"), fields.get("text")
+    if type(id) not in (str, int):
+        raise sumfw.UserError("a summary needs an `id`: a string or a whole number")
+    if text is None and "error" in fields:
+        raise sumfw.UserError(f"task {id!r} failed in this run: {fields['error']}")
+    if not isinstance(text, str):
+        raise sumfw.UserError("a summary needs `text`: a string, with a sentence on each line")
+    return str(id), text
+
+
+def _check_first(id: str, origin: str, seen: dict[str, str]) -> None:
+    if seen.setdefault(id, origin) != origin:
+        raise sumfw.UserError(f"the id {id!r} is already used at {seen[id]}")
+
+
+def _check_references(task: sumfw.Task) -> None:
+    if not task.references:
+        raise sumfw.UserError(
+            f"task {task.id!r} has no `references`; add some, or use --metric novelty"
+        )
+    for number, reference in enumerate(task.references):
+        if not reference.strip():
+            raise sumfw.UserError(f"references[{number}] of task {task.id!r} is empty")

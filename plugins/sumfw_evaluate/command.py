@@ -1,0 +1,134 @@
+"""`sumfw evaluate`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import click
+
+import sumfw
+from sumfw.cli import PipelineFlags, open_output, parallel_options, pipeline_options, progress
+
+from .cases import Case, held_to_limit, read_cases
+from .experiment import Experiment
+from .formats import SUFFIXES, WRITERS
+from .layout import Table, choose_columns
+from .metrics import metrics_of, needs_references
+from .plot import check_plottable, plot
+from .results import tally
+from .systems import systems_of
+
+FILE = click.Path(dir_okay=False, allow_dash=True)
+NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+class InOrder(click.Command):
+    """Remembers how --config and --summaries alternate, which click would forget."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        _, _, given = self.make_parser(ctx).parse_args(list(args))
+        ctx.params["order"] = [each.name for each in given if each.name in ("configs", "summaries")]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=InOrder)
+@click.argument("tasks", type=FILE)
+@click.option(
+    "--summaries", multiple=True, type=FILE, help="A finished run: `id` and `text` on each line."
+)
+@click.option(
+    "--cut", is_flag=True, help="Cut finished summaries at the limit; so does --truncate."
+)
+@click.option(
+    "--metric",
+    "metric_names",
+    multiple=True,
+    default=["rouge"],
+    metavar="NAME",
+    help="Default rouge; repeatable. Its options are --set metric.KEY=VALUE.",
+)
+@click.option(
+    "--sweep",
+    "sweeps",
+    multiple=True,
+    metavar="KEY=A,B,C",
+    help="A row for each value; repeat it for keys that move in step.",
+)
+@click.option("--plot", "picture", type=NEW_FILE, help="Draw the sweep as PNG, PDF or SVG.")
+@click.option(
+    "--baselines/--no-baselines", default=True, help="Add rows for the references and an oracle."
+)
+@click.option(
+    "--time/--no-time", "timed", default=True, help="Without times, output is repeatable."
+)
+@click.option(
+    "--measure", "measures", multiple=True, metavar="NAME", help="A column, such as ROUGE-2."
+)
+@click.option(
+    "--statistic", "statistics", multiple=True, metavar="NAME", help="recall, precision or f."
+)
+@click.option("--format", type=click.Choice(list(WRITERS)), help="Default: as --output, or text.")
+@click.option("--output", type=NEW_FILE, help="Write to this file, not to standard output.")
+@pipeline_options
+@parallel_options
+def evaluate(
+    tasks: str,
+    summaries: tuple[str, ...],
+    order: list[str],
+    cut: bool,
+    metric_names: tuple[str, ...],
+    sweeps: tuple[str, ...],
+    picture: Path | None,
+    baselines: bool,
+    timed: bool,
+    measures: tuple[str, ...],
+    statistics: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    flags: PipelineFlags,
+    jobs: int,
+    scheduler: str | None,
+) -> None:
+    """Compare pipelines (--config) and finished runs (--summaries) on the task file TASKS.
+
+    Both options repeat. Rows come in the order given, and each is tested against the first.
+    """
+    _check_targets([output, picture], [tasks, *summaries, *flags.configs])
+    if picture:
+        if not sweeps:
+            raise sumfw.UserError("--plot draws a sweep; add --sweep KEY=A,B,C")
+        check_plottable(picture)
+    of_metrics = [each for each in flags.assignments if each.startswith("metric.")]
+    flags = flags._replace(assignments=tuple(a for a in flags.assignments if a not in of_metrics))
+    metrics = metrics_of(metric_names, of_metrics)
+    systems = systems_of(flags, summaries, order, sweeps)
+    cut_all = cut or flags.settings.get("truncate", False)
+    experiment = Experiment(systems, metrics, flags.pipelines()[0], baselines, cut_all, timed)
+
+    def cases() -> Iterator[Case]:
+        return read_cases(tasks, summaries, any(map(needs_references, metrics)))
+
+    # Unless it is a pipe, the input is checked first, so that a fault costs no work.
+    rereadable = all(Path(path).is_file() for path in (tasks, *summaries))
+    total = sum(1 for _ in cases()) if rereadable else None
+    limited = held_to_limit(cases(), flags.settings.get("words"), cut_all)
+    outcomes = sumfw.map_tasks(experiment.run, limited, jobs=jobs, scheduler=scheduler)
+    outcomes = progress(outcomes, "Evaluating", total)
+    first = next(outcomes)
+    choose_columns(first.entries[0].scores, measures, statistics)  # A misspelling fails early.
+    results = tally(systems, chain([first], outcomes))
+    table = Table(results, choose_columns(results.keys, measures, statistics))
+    with open_output(output) as out:
+        WRITERS[format or SUFFIXES.get(output.suffix.lower() if output else "", "text")](table, out)
+    if picture:
+        plot(table, picture)
+
+
+def _check_targets(targets: Iterable[Path | None], inputs: Iterable[str]) -> None:
+    taken = {Path(path).resolve() for path in inputs}
+    for target in filter(None, targets):
+        if not target.parent.is_dir():
+            raise sumfw.UserError(f"{target}: no such folder")
+        if target.resolve() in taken:
+            raise sumfw.UserError(f"{target}: this command uses it already, and would overwrite it")
+        taken.add(target.resolve())

@@ -1,0 +1,155 @@
+"""A table as text for a terminal, JSON, CSV, Markdown or LaTeX. Names stay text in each."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable
+from typing import TextIO
+
+from sumfw.toolkit.text import printable
+
+from .layout import Cell, Table
+from .results import Row
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "#$%&_{}"},
+    **{character: f"{{{character}}}" for character in "[]*"},  # After \\ they would be arguments.
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+
+
+def write_text(table: Table, out: TextIO) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table as Grid
+    from rich.text import Text
+
+    def grid(separator: str) -> Grid:
+        grid = Grid(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
+        for heading in table.headings:
+            grid.add_column(Text(_line(heading)), overflow="fold")
+        for row in table.results.rows:
+            cells = [shown(cell, separator) for cell in table.cells(row)]
+            grid.add_row(Text(_name(row)), *cells, end_section=row is table.results.systems[-1])
+        return grid
+
+    def shown(cell: Cell, separator: str) -> Text:
+        mean = Text(cell.mean + ("*" if cell.significant else " "), "bold" if cell.best else "")
+        interval = cell.interval.replace(", ", "-").strip("[]")
+        return Text.assemble(mean, (separator + interval, "dim") if interval else "")
+
+    unlimited = 10_000
+    console = Console(file=out, width=None if out.isatty() else unlimited)
+    needed = console.measure(grid(" "), options=console.options.update_width(unlimited)).maximum
+    console.print(grid(" " if needed <= console.width else "\n"))
+    print("", *map(_line, [*table.notes("*"), *table.signatures]), sep="\n", file=out)
+
+
+def write_json(table: Table, out: TextIO) -> None:
+    json.dump(table.results.to_dict(), out, indent=2)
+    out.write("\n")
+
+
+def write_csv(table: Table, out: TextIO) -> None:
+    def inert(text: str) -> str:
+        """A spreadsheet takes a cell that opens with one of these for a formula."""
+        return f"'{_line(text)}" if re.match(r"\s*[-=+@]", text) else _line(text)
+
+    parts = ("", " low", " high", " p")
+    headings = [inert(" ".join(key) + part) for key in table.columns for part in parts]
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(["system", "kind", "tasks", *headings, "seconds per task", "signature"])
+    for row in table.results.rows:
+        numbers: list[float | None] = []
+        for key in table.columns:
+            estimate = row.estimates[key][:3] if key in row.estimates else [None] * 3
+            numbers += [*estimate, row.p_values.get(key)]
+        writer.writerow(
+            [
+                inert(row.system.name),
+                "system" if row in table.results.systems else "baseline",
+                row.tasks,
+                *("" if each is None else f"{each:.5f}" for each in [*numbers, row.seconds]),
+                inert(row.signature),
+            ]
+        )
+
+
+def write_markdown(table: Table, out: TextIO) -> None:
+    def escaped(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]|~&$]|<(?! )", r"\\\g<0>", _line(text))
+
+    def shown(cell: Cell) -> str:
+        mean = f"**{cell.mean}**" if cell.best else cell.mean
+        return f"{mean}{'†' * cell.significant} {cell.interval}".strip()
+
+    def line(cells: Iterable[str]) -> None:
+        print("|", " | ".join(cells), "|", file=out)
+
+    line(map(escaped, table.headings))
+    line("---" for _ in table.headings)
+    for row in table.results.rows:
+        name = escaped(row.system.name)
+        line([name if row in table.results.systems else f"*{name}*", *map(shown, table.cells(row))])
+    print("", escaped(" ".join(table.notes("†"))), "", sep="\n", file=out)
+    for signature in table.signatures:
+        print(f"    {_line(signature)}", file=out)
+
+
+def write_latex(table: Table, out: TextIO) -> None:
+    def escaped(text: str) -> str:
+        return _line(text).translate(str.maketrans(_LATEX)).replace("†", r"$\dagger$")
+
+    def shown(cell: Cell) -> str:
+        mean = rf"\textbf{{{cell.mean}}}" if cell.best else cell.mean
+        mean += r"\rlap{$^\dagger$}" * cell.significant
+        return (
+            rf"\shortstack{{\strut {mean} \\ \scriptsize {cell.interval}}}"
+            if cell.interval
+            else mean
+        )
+
+    def lines(rows: list[Row]) -> list[str]:
+        cells = ([escaped(row.system.name), *map(shown, table.cells(row))] for row in rows)
+        return [r"\midrule", *(" & ".join(each) + r" \\" for each in cells)] if rows else []
+
+    print(
+        r"% Needs \usepackage{booktabs}.",
+        *(f"% {_line(signature)}" for signature in table.signatures),
+        r"\begin{table}",
+        r"\centering\small",
+        rf"\begin{{tabular}}{{l{'c' * (len(table.headings) - 1)}}}",
+        r"\toprule",
+        " & ".join(map(escaped, table.headings)) + r" \\",
+        *lines(table.results.systems),
+        *lines(table.results.baselines),
+        r"\bottomrule",
+        r"\end{tabular}",
+        rf"\caption{{{escaped(' '.join(table.notes('†')))}}}",
+        r"\end{table}",
+        sep="\n",
+        file=out,
+    )
+
+
+def _name(row: Row) -> str:
+    return _line(row.system.name)
+
+
+def _line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+WRITERS: dict[str, Callable[[Table, TextIO], None]] = {
+    "text": write_text,
+    "json": write_json,
+    "csv": write_csv,
+    "markdown": write_markdown,
+    "latex": write_latex,
+}
+SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}

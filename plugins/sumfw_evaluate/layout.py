@@ -1,0 +1,110 @@
+"""What a table shows, whatever its format: its columns, its cells and the notes under it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sumfw.toolkit.errors import unknown
+
+from .metrics import Key
+from .results import Results, Row
+
+SIGNIFICANCE = 0.05
+_SELDOM_REPORTED = {"ROUGE-3", "ROUGE-4", "ROUGE-W-1.2"}
+_HIGHER_IS_BETTER = {"recall", "precision", "f"}
+
+
+class Cell(NamedTuple):
+    mean: str = ""
+    interval: str = ""
+    significant: bool = False
+    best: bool = False
+
+
+def choose_columns(
+    available: Iterable[Key], measures: Sequence[str], statistics: Sequence[str]
+) -> list[Key]:
+    """The scores asked for. By default, recall where there is one, and the usual ROUGE measures."""
+    keys = list(available)
+    names = list(dict.fromkeys(key.measure for key in keys))
+    usual = [n for n in names if n not in _SELDOM_REPORTED or not set(names) >= _SELDOM_REPORTED]
+    shown = _spelled("measure", measures, names) or usual or names
+    wanted = _spelled("statistic", statistics, [k.statistic for k in keys if k.measure in shown])
+    columns = []
+    for name in shown:
+        own = [key for key in keys if key.measure == name]
+        asked = [Key(name, each) for each in wanted if Key(name, each) in own]
+        columns += asked or [key for key in own if key.statistic == "recall"] or own
+    return columns
+
+
+def _spelled(what: str, given: Sequence[str], known: Sequence[str]) -> list[str]:
+    spelling = {name.lower(): name for name in known}
+    for name in given:
+        if name.lower() not in spelling:
+            raise unknown(what, name, spelling.values())
+    return list(dict.fromkeys(spelling[name.lower()] for name in given))
+
+
+class Table(NamedTuple):
+    results: Results
+    columns: list[Key]
+
+    @property
+    def timed(self) -> bool:
+        return any(row.times for row in self.results.systems)
+
+    @property
+    def headings(self) -> list[str]:
+        """For the system, the scores and the time. A statistic that all share goes in the notes."""
+        scores = [key.measure if self._statistic else " ".join(key) for key in self.columns]
+        return ["System", *scores, *(["s/task"] if self.timed else [])]
+
+    def cells(self, row: Row) -> list[Cell]:
+        """What follows the row's name."""
+        cells = [self._cell(row, key) for key in self.columns]
+        if self.timed:
+            cells.append(Cell("" if row.seconds is None else f"{row.seconds:.3f}"))
+        return cells
+
+    def notes(self, mark: str) -> list[str]:
+        """Sentences that let the table stand alone; `mark` is how it shows significance."""
+        count, (first, *others) = len(self.results.ids), self.results.systems
+        mean = f"Mean {self._statistic}" if self._statistic else "Means"
+        notes = [
+            f"{mean} over {count:,} tasks, with 95% bootstrap intervals."
+            if count > 1
+            else f"{mean} over one task."
+        ]
+        if others and 2 / 2**count >= SIGNIFICANCE:
+            notes.append("So few tasks cannot show a significant difference.")
+        elif others:
+            notes.append(
+                f"{mark} marks a difference from {first.system.name}"
+                f" (p < {SIGNIFICANCE}, paired randomization test)."
+            )
+        return notes + [
+            f"The {row.system.name} row covers {row.tasks:,} of the tasks."
+            for row in self.results.rows
+            if row.tasks < count
+        ]
+
+    @property
+    def signatures(self) -> list[str]:
+        return sorted(set().union(*(row.signatures for row in self.results.rows)))
+
+    @property
+    def _statistic(self) -> str | None:
+        statistics = {key.statistic for key in self.columns}
+        return statistics.pop() if len(statistics) == 1 else None
+
+    def _cell(self, row: Row, key: Key) -> Cell:
+        if not (estimate := row.estimates.get(key)):
+            return Cell()
+        rivals = [each.estimates[key].mean for each in self.results.systems if key in each.scores]
+        competes = key.statistic in _HIGHER_IS_BETTER and row in self.results.systems
+        return Cell(
+            f"{estimate.mean:.3f}",
+            f"[{estimate.low:.3f}, {estimate.high:.3f}]" if row.tasks > 1 else "",
+            significant=row.p_values.get(key, 1) < SIGNIFICANCE,
+            best=competes and len(rivals) > 1 and estimate.mean == max(rivals),
+        )
