@@ -5,7 +5,7 @@ from itertools import groupby
 
 import sumfw
 from sumfw.toolkit.text import count_words
-from sumfw.toolkit.words import tokenize
+from sumfw.toolkit.words import stop_words
 
 from .layout import Block
 from .punctuation import ends_sentence
@@ -22,6 +22,13 @@ _BYLINE = re.compile(
     r"|(?i:(?:last |first )?(?:published|updated|posted|modified))\b:?(?: on| at)?"
     r"(?:\W+(?:\d\w*|[A-Z]\w*|at|[ap]\.?m|ago|hours?|minutes?|days?))+\.?"
 )
+_WORD, _DAY = r"[^\s\d,]+", r"(?:ה-? ?)?\d\d?(?:\.|st|nd|rd|th|er)?"
+_DATE = re.compile(
+    rf"(?:{_WORD}(?: {_WORD})? ?, ?|{_WORD} )?"  # The day of the week.
+    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
+    r"(?:,? \d\d?:\d\d.{,12})?"
+)
+_PERSONAL = re.compile(r"(?:I|We|You|He|She|They|It)\b")  # How a remark opens, not a heading.
 _AGENCY = r"\((?:[A-Z][\w/-]*)(?: [A-Z][\w/-]*){,2}\)"
 _REGION = r"(?:,\s(?:[A-Z\d][\w.]*\s?){1,3}){,2}"
 _DATELINE = re.compile(
@@ -31,9 +38,7 @@ _DATELINE = re.compile(
 )
 
 
-def body(
-    document: sumfw.Document, blocks: list[Block], function_words: frozenset[str]
-) -> list[Block]:
+def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
     """The blocks that hold sentences. If none seems to, all do: no text vanishes."""
     text = document.text
     title = (document.title or "").strip()
@@ -41,7 +46,7 @@ def body(
         block
         for block in blocks[:FRONT]
         if (line := text[block.start : block.end]) != title or line.endswith(".")
-        if not _is_credit(line, function_words)
+        if not _is_credit(line)
     ]
     kept = _without_headings(text, kept + blocks[FRONT:])
     if not kept:
@@ -52,16 +57,12 @@ def body(
     return kept
 
 
-def _is_credit(line: str, function_words: frozenset[str]) -> bool:
-    """Whether `line` is a byline, or a date in any language: a day, a year and their names."""
+def _is_credit(line: str) -> bool:
+    """Whether `line` is a byline, or a date in any language."""
     if len(line) > 90:
         return False
-    tokens = tokenize(line)
-    words = [token for token in tokens if token.isalpha()]
-    numbers = [int(number) for number in re.findall(r"\d+", line)]
-    dated = any(1 <= n <= 31 for n in numbers) and any(1900 <= n < 2100 for n in numbers)
-    if dated and len(words) <= 2 and function_words.isdisjoint(words):
-        return True
+    if _DATE.fullmatch(line):  # But "12 died in 2007." has the same shape.
+        return stop_words("en").isdisjoint(line.split())
     return bool(_BYLINE.fullmatch(line))
 
 
@@ -75,10 +76,11 @@ def _without_headings(text: str, blocks: list[Block]) -> list[Block]:
     ]
     kept: list[Block] = []
     for index, (bare, run) in enumerate(runs):
-        if bare and index + 1 < len(runs):
+        introduced = kept and text[kept[-1].end - 1] == ":"
+        if bare and index + 1 < len(runs) and not introduced:
             most, longest = (3, TITLE_WORDS) if index == 0 else (2, HEADING_WORDS)
-            below = runs[index + 1][1][0]
-            if len(run) <= most and (len(run) == 1 or _outweighs(below, run)):
+            below = runs[index + 1][1]
+            if len(run) <= most and (_size(below) > _size(run) or (index, len(run)) == (0, 1)):
                 run = [block for block in run if _length(text, block) > longest]
         kept += run
     return kept
@@ -86,11 +88,13 @@ def _without_headings(text: str, blocks: list[Block]) -> list[Block]:
 
 def _is_bare(text: str, block: Block) -> bool:
     line = text[block.start : block.end]
-    return not (block.listed or ends_sentence(line) or line[-1] in ",;:" or line[:2].islower())
+    if block.listed or ends_sentence(line) or line[-1] in ",;:":
+        return False
+    return not (line[:2].islower() or _PERSONAL.match(line))
 
 
-def _outweighs(block: Block, others: list[Block]) -> bool:
-    return all(block.end - block.start > other.end - other.start for other in others)
+def _size(blocks: list[Block]) -> int:
+    return sum(block.end - block.start for block in blocks)
 
 
 def _length(text: str, block: Block) -> float:

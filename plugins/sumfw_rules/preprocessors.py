@@ -1,6 +1,5 @@
 """The preprocessors that need no model."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import attrs
@@ -47,7 +46,6 @@ class Lines:
 def _analyse(
     documents: Sequence[sumfw.Document], language: str, spans: _Spans
 ) -> list[sumfw.Sentence]:
-    language = re.split("[-_]", language.lower())[0]
     check_language(documents, language)
     sentences: list[sumfw.Sentence] = []
     for document in documents:
@@ -60,8 +58,7 @@ def _analyse(
 
 
 def _by_rule(document: sumfw.Document, language: str) -> Iterator[tuple[int, int]]:
-    function_words = stop_words(language)
-    for block in body(document, blocks(document.text, function_words), function_words):
+    for block in body(document, blocks(document.text, stop_words(language))):
         for start, end in sentence_spans(document.text[block.start : block.end], language):
             yield block.start + start, block.start + end
 

@@ -25,6 +25,9 @@ _CLOSED_BY = {
     **{"(": ")", "[": "]", "（": "）", "「": "」", "『": "』", "«": "»", "»": "«»", "‹": "›"},
     **{'"': '"”“', "“": '”"', "„": '“”"', "”": "”", "'": "'’", "‘": "’'", "‚": "‘’", "›": "‹"},
 }
+_VIEW = 24  # Characters looked at on either side of a stop.
+_AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
+_LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
 _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
 _THAI_SENTENCE = 60  # Characters.
 
@@ -52,21 +55,40 @@ def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 
 def _cuts(text: str, language: str) -> list[int]:
-    bare = _MARK.sub(" ", text.replace("\n", " ").replace("\r", " "))
-    cuts, offset = [], 0
-    for piece in sentencex.segment(language, _encodable(bare))[:-1]:
+    bare, marks = _MARK.subn(" ", text)
+    pieces = sentencex.segment(language, _encodable(bare.replace("\n", " ").replace("\r", " ")))
+    cuts, offset = [0], 0
+    for piece in pieces[:-1]:
         stop = offset + len(piece.rstrip())
         offset += len(piece)
-        closing = _CLOSING.match(text, stop)
-        cut = closing.end() if closing else stop
-        following = text[cut : cut + 8].lstrip()[:1]
-        # In `"Why?" he asked`, the sentence goes on.
-        if following not in ",;:،" and not (cut > stop and following.islower()):
-            cuts.append(cut)
-    if cuts and bare != text:
+        if stop > cuts[-1]:
+            cut = closing.end() if (closing := _CLOSING.match(text, stop)) else stop
+            before, after = text[max(cuts[-1], cut - _VIEW) : cut], text[cut : cut + _VIEW]
+            if not _goes_on(before, after, language, capitalised=not text[0].islower()):
+                cuts.append(cut)
+    if marks and len(cuts) > 1:
         enclosed = _enclosed(text)
         cuts = [cut for cut in cuts if not enclosed[cut]]
-    return cuts or _thai_cuts(text)
+    return cuts[1:] or _thai_cuts(text)
+
+
+def _goes_on(before: str, after: str, language: str, capitalised: bool) -> bool:
+    """Whether a stop that sentencex took for the end of a sentence plainly is not."""
+    *earlier, word = before.split()
+    following = after.lstrip()
+    if not following or following[0] in ",;:،，、":
+        return True
+    if following[0].islower() and capitalised:  # "Why?" he asked; 7. července; wait... and see
+        return not word[:-1].isalpha() or (len(word) <= 4 and language != "en")
+    if word[-1] != ".":
+        return after.startswith(("と", "って")) and word[-1] in CLOSERS
+    if following == after:  # No space: "held.Crews" is two sentences, but "Σ.Ε.Δ." is one word.
+        return len(word.rsplit(".", 2)[-2]) <= 2 or after[0].isdigit() or after[:2].isupper()
+    if len(word) == 2 and word[0].isalpha() and not word.islower():  # An initial.
+        return language != "en"  # In English, sentencex tells it from "plan B."
+    if word.lower() in ("a.m.", "p.m."):
+        return bool(_AFTER_TIME.match(following))
+    return not earlier and bool(_LABEL.fullmatch(word))
 
 
 def _enclosed(text: str) -> bytearray:

@@ -5,15 +5,18 @@ import threading
 import unicodedata
 from collections.abc import Callable
 from functools import cache
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import TypeVar
 
 from .._model import Document, Sentence
 from ._english import FUNCTION_WORDS
 
 K = TypeVar("K")
+V = TypeVar("V")
 
-_REMEMBERED = 100_000  # The stems kept for each language: about 15 MB.
+_REMEMBERED = 100_000  # The words kept for each language: about 50 MB at most.
+_LONGEST = 24  # A longer run is a link, or a phrase in a script without spaces.
+_LIBRARY_CODE = {"nb": "no", "nn": "no"}
 
 # Hebrew and Arabic vowel points, the Arabic stretch, and the dot that lower() leaves from İ.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u0307]")
@@ -59,18 +62,22 @@ def tokenize(text: str) -> list[str]:
     else:
         text = unicodedata.normalize("NFKC", text).lower().translate(_CHARACTERS)
         text = _UNSPACED_RUN.sub(_spaced, text)
+    if text.isalnum():
+        return [text]
     return _BETWEEN_WORDS.sub(" ", _INITIALS.sub("", text)).split()
 
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The function words of a language, as tokens; none if there is no list."""
-    if _base(language) == "en":
+    if language == "en":
         return FUNCTION_WORDS
     import stopwordsiso
 
-    entries = map(tokenize, stopwordsiso.stopwords(_base(language)))
-    return frozenset(tokens[0] for tokens in entries if len(tokens) == 1)
+    entries = stopwordsiso.stopwords(_LIBRARY_CODE.get(language, language))
+    if language == "el":  # Its list is written without accents.
+        entries |= {form for word in entries for form in _accented(word)}
+    return frozenset(tokens[0] for tokens in map(tokenize, entries) if len(tokens) == 1)
 
 
 @cache
@@ -79,7 +86,7 @@ def stemmer(language: str) -> Callable[[str], str]:
     import Stemmer
 
     try:
-        snowball = Stemmer.Stemmer(_base(language), maxCacheSize=0)
+        snowball = Stemmer.Stemmer(_LIBRARY_CODE.get(language, language), maxCacheSize=0)
     except KeyError:
         return str
     lock = threading.Lock()  # A Snowball stemmer has state.
@@ -95,24 +102,48 @@ def make_sentence(
     document: Document, start: int, end: int, position: int, language: str
 ) -> Sentence:
     """The sentence at `document.text[start:end]`, analysed."""
-    text = " ".join(document.text[start:end].split())
-    tokens = tuple(tokenize(text))
-    stems = tuple(map(stemmer(language), tokens))
-    stop = stop_words(language)
-    terms = tuple(compress(stems, [token not in stop for token in tokens]))
-    return Sentence(text, document, start, end, position, tokens, stems, terms)
+    chunks = document.text[start:end].split()
+    tokens: list[str] = []
+    stems: list[str] = []
+    terms: list[str] = []
+    for its_tokens, its_stems, its_terms in map(_analyser(language), chunks):
+        tokens += its_tokens
+        stems += its_stems
+        terms += its_terms
+    text = " ".join(chunks)
+    return Sentence(text, document, start, end, position, tuple(tokens), tuple(stems), tuple(terms))
 
 
-class _Memo(dict[K, str]):
+@cache
+def _analyser(language: str) -> Callable[[str], tuple[tuple[str, ...], ...]]:
+    """The function from a run between spaces to its tokens, stems and terms.
+
+    No token crosses a space, and most runs have been met before, so few are ever analysed.
+    """
+    stem, stop = stemmer(language), stop_words(language)
+
+    def analyse(chunk: str) -> tuple[tuple[str, ...], ...]:
+        tokens = tuple(tokenize(chunk))
+        stems = tuple(map(stem, tokens))
+        if stop.isdisjoint(tokens):
+            return tokens, stems, stems
+        return tokens, stems, tuple([stem(token) for token in tokens if token not in stop])
+
+    return _Memo(analyse).__getitem__
+
+
+class _Memo(dict[K, V]):
     """A function's latest results, at the speed of a dictionary and in bounded memory."""
 
-    def __init__(self, function: Callable[[K], str]) -> None:
+    def __init__(self, function: Callable[[K], V]) -> None:
         self.function = function
 
-    def __missing__(self, key: K) -> str:
+    def __missing__(self, key: K) -> V:
         if len(self) >= _REMEMBERED:
             self.clear()
-        value = self[key] = self.function(key)
+        value = self.function(key)
+        if not isinstance(key, str) or len(key) <= _LONGEST:
+            self[key] = value
         return value
 
 
@@ -142,7 +173,9 @@ def _spaced(run: re.Match[str]) -> str:
     return f" {' '.join(map(''.join, pairwise(letters))) or run[0]} "
 
 
-def _base(language: str) -> str:
-    """The code that the libraries know: pt for pt-BR."""
-    code = re.split("[-_]", language.lower())[0]
-    return {"nb": "no", "nn": "no"}.get(code, code)
+def _accented(word: str) -> list[str]:
+    """A Greek word with the stress on each of its vowels in turn."""
+    stressed = (word[:i] + "\u0301" + word[i:] for i in range(1, len(word) + 1))
+    return [
+        form for each in stressed if len(form := unicodedata.normalize("NFC", each)) == len(word)
+    ]
