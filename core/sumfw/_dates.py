@@ -2,11 +2,14 @@
 
 import datetime
 import re
-from typing import Literal
+from functools import lru_cache
+from typing import Any, Literal
 
 from ._errors import UserError
 
 _FIX = "write it as YYYY-MM-DD"
+# No month's name in one of these is another month in another, as Croatian "listopad" is in Czech.
+_LANGUAGES = "fr de es it pt nl ru pl cs el tr sv da nb ro uk ar he hi id".split()  # noqa: SIM905
 
 
 def parse_date(text: str, order: Literal["dmy", "mdy"] | None = None) -> datetime.date:
@@ -42,7 +45,23 @@ def _parse(text: str, day_first: bool) -> datetime.date:
             for fill in defaults
         )
     except (ValueError, ArithmeticError) as error:
-        raise UserError(f"{text!r} is not a date; {_FIX}") from error
+        if date := _in_other_language(text):
+            return date
+        raise UserError(f"{text!r:.60} is not a date; {_FIX}") from error
     if one != other:
         raise UserError(f"{text!r} lacks a day, month or year; {_FIX}")
     return one
+
+
+@lru_cache(maxsize=4096)
+def _in_other_language(text: str) -> datetime.date | None:
+    """A date such as "3. März 2025". dateparser is slow to load, so only that shape reaches it."""
+    if len(text) > 80 or not re.search(r"\d\S{0,2} [^\d]{3,}\d{4}", text):
+        return None
+    import dateparser
+
+    settings: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    found: datetime.datetime | None = dateparser.parse(
+        text, languages=_LANGUAGES, settings=settings
+    )
+    return found.date() if found else None

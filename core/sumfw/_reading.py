@@ -3,7 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,9 @@ from ._errors import UserError, located, unknown, warn
 from ._model import Document, Source
 from ._registry import registry
 
+_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
+_FOR_ALL = {"format", "encoding"}
+
 
 class NoText(UserError):
     """A source holds no words, which is only a warning while another source does."""
@@ -22,18 +27,23 @@ class NoText(UserError):
 def read(*locations: str | Path, **options: Any) -> list[Document]:
     """The documents in files, folders and URLs; "-" is standard input.
 
-    Each option goes to the readers that have it; `format` names the reader to use.
+    Each option goes to the readers that have it. Two are for all: `format` names the reader to
+    use, and `encoding` the encoding of text, where the detected one is wrong.
     """
     _check_options(options)
     documents: list[Document] = []
-    empty = []
+    characters, empty = 0, []
     for location in dict.fromkeys(map(str, locations)):
+        is_folder = not _URL.match(location) and os.path.isdir(location)
         try:
-            reading = _folder if os.path.isdir(location) else _location
-            documents += reading(location, options)
+            for document in (_folder if is_folder else _location)(location, options):
+                documents.append(document)
+                characters += len(document.text)
+                if characters > _limits.CHARACTERS:
+                    with located(document.id):
+                        _limits.check_documents(documents)
         except NoText as error:
             empty.append(str(error))
-        _limits.check_documents(documents)
     if empty and not documents:
         raise UserError("; ".join(empty))
     for message in empty:
@@ -41,30 +51,75 @@ def read(*locations: str | Path, **options: Any) -> list[Document]:
     return documents
 
 
-def _folder(folder: str, options: Mapping[str, Any]) -> list[Document]:
-    documents = []
-    for path in _walk(folder):
+def _folder(folder: str, options: Mapping[str, Any]) -> Iterator[Document]:
+    is_empty = True
+    for path in walk(folder):
         try:
-            documents += _location(path, options)
+            for document in _location(path, options):
+                is_empty = False
+                yield document
         except UserError as error:
             warn(f"passed over {error}")
-    if not documents:
+    if is_empty:
         raise NoText(f"{folder}: no text in this folder")
-    return documents
 
 
-def _walk(folder: str) -> Iterator[str]:
-    def unreadable(error: OSError) -> None:
-        warn(f"passed over {error.filename}: {error.strerror}")
+def walk(folder: str) -> Iterator[str]:
+    """The files to read below `folder`, by name. Any other that is not hidden gets a warning."""
+    for path in _files(Path(folder), set()):
+        if _is_not_for_reading(path):
+            warn(f"passed over {path}: no reader for {path.suffix} files")
+        else:
+            yield str(path)
 
-    for parent, folders, files in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(name for name in files if not name.startswith((".", "~$"))):
-            path = Path(parent, name)
-            if path.is_file():
-                yield str(path)
-            else:
-                warn(f"passed over {path}: not a regular file")
+
+def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, but to no folder twice."""
+    seen.add(Path(os.path.realpath(folder)))
+    try:
+        names = set(os.listdir(folder))
+    except OSError as error:
+        warn(f"passed over {folder}: {error.strerror}")
+        return
+    for name in sorted(names):
+        path = folder / name
+        if _is_hidden(name, names) or Path(os.path.realpath(path)) in seen:
+            continue
+        if os.path.isdir(path):
+            yield from _files(path, seen)
+        elif os.path.isfile(path):
+            yield path
+        else:
+            warn(f"passed over {path}: not a regular file")
+
+
+def _is_hidden(name: str, siblings: Set[str]) -> bool:
+    """Whether a program, and not the user, keeps this: a lock, a backup, a saved page's parts."""
+    page = name.removesuffix("_files")
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith("~")
+        or name.lower() in ("desktop.ini", "thumbs.db", "__macosx")
+        or (page != name and not siblings.isdisjoint([f"{page}.html", f"{page}.htm"]))
+    )
+
+
+def _is_not_for_reading(path: Path) -> bool:
+    """Whether the name says that this is, for example, a picture or a style sheet."""
+    media_type = _media_types().get(path.suffix.lower(), "text/plain")
+    is_prose = media_type in ("text/plain", "text/x-rst")
+    return not is_prose and _suffix(path) not in registry().offers["reader"]
+
+
+@cache
+def _media_types() -> Mapping[str, str]:
+    import mimetypes
+
+    return mimetypes.MimeTypes().types_map[True]  # Python's own table, not this machine's.
+
+
+def _suffix(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
 
 
 def _location(location: str, options: Mapping[str, Any]) -> list[Document]:
@@ -78,38 +133,52 @@ def _location(location: str, options: Mapping[str, Any]) -> list[Document]:
 
 
 def _open(location: str, options: Mapping[str, Any]) -> Source:
-    if url := re.match(r"([A-Za-z][A-Za-z0-9+.-]+)://", location):
-        return Source(location, b"", url[1].lower(), url=location, options=options)
+    encoding = options.get("encoding")
+    if url := _URL.match(location):
+        if (scheme := url[1].lower()) not in registry().offers["reader"]:
+            raise UserError(f"no reader for {scheme}:// URLs")
+        return Source(location, b"", scheme, location, encoding, options)
     try:
-        if location == "-":
-            content = sys.stdin.buffer.read(_limits.SOURCE_BYTES + 1)
-        else:
-            with open(location, "rb") as file:
-                content = file.read(_limits.SOURCE_BYTES + 1)
+        with nullcontext(sys.stdin.buffer) if location == "-" else open(location, "rb") as file:
+            content = file.read(_limits.SOURCE_BYTES + 1)
     except OSError as error:
         raise UserError(error.strerror) from error
     _limits.check_size(len(content))
-    suffix = Path(location).suffix.lower().removeprefix(".")
+    suffix = _suffix(Path(location))
     kind = options.get("format") or (suffix if suffix in registry().offers["reader"] else "txt")
-    return Source(location, content, kind, options=options)
+    return Source(location, content, kind, None, encoding, options)
 
 
 def _documents(source: Source) -> Iterable[Document]:
     if not source.content and not source.url:
         yield Document("", source.name)
         return
-    accepted = options_of(registry().load("reader", source.kind))
-    options = {name: value for name, value in source.options.items() if name in accepted}
-    reader = create("reader", {"name": source.kind, **options})
+    reader = _reader(source.kind, source.options)
     with blamed("reader", reader):
         found = list(reader.read(source))
     for item in found:
         yield from _documents(item) if isinstance(item, Source) else [item]
 
 
+def _reader(name: str, options: Mapping[str, Any]) -> Any:
+    accepted = options_of(registry().load("reader", name))
+    return create("reader", {"name": name, **{k: v for k, v in options.items() if k in accepted}})
+
+
 def _check_options(options: Mapping[str, Any]) -> None:
-    if given := options.keys() - {"format"}:
-        readers = (registry().load("reader", name) for name in registry().offers["reader"])
-        known = {"format"}.union(*map(options_of, readers))
-        for name in given - known:
-            raise unknown("reader option", name, known)
+    """Refuse a bad option now, since in a folder it would look like a fault of every file."""
+    if options.get("format") is not None:
+        registry().find("reader", str(options["format"]))
+    try:
+        "a".encode(options.get("encoding") or "utf-8")
+    except (LookupError, TypeError, ValueError) as error:
+        raise UserError(f"unknown encoding {options['encoding']!r}") from error
+    unclaimed = options.keys() - _FOR_ALL
+    known = set(_FOR_ALL)
+    for name in registry().offers["reader"] if unclaimed else ():
+        accepted = options_of(registry().load("reader", name)).keys()
+        if not accepted.isdisjoint(options):
+            _reader(name, options)
+        known |= accepted
+    for name in sorted(unclaimed - known):
+        raise unknown("reader option", name, known)

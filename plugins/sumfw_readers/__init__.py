@@ -4,7 +4,10 @@ import sumfw
 
 _READERS = {
     "plain:Plain": "txt",
+    "markdown:Markdown": "md markdown",
     "pages:Html": "html htm xhtml",
+    "pdf:Pdf": "pdf",
+    "word:Word": "docx",
     "tables:Table": "csv tsv",
     "objects:Json": "json jsonl ndjson",
     "feeds:Feed": "rss atom xml",

@@ -35,6 +35,11 @@ _DATE_LINE = rf"""(?ix) [\W_]*
     (?: (?:T|\W+|\W+at\ ) \d\d?[:.]\d\d [\w :.+-]{{0,20}} )?
     (?: \s* [|·•] .* | \W+ by\ .{{1,60}} )? [\W_]*
 """
+# "Úterý, 12. července 2005": only `parse_date` can tell whether the words are a weekday and a month.
+_IN_WORDS = (
+    r"(?:[^\s\d]+ ){0,3}(?:ה-?)?\d\d?(?:\.|er|º)? (?:de )?[^\s\d]{3,},? (?:del? )?\d{4}"
+    r"(?: [гр]\.)?(?:,? (?:à |um |- )?\d\d?[:h]\d\d.{0,8})?"
+)
 _IN_NAME = rf"(?i)(?<!\d)(?:{_SPELLINGS}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
 _TOP_LINES = 6
 
@@ -50,10 +55,11 @@ class Dated:
     def date_of(
         self, source: sumfw.Source, text: str = "", stated: str | None = None
     ) -> datetime.date | None:
-        """The date `stated` in metadata, or else on a date line, or else in the file's name."""
-        in_name = re.search(_IN_NAME, PurePath(source.name).name)
-        for spelled in filter(None, [stated, date_line(text), in_name and in_name[0]]):
-            spelled = spelled.replace("_", "-")
+        """The date `stated` in metadata, or else on a date line, or else in the name or URL."""
+        name = "" if source.name == source.url else PurePath(source.name).name
+        found = re.search(_IN_NAME, f"{name} {source.url or ''}")
+        in_name = found[0].replace("_", "-") if found else None
+        for spelled in filter(None, [stated, date_line(text), in_name]):
             if date := date_or_none(spelled, self.date_order):
                 return date
             if not self.date_order and is_ambiguous(spelled):
@@ -68,8 +74,12 @@ def date_line(text: str) -> str | None:
     """The date, as it is spelled, on a line of its own near the top of `text`."""
     lines = [" ".join(line.split()) for line in text[:2000].splitlines() if line.strip()]
     for line in lines[:_TOP_LINES]:
-        if len(line) < 120 and re.search(r"\d", line) and (found := re.fullmatch(_DATE_LINE, line)):
+        if len(line) > 120 or not re.search(r"\d\d", line):
+            continue
+        if found := re.fullmatch(_DATE_LINE, line):
             return found["date"]
+        if re.fullmatch(_IN_WORDS, line) and date_or_none(line):
+            return line
     return None
 
 

@@ -2,8 +2,10 @@
 
 import datetime
 import io
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 from xml.sax import SAXParseException
 
 import attrs
@@ -12,12 +14,16 @@ import sumfw
 
 from .dates import date_or_none
 from .kinds import kind_of
-from .markup import paragraphs, text_of, web_link
+from .markup import check_markup, paragraphs, text_of, web_link
+from .web import TimedOut
 
 
 @attrs.frozen
 class Feed:
-    """Read an RSS or Atom feed, one document an entry."""
+    """Read an RSS or Atom feed, one document an entry.
+
+    Links are followed only on request, and only over HTTP and HTTPS.
+    """
 
     full_text: bool = sumfw.option(False, "Fetch the article that each entry links to.")
 
@@ -26,12 +32,16 @@ class Feed:
             return [attrs.evolve(source, kind="html")]
         entries = enumerate(_entries(source), 1)
         documents = [_document(entry, source, number) for number, entry in entries]
-        return [_with_article(each, source) if self.full_text else each for each in documents]
+        return [*(_with_articles(documents, source) if self.full_text else documents)]
 
 
 def _entries(source: sumfw.Source) -> list[Any]:
     import feedparser
 
+    check_markup(len(source.content))
+    # feedparser expands an entity wherever it is used, with no limit of its own.
+    if re.search(rb"<!ENTITY\s[^>]{200}", source.content.replace(b"\0", b"")):
+        raise sumfw.UserError("declares a long XML entity, which could expand without limit")
     charset = f"; charset={source.encoding}" if source.encoding else ""
     # A stream, because feedparser would open a file that plain bytes happen to name.
     feed = feedparser.parse(
@@ -41,7 +51,7 @@ def _entries(source: sumfw.Source) -> list[Any]:
         sanitize_html=False,
     )
     if not feed.get("version"):
-        raise sumfw.UserError("not an RSS or Atom feed")
+        raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
     if isinstance(fault := feed.get("bozo_exception"), SAXParseException):
         damage = f"damaged XML ({fault.getMessage()})"
         if not feed.entries:
@@ -75,7 +85,7 @@ def _link(entry: Any, source: sumfw.Source) -> str | None:
     # feedparser offers an id as the link, which only an absolute one can be.
     base = "" if entry.get("guidislink") else source.url or ""
     try:
-        return web_link(entry.get("link") and urljoin(base, entry.link))
+        return web_link(entry.get("link") and urlsplit(urljoin(base, entry.link)).geturl())
     except ValueError:
         return None
 
@@ -86,16 +96,28 @@ def _date(entry: Any) -> datetime.date | None:
     return date_or_none(spelled) if spelled else None
 
 
-def _with_article(entry: sumfw.Document, source: sumfw.Source) -> sumfw.Document:
+def _with_articles(
+    entries: Iterable[sumfw.Document], source: sumfw.Source
+) -> Iterator[sumfw.Document]:
+    """Each entry with the text of its article, or with its own where that cannot be had."""
+    silent: set[str] = set()  # Hosts that timed out, which would only do so again for each entry.
+    for entry in entries:
+        try:
+            yield _with_article(entry, source, silent)
+        except sumfw.UserError as error:
+            if isinstance(error.__cause__, TimedOut):
+                silent.add(urlsplit(entry.url or "").netloc)
+            sumfw.warn(f"kept the feed's own text for {error}")
+            yield entry
+
+
+def _with_article(entry: sumfw.Document, source: sumfw.Source, silent: set[str]) -> sumfw.Document:
     if not entry.url:
-        sumfw.warn(f"kept the feed's own text for {entry.id}: no http or https link")
-        return entry
-    options = {**source.options, "format": None, "full_text": False}
-    try:
-        articles = sumfw.read(entry.url, **options)
-        if len(articles) != 1:
-            raise sumfw.UserError(f"{entry.url}: not a single article")
-    except sumfw.UserError as error:
-        sumfw.warn(f"kept the feed's own text for {error}")
-        return entry
-    return attrs.evolve(entry, text=articles[0].text)
+        raise sumfw.UserError(f"{entry.id}: no http or https link")
+    if urlsplit(entry.url).netloc in silent:
+        raise sumfw.UserError(f"{entry.url}: its server timed out before")
+    of_the_feed = {"format": None, "encoding": None, "full_text": False}
+    articles = sumfw.read(entry.url, **{**source.options, **of_the_feed})
+    if len(articles) != 1:
+        raise sumfw.UserError(f"{entry.url}: not a single article")
+    return attrs.evolve(entry, text=articles[0].text, date=entry.date or articles[0].date)

@@ -2,8 +2,10 @@
 
 import re
 
-from sumfw import UserError
+from sumfw import Source, UserError
+from sumfw.toolkit.text import decode
 
+OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
 _OPENINGS = {
     "pdf": r"%PDF-\d",
@@ -11,8 +13,13 @@ _OPENINGS = {
     "rss": _PROLOGUE + r"(?:<!doctype rss[^>]*>\s*)?<(?:rss|feed|rdf:rdf)[\s>]",
     "html": _PROLOGUE + r"<(?:!doctype html|html[\s>])",
 }
+# Plain text could open like these too, so they count only where no name says that it is text.
+_LIKELY = {
+    "html": r"(?is)\s*<(p|div|article|section|h1|head|body)[\s>].*</",
+    "json": r'\s*\[?\s*\{\s*"[^"]*"\s*:',
+}
 _UNREAD = {
-    b"\xd0\xcf\x11\xe0": "an encrypted or old Office file (.doc, .xls, .ppt), which sumfw does not"
+    OFFICE: "an encrypted or old Office file (.doc, .xls, .ppt), which sumfw does not"
     " read; save it as DOCX, CSV or text, with no password",
     b"{\\rtf": "an RTF file, which sumfw does not read; save it as DOCX or text",
     b"PK\x03\x04": "a zip archive or a format built on one (.xlsx, .pptx, .odt, .epub), which sumfw"
@@ -21,11 +28,17 @@ _UNREAD = {
 }
 
 
-def kind_of(content: bytes) -> str | None:
-    """The reader for `content`, if its opening leaves no doubt."""
+def kind_of(content: bytes, *, likely: bool = False) -> str | None:
+    """The reader for `content`, if its opening leaves no doubt, or only little if `likely`."""
     # Without its BOM and zero bytes, markup in UTF-16 or UTF-32 reads as ASCII.
     head = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
-    return next((kind for kind, opening in _OPENINGS.items() if re.match(opening, head)), None)
+    openings = [*_OPENINGS.items(), *(_LIKELY.items() if likely else ())]
+    return next((kind for kind, opening in openings if re.match(opening, head)), None)
+
+
+def decoded(source: Source) -> str:
+    refuse_unread(source.content)
+    return decode(source.content, source.encoding)
 
 
 def refuse_unread(content: bytes) -> None:

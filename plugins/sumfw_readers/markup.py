@@ -1,28 +1,45 @@
-"""The prose in a piece of HTML."""
+"""The text that readers hand over: paragraphs between blank lines, from HTML or other blocks."""
 
 import re
 from collections.abc import Iterable
-from html.parser import HTMLParser
 
-_BLOCKS = frozenset(
-    "address article aside blockquote body caption dd details div dl dt figcaption figure footer"  # noqa: SIM905
-    " h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section summary table td th tr ul".split()
+from sumfw import UserError
+
+MARKUP_CHARACTERS = 20_000_000
+"""One HTML or Markdown file or one feed, whose parsers are far slower than those of tables."""
+
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6"])
+_BLOCKS = _HEADINGS | frozenset(
+    "address article aside blockquote body caption center dd details div dl dt figcaption figure"  # noqa: SIM905
+    " footer form header hr li main nav ol p pre section summary table td th tr ul".split()
 )
-_UNSEEN = frozenset(["pre", "rp", "rt", "script", "style", "svg", "template", "title"])
+_UNSEEN = frozenset(
+    "del iframe noscript pre rp rt s script select strike style svg template textarea title".split()  # noqa: SIM905
+)
 
 
 def text_of(html: str) -> str:
-    """The paragraphs and headings of `html`, without code blocks."""
-    parser = _Prose()
-    parser.feed(html)
-    parser.close()
-    return paragraphs(re.split(r"\n\s*\n", "".join(parser.pieces)))
+    """The paragraphs and headings of `html`, without code blocks and struck-out text."""
+    from lxml import etree
+
+    # Events, not a tree, since a tree silently loses what is nested too deep.
+    parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
+    return str(etree.fromstring(b"<body>" + html.encode(errors="replace"), parser))
 
 
 def paragraphs(blocks: Iterable[str]) -> str:
     """One text from `blocks`: each on one line, with a blank line between two."""
-    lines = (" ".join(block.replace("\xad", "").split()) for block in blocks)
-    return "\n\n".join(filter(None, lines))
+    return "\n\n".join(filter(None, map(one_line, blocks)))
+
+
+def one_line(text: str) -> str:
+    """`text` with single spaces, and without the invisible marks that only guide line breaks."""
+    return " ".join(re.sub("[\xad\u2060\ufeff]", "", text).split())
+
+
+def heading(text: str) -> str:
+    """`text` without its final punctuation, by which a preprocessor knows it for no sentence."""
+    return one_line(text).rstrip(" .:!?。：！？؟।")
 
 
 def web_link(url: str | None) -> str | None:
@@ -30,23 +47,51 @@ def web_link(url: str | None) -> str | None:
     return url.strip() if url and re.match(r"(?i)\s*https?://", url) else None
 
 
-class _Prose(HTMLParser):
+def check_markup(size: int) -> None:
+    if size > MARKUP_CHARACTERS:
+        raise UserError(f"over the limit of {MARKUP_CHARACTERS:,} characters of markup; split it")
+
+
+def without_pictures(markup: str) -> str:
+    """`markup` less the files embedded in it, which can be most of a saved page."""
+    markup = re.sub(r";base64,[A-Za-z0-9+/=]+", "", markup)
+    check_markup(len(markup))
+    return markup
+
+
+class _Prose:
+    """A target for lxml's parser, which calls `start` and `end` in matching pairs."""
+
     def __init__(self) -> None:
-        super().__init__()
-        self.pieces: list[str] = []
-        self._unseen: list[str] = []
+        self._blocks: list[str] = []
+        self._pieces: list[str] = []
+        self._unseen = 0
+        self._headings = 0
 
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in _UNSEEN:
-            self._unseen.append(tag)
-        # One <br> only wraps a line; two make a blank line, which ends the paragraph.
-        self.pieces.append("\n\n" if tag in _BLOCKS else "\n" if tag == "br" else "")
+    def start(self, tag: str, _attributes: object) -> None:
+        if tag == "br":
+            self._pieces.append("\n")
+        self._cross(tag, +1)
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag in self._unseen:
-            self._unseen.remove(tag)
-        self.pieces.append("\n\n" if tag in _BLOCKS else "")
+    def end(self, tag: str) -> None:
+        self._cross(tag, -1)
 
-    def handle_data(self, data: str) -> None:
+    def data(self, text: str) -> None:
         if not self._unseen:
-            self.pieces.append(data.replace("\n", " "))
+            self._pieces.append(text.replace("\n", " "))
+
+    def close(self) -> str:
+        self._end_block()
+        return paragraphs(self._blocks)
+
+    def _cross(self, tag: str, step: int) -> None:
+        if tag in _BLOCKS:
+            self._end_block()
+        self._unseen += step * (tag in _UNSEEN)
+        self._headings += step * (tag in _HEADINGS)
+
+    def _end_block(self) -> None:
+        # One <br> only wraps a line; two make a blank line, which ends the paragraph.
+        blocks = re.split(r"\n\s*\n", "".join(self._pieces))
+        self._blocks += map(heading, blocks) if self._headings else blocks
+        self._pieces.clear()

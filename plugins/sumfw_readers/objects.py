@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode
 
+from .kinds import decoded
 from .records import Record, Records
 
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -19,7 +19,7 @@ class Json(Records):
     """Read documents from JSON: one object a line, a list, or an object that holds the list."""
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        values = list(_values(decode(source.content, source.encoding)))
+        values = list(_values(decoded(source)))
         if len(values) == 1 and (items := self._items(values[0][1])) is not None:
             values = [(f"item {number}", item) for number, item in enumerate(items, 1)]
         return self.documents(source, [self._record(*each) for each in values])

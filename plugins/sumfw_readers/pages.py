@@ -1,21 +1,130 @@
 """Web pages."""
 
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode
 
-from .dates import Dated
-from .markup import text_of
+from .dates import Dated, date_line
+from .kinds import decoded, kind_of
+from .markup import one_line, text_of, web_link, without_pictures
+
+_LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
+# What the page itself marks as hidden, struck out, code, or no part of the article.
+_ASIDES = f"""//nav | //aside | //footer | //dialog | //button | //figcaption | //pre | //rt
+    | //del | //s | //strike | //noscript[not(.//p)]
+    | //body//*[@hidden or contains(translate({_LOWER.format("@style")}, ' ', ''), 'display:none')]
+               [not(.//article or .//main or .//h1 or self::article or self::main)]
+    | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='dialog']
+    | //sup[.//a[starts-with(@href, '#')]]"""
+# A page or fragment with none of this has no menus to take away.
+_FURNITURE = "(//a[@href] | //body//*[@class or @id] | //header | //article | //main)[1]"
+_DEPTH = 250
+_DATE_NAMES = (
+    "article:published_time datepublished og:published_time citation_publication_date"
+    " citation_date dc.date.issued dcterms.issued dc.date dcterms.date pubdate publishdate"
+    " publish-date publish_date publication_date parsely-pub-date sailthru.date date"
+)
+_DATE_MARKS = """.//time | .//*[@itemprop='datePublished' or contains(@class, 'date')
+    or contains(@class, 'publish') or contains(@class, 'byline')]"""
 
 
 @attrs.frozen
 class Html(Dated):
-    """Read the article in a web page, without its menus."""
+    """Read the article in a web page, without its menus, captions and readers' comments.
 
-    def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        import trafilatura
+    >>> html = b"<p>The port of <a>Riga</a>, long closed, re<b>opened</b> today.</p>"
+    >>> Html().read(sumfw.Source("riga.html", html, "html"))[0].text
+    'The port of Riga, long closed, reopened today.'
+    """
 
-        html = decode(source.content, source.encoding)
-        text = text_of(trafilatura.extract(html, output_format="html") or html)
-        return [sumfw.Document(text, source.name, None, self.date_of(source, text), source.url)]
+    def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
+        if (kind := kind_of(source.content)) in ("pdf", "docx", "rss"):
+            return [attrs.evolve(source, kind=kind)]
+        page = _parse(without_pictures(decoded(source)))
+        meta = _metadata(page)
+        stated = next(_stated_dates(page, meta), None)
+        for element in page.xpath(_ASIDES):
+            element.drop_tree()
+        stated = stated or next(_marked_dates(page), None)
+        title = _title(page, meta)
+        text = _article(page)
+        url = source.url or web_link(meta.get("canonical") or meta.get("og:url"))
+        date = self.date_of(attrs.evolve(source, url=url), text, stated)
+        return [sumfw.Document(text, source.name, title, date, url)]
+
+
+def _parse(html: str) -> Any:
+    import lxml.html
+
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
+    # As browsers do, read on past an early </html>. lxml refuses control characters.
+    html = re.sub(r"(?i)</(?:body|html)\s*>|[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", html)
+    page = lxml.etree.fromstring(html.encode(errors="replace") + b" ", parser)
+    if page is None:
+        return lxml.html.Element("html")
+    if page.xpath(f"(//*[not(*)][ancestor::*[{_DEPTH}]])[1]"):
+        raise sumfw.UserError(f"its elements are nested deeper than the limit of {_DEPTH}")
+    return page
+
+
+def _article(page: Any) -> str:
+    import lxml.html
+
+    # trafilatura would make a block of inline code, and drop the marks around a quotation.
+    for quotation in page.iter("q"):
+        quotation.text, quotation.tail = f"“{quotation.text or ''}", f"”{quotation.tail or ''}"
+    lxml.etree.strip_tags(page, "code", "kbd", "samp", "tt", "q")
+    whole = lxml.html.tostring(page, encoding="unicode")
+    return (page.xpath(_FURNITURE) and text_of(_extracted(page))) or text_of(whole)
+
+
+def _extracted(page: Any) -> str:
+    with warnings.catch_warnings(action="ignore"):  # Of a proxy library that it can do without.
+        import trafilatura.settings
+
+    config = trafilatura.settings.use_config()
+    # Below this size it gives the whole page as one line, with the menus and with split words.
+    config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "0"
+    article = trafilatura.extract(page, output_format="html", include_comments=False, config=config)
+    return article or ""
+
+
+def _metadata(page: Any) -> dict[str, str]:
+    """The first value of each <meta> and <link>, by its name in lower case."""
+    values: dict[str, str] = {}
+    for element in page.iter("meta", "link"):
+        for name in filter(None, map(element.get, ("property", "name", "itemprop", "rel"))):
+            if value := one_line(element.get("content") or element.get("href") or ""):
+                values.setdefault(name.lower(), value)
+    return values
+
+
+def _title(page: Any, meta: dict[str, str]) -> str | None:
+    """The headline. The window's title often adds the site's name, and an <h1> may be only that."""
+    window = meta.get("og:title") or one_line(page.findtext("head/title") or "")
+    headings = [one_line(each.text_content()) for each in page.iter("h1", "h2")]
+    agreed = [each for each in headings if each in window and len(each) > 0.45 * len(window)]
+    in_article = [one_line(each.text_content()) for each in page.xpath("//article//h1|//main//h1")]
+    choices = [max(agreed, key=len, default=""), meta.get("og:title"), *in_article, window]
+    return next(filter(None, [*choices, *headings[:1]]), None)
+
+
+def _stated_dates(page: Any, meta: dict[str, str]) -> Iterator[str]:
+    yield from filter(None, map(meta.get, _DATE_NAMES.split()))
+    for script in page.xpath("//script[@type='application/ld+json']/text()"):
+        yield from re.findall(r'"datePublished"\s*:\s*"([^"]+)"', script)
+
+
+def _marked_dates(page: Any) -> Iterator[str]:
+    """Dates in the article's byline. One inside a sentence is the date of something else."""
+    article = [*page.iter("article"), *page.iter("main"), page][0]
+    for element in article.xpath(_DATE_MARKS)[:20]:
+        shown = one_line(element.text_content())
+        around = next(element.iterancestors("p", "li"), element)
+        if len(one_line(around.text_content())) < len(shown) + 50:
+            yield from filter(None, [element.get("datetime") or date_line(shown)])

@@ -5,10 +5,9 @@ import re
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode
 
 from .dates import Dated, date_line
-from .kinds import kind_of, refuse_unread
+from .kinds import decoded, kind_of
 
 _TITLE_CHARACTERS = 160
 _NO_TITLE = r"""(?:[.,;:。、，।۔]|[!?…]["'”’»]?\s.*[!?])["'”’»)]*$|^[Bb]y [A-Z]|^[\W\d]*$"""
@@ -28,10 +27,10 @@ class Plain(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
-        if not source.options.get("format") and (kind := kind_of(source.content)):
+        kind = kind_of(source.content, likely=not source.name.lower().endswith(".txt"))
+        if kind and not source.options.get("format"):
             return [attrs.evolve(source, kind=kind)]
-        refuse_unread(source.content)
-        text = decode(source.content, source.encoding)
+        text = decoded(source)
         date = self.date_of(source, text)
         return [sumfw.Document(text, source.name, title_of(text), date, source.url)]
 

@@ -24,6 +24,7 @@ _USUAL = {
     "id": "id docid documentid articleid guid",
     "url": "url link permalink weburl",
 }
+_WRAPPERS = ("rendered", "$date", "$oid")
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
 
 
@@ -95,6 +96,8 @@ class Records(Dated):
         fields = {}
         for field, name in self.columns(record.values).items():
             value = record.values[name]
+            if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
+                value = next((value[key] for key in _WRAPPERS if key in value), value)
             if isinstance(value, list) and all(isinstance(part, str) for part in value):
                 value = "\n\n".join(value)
             if isinstance(value, list | dict):

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import SOURCE_BYTES, decode
+from sumfw.toolkit.text import SOURCE_BYTES
 
+from .kinds import decoded
 from .records import Record, Records
 
 _SEPARATORS = ",;\t|^~:\x1f "
@@ -34,7 +35,7 @@ class Table(Records):
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
         csv.field_size_limit(max(csv.field_size_limit(), SOURCE_BYTES))
-        lines = io.StringIO(decode(source.content, source.encoding)).readlines()
+        lines = io.StringIO(decoded(source)).readlines()
         if not any(character.isalnum() for line in lines for character in line):
             return self.documents(source, [])
         header = max(_possible_headers(lines), key=self._likelihood)

@@ -30,6 +30,7 @@ _MEDIA_TYPES = {
     "application/rss+xml": "rss",
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
     "application/x-ndjson": "jsonl",
+    "application/rdf+xml": "rss",
     "application/xhtml+xml": "html",
     "application/xml": "xml",
     "text/csv": "csv",
@@ -42,6 +43,10 @@ _HEADERS = {"User-Agent": f"sumfw/{sumfw.__version__}", "Accept": "*/*", "Accept
 _FAILURES = (OSError, EOFError, ValueError, zlib.error, http.client.HTTPException)
 
 
+class TimedOut(sumfw.UserError):
+    """The server did not answer in time."""
+
+
 @attrs.frozen
 class Web:
     """Download a URL, and hand it to the reader of its format."""
@@ -51,6 +56,8 @@ class Web:
     )
 
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
+        if source.content or not web_link(source.name):
+            raise sumfw.UserError("not a URL; name its format with --set reader.format=NAME")
         # A socket's own time-out starts afresh with every byte, and does not cover DNS.
         outcome: queue.SimpleQueue[sumfw.Source | Exception] = queue.SimpleQueue()
 
@@ -67,21 +74,23 @@ class Web:
             result = TimeoutError()
         if isinstance(result, sumfw.Source):
             return [result]
-        if isinstance(result, _FAILURES):
-            raise sumfw.UserError(self._cause(result)) from result
-        raise result
-
-    def _cause(self, error: Exception) -> str:
-        if isinstance(error, urllib.error.HTTPError):
-            return f"the server answered {error.code} {' '.join(error.reason.split())}"
-        cause = error.reason if isinstance(error, urllib.error.URLError) else error
-        if isinstance(cause, TimeoutError):
-            return (
+        if isinstance(getattr(result, "reason", result), TimeoutError):
+            raise TimedOut(
                 f"timed out after {self.timeout:g} s; allow more with --set reader.timeout=SECONDS"
             )
-        if isinstance(cause, sumfw.UserError):
-            return str(cause)
-        return f"download failed: {getattr(cause, 'strerror', None) or cause}"
+        if isinstance(result, _FAILURES):
+            raise sumfw.UserError(_cause(result)) from result
+        raise result
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, urllib.error.HTTPError):
+        error.close()
+        return f"the server answered {error.code} {' '.join(str(error.reason).split())}"
+    cause = error.reason if isinstance(error, urllib.error.URLError) else error
+    if isinstance(cause, sumfw.UserError):
+        return str(cause)
+    return f"download failed: {getattr(cause, 'strerror', None) or cause}"
 
 
 class _WebRedirects(urllib.request.HTTPRedirectHandler):
@@ -107,7 +116,7 @@ def _download(source: sumfw.Source, timeout: float) -> sumfw.Source:
         or _MEDIA_TYPES.get(response.headers.get_content_type())
         or _by_suffix(response.url)
     )
-    encoding = _declared(response.headers.get_content_charset(), content)
+    encoding = source.encoding or _declared(response.headers.get_content_charset(), content)
     return attrs.evolve(source, content=content, kind=kind, url=response.url, encoding=encoding)
 
 

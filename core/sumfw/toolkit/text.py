@@ -3,6 +3,7 @@
 from .._dates import parse_date
 from .._jsonl import json_lines
 from .._limits import SOURCE_BYTES, check_size
+from .._reading import walk
 from .._text import UNSPACED, count_words, decode, first_words, printable
 
 __all__ = [
@@ -15,4 +16,5 @@ __all__ = [
     "json_lines",
     "parse_date",
     "printable",
+    "walk",
 ]

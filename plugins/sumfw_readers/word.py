@@ -1,0 +1,107 @@
+"""Word documents."""
+
+import datetime
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import SOURCE_BYTES
+
+from .dates import Dated
+from .kinds import OFFICE, refuse_unread
+from .markup import heading, one_line, paragraphs
+from .plain import title_of
+
+_W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+_MARKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+# Deleted and moved text, and the second copy of a text box that is kept for old versions of Word.
+_UNSEEN = ".//w:del | .//w:moveFrom | .//w:rt | .//*[local-name()='Fallback']"
+_HIDDEN = ".//w:r[w:rPr/*[self::w:vanish or self::w:strike][not(@w:val='0' or @w:val='false')]]"
+_NOT_PROSE = r"toc|table of figures|source code|html preformatted"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, OSError)
+
+
+@attrs.frozen
+class Word(Dated):
+    """Read a DOCX file's body, tables and text boxes, with tracked changes accepted."""
+
+    def read(self, source: sumfw.Source) -> list[sumfw.Document]:
+        document = _open(source.content)
+        blocks = [(style, text) for style, text in _blocks(document) if text.strip()]
+        text = paragraphs(heading(text) if _is_heading(style) else text for style, text in blocks)
+        stated_title, created = _properties(document)
+        headline = next((one_line(text) for style, text in blocks[:2] if _is_heading(style)), None)
+        title = headline or stated_title or title_of(text)
+        date = self.date_of(source, text) or created
+        return [sumfw.Document(text, source.name, title, date, source.url)]
+
+
+def _open(content: bytes) -> Any:
+    import docx
+
+    if content.startswith(OFFICE):
+        refuse_unread(content)
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            _check(archive)
+        return docx.Document(io.BytesIO(content))
+    except sumfw.UserError:
+        raise
+    except (*_DAMAGE, AttributeError, NotImplementedError) as error:
+        cause = re.sub(r"file '<_io.*?>' ", "", str(error))
+        raise sumfw.UserError(f"damaged, or not a DOCX file ({cause})") from error
+
+
+def _check(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    if any(member.flag_bits & 1 for member in members):
+        raise sumfw.UserError("encrypted; save a copy with no password")
+    if sum(member.file_size for member in members) > SOURCE_BYTES:
+        raise sumfw.UserError(f"unpacks to more than the limit of {SOURCE_BYTES // 10**6} MB")
+    # This reads in small pieces, so it also stops at a member that understates its size.
+    if damaged := archive.testzip():
+        raise zipfile.BadZipFile(f"bad checksum in {damaged}")
+
+
+def _blocks(document: Any) -> Iterator[tuple[str, str]]:
+    """Each paragraph's style and text. python-docx's own `text` leaves out tracked insertions."""
+    styles = {style.style_id: (style.name or "").lower() for style in document.styles}
+    root = document.element
+    for element in root.xpath(_UNSEEN) + root.xpath(_HIDDEN):
+        element.clear()
+    for paragraph in root.iter(f"{_W}p"):
+        style = styles.get(paragraph.style, "")
+        if not re.match(_NOT_PROSE, style):
+            text = "".join(_pieces(paragraph))
+            yield from ((style, block) for block in re.split(r"\n\s*\n", text))
+
+
+def _pieces(element: Any) -> Iterator[str]:
+    for child in element:
+        if child.tag == f"{_W}t":
+            yield (child.text or "").replace("\n", " ")
+        elif child.tag in _MARKS:
+            yield _MARKS[child.tag]
+        elif child.tag not in (f"{_W}p", f"{_W}pPr"):  # A text box's paragraphs come afterwards.
+            yield from _pieces(child)
+
+
+def _is_heading(style: str) -> bool:
+    return style.startswith(("heading", "title", "subtitle"))
+
+
+def _properties(document: Any) -> tuple[str | None, datetime.date | None]:
+    """The title and the day of creation that the file states."""
+    properties = document.core_properties
+    # python-docx makes up both for a file that has none, and its template has a date of its own.
+    if "python-docx" in (properties.last_modified_by, properties.author):
+        is_made_up = not properties.created or properties.created.year <= 2013
+        if is_made_up:
+            return properties.title.removeprefix("Word Document") or None, None
+    return one_line(properties.title) or None, properties.created and properties.created.date()
