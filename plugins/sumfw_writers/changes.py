@@ -23,10 +23,10 @@ class Piece(NamedTuple):
 def pieces(was: str, now: str) -> list[Piece]:
     """Both sentences, cut into the stretches that stayed and those that changed."""
     old, new = re.findall(_TOKEN, was), re.findall(_TOKEN, now)
-    matcher = SequenceMatcher(None, *([t.strip().casefold() for t in side] for side in (old, new)))
+    a, b = ([token.strip().casefold() for token in side] for side in (old, new))
     return [
         Piece("".join(old[i:j]), "".join(new[k:m]), tag != "equal")
-        for tag, i, j, k, m in matcher.get_opcodes()
+        for tag, i, j, k, m in SequenceMatcher(None, a, b).get_opcodes()
     ]
 
 
@@ -45,10 +45,10 @@ def difference(was: str, now: str) -> str:
             continue
         # Words that were only added or dropped need a neighbour, to show where.
         if not (old and new) and index > 0:
-            before = re.findall(_TOKEN, parts[index - 1].new)[-1]
-            old, new = before + old, before + new
+            before = [re.findall(_TOKEN, side)[-1] for side in parts[index - 1][:2]]
+            old, new = before[0] + old, before[1] + new
         elif not (old and new) and len(parts) > 1:
-            after = " " + re.findall(_TOKEN, parts[1].new)[0].strip()
-            old, new = old + after, new + after
+            after = [re.findall(_TOKEN, side)[0] for side in parts[1][:2]]
+            old, new = old + after[0], new + after[1]
         found.append(f"{old.strip()} -> {new.strip()}")
     return f"changed: {'; '.join(found)}" if 0 < len(found) <= FEW else f"was: {was}"

@@ -49,5 +49,11 @@ def link(document: sumfw.Document) -> str | None:
     return re.sub(r'[\s<>"\\]', lambda unsafe: quote(unsafe[0]), url)
 
 
+def place(document: sumfw.Document) -> str | None:
+    """Where to find the document, if its name does not say: on the web, or else by its id."""
+    where = link(document) or document.id
+    return where if where and where != name(document) else None
+
+
 def one_line(text: str) -> str:
     return printable(" ".join(text.split()))

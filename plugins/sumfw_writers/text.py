@@ -9,7 +9,7 @@ import sumfw
 from sumfw.toolkit.text import printable
 
 from .changes import difference
-from .outline import by_source, link, name, one_line, sections
+from .outline import by_source, name, one_line, place, sections
 
 WIDTH = 100  # Longer lines are hard to read, however wide the terminal.
 
@@ -59,8 +59,8 @@ def _lines(result: sumfw.Summary | sumfw.Timeline) -> list[Line]:
 
 def _source(document: sumfw.Document, picks: Iterable[sumfw.Pick]) -> Iterator[Line]:
     yield Line("", _cited(document), "bold cyan")
-    if url := link(document):
-        yield Line("", url, "dim", wraps=False)
+    if where := place(document):
+        yield Line("", where, "dim", wraps=False)
     for pick in picks:
         yield Line("  - ", pick.text)
         if pick.was is not None:

@@ -1,0 +1,61 @@
+"""The part of a long history that bears on some new sentences.
+
+A summary's cost grows with its history. A command that makes one summary after another keeps
+each read sentence's `fingerprint`, and hands the pipeline only what `recall` finds.
+"""
+
+from collections.abc import Sequence
+from zlib import crc32
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .._model import Sentence
+
+RECENT = 1000
+"""The last sentences read, which are always recalled."""
+NEAREST = 8
+"""How many older ones each new sentence recalls,"""
+SHARE = 0.4
+"""among those that hold this share of its terms."""
+
+_HASH = np.dtype("<u4")
+_COLUMNS = 2**20
+_BLOCK = 64  # New sentences searched at a time, which bounds the memory.
+
+
+def fingerprint(sentence: Sentence) -> bytes:
+    """A hash of each of a sentence's terms, the same on every machine."""
+    terms = sentence.terms or sentence.tokens
+    hashes = {crc32(term.encode(errors="replace")) % _COLUMNS for term in terms}
+    return np.array(sorted(hashes), _HASH).tobytes()
+
+
+def recall(new: Sequence[bytes], read: Sequence[bytes]) -> list[int]:
+    """The positions in `read`, in order, of the recent sentences and each new one's nearest.
+
+    The search is exhaustive, so a repeat is found however long ago it was read.
+    """
+    older = max(len(read) - RECENT, 0)
+    found = set(range(older, len(read)))
+    if older and new:
+        asked, held = _rows(new), _rows(read[:older])
+        postings, lengths = held.T.tocsr(), np.diff(held.indptr)
+        for start in range(0, len(new), _BLOCK):
+            block = asked[start : start + _BLOCK]
+            shared = block @ postings
+            for row, terms in enumerate(np.diff(block.indptr)):
+                span = slice(*shared.indptr[row : row + 2])
+                near = shared.data[span] >= SHARE * terms
+                rows, counts = shared.indices[span][near], shared.data[span][near]
+                # Among equals prefer the shorter sentence, and then the later.
+                found.update(rows[np.lexsort((-rows, lengths[rows], -counts))[:NEAREST]].tolist())
+    return sorted(found)
+
+
+def _rows(fingerprints: Sequence[bytes]) -> csr_array:
+    columns = np.frombuffer(b"".join(fingerprints), _HASH).astype(np.int32)
+    starts = np.cumsum([0, *map(len, fingerprints)]) // _HASH.itemsize
+    return csr_array(
+        (np.ones(len(columns), np.int32), columns, starts), (len(fingerprints), _COLUMNS)
+    )

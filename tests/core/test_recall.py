@@ -1,0 +1,29 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sumfw
+from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, fingerprint, recall
+
+term_sets = st.frozensets(st.sampled_from("abcdefgh"), max_size=6)
+
+
+def prints(term_sets):
+    def sentence(terms):
+        return sumfw.Sentence("", sumfw.Document(""), 0, 0, 0, (), (), tuple(terms))
+
+    return [fingerprint(sentence(terms)) for terms in term_sets]
+
+
+@given(st.lists(term_sets, max_size=100), st.lists(term_sets, min_size=10, max_size=60))
+def test_it_equals_a_search_of_every_pair(new, old):
+    expected = set(range(len(old), len(old) + RECENT))
+    for terms in filter(None, new):
+        near = [i for i, held in enumerate(old) if len(terms & held) >= SHARE * len(terms)]
+        near.sort(key=lambda i: (-len(terms & old[i]), len(old[i]), -i))
+        expected.update(near[:NEAREST])
+    assert recall(prints(new), prints(old) + prints(["a"]) * RECENT) == sorted(expected)
+
+
+def test_a_short_history_is_recalled_whole():
+    assert recall(prints(["a"]), prints(["b", "c"])) == [0, 1]
+    assert recall(prints(["a"]), []) == []
