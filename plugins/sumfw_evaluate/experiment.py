@@ -20,12 +20,12 @@ class Entry(NamedTuple):
     """One row's result on one task. A baseline that the task cannot have has no scores."""
 
     scores: Scores
-    signature: str
     seconds: float | None = None
 
 
 class Outcome(NamedTuple):
     id: str
+    signature: str
     entries: list[Entry]
     """One for each system, and then for each of `BASELINES`."""
 
@@ -45,30 +45,27 @@ class Experiment:
             common = self.common.for_task(case.task)
             task = _as_seen_by(common, case.task)
             entries = [self._entry(system, case, task) for system in self.systems]
-            return Outcome(task.id, entries + self._baselines(task, common))
+            entries += map(Entry, self._baselines(task, common))
+            return Outcome(task.id, signature(self.metrics, task.language or "en"), entries)
 
     def _entry(self, system: System, case: Case, task: sumfw.Task) -> Entry:
-        seconds = None
+        if system.pipeline is None:
+            finished = case.summaries[system.summaries or ""]
+            with located(finished.origin):
+                return Entry(measure(self.metrics, finished.text, task))
         with located(system.name):
-            if system.pipeline:
-                started = time.perf_counter()
-                text = system.pipeline.run(case.task).text
-                seconds = time.perf_counter() - started if self.timed else None
-            else:
-                text = case.summaries[system.summaries or ""].text
-            return Entry(measure(self.metrics, text, task), self._signature(task), seconds)
+            started = time.perf_counter()
+            text = system.pipeline.run(case.task).text
+            seconds = time.perf_counter() - started
+            return Entry(measure(self.metrics, text, task), seconds if self.timed else None)
 
-    def _baselines(self, task: sumfw.Task, common: sumfw.Pipeline) -> list[Entry]:
-        scores: list[Scores] = [{}, {}]
-        if self.baselines and task.references:
-            scores = [
-                leave_one_out(self.metrics, task, task.words if self.cut else None),
-                measure(self.metrics, oracle(self.metrics, task, common), task),
-            ]
-        return [Entry(each, self._signature(task)) for each in scores]
-
-    def _signature(self, task: sumfw.Task) -> str:
-        return signature(self.metrics, task.language or "en")
+    def _baselines(self, task: sumfw.Task, common: sumfw.Pipeline) -> list[Scores]:
+        if not (self.baselines and task.references):
+            return [{} for _ in BASELINES]
+        return [
+            leave_one_out(self.metrics, task, task.words if self.cut else None),
+            measure(self.metrics, oracle(self.metrics, task, common), task),
+        ]
 
 
 def _as_seen_by(pipeline: sumfw.Pipeline, task: sumfw.Task) -> sumfw.Task:

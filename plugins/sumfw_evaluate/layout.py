@@ -9,7 +9,7 @@ from .metrics import Key
 from .results import Results, Row
 
 SIGNIFICANCE = 0.05
-_SELDOM_REPORTED = {"ROUGE-3", "ROUGE-4", "ROUGE-W-1.2"}
+_SELDOM_REPORTED = {"ROUGE-3", "ROUGE-4", "ROUGE-L", "ROUGE-W-1.2"}
 _HIGHER_IS_BETTER = {"recall", "precision", "f"}
 
 
@@ -26,8 +26,8 @@ def choose_columns(
     """The scores asked for. By default, recall where there is one, and the usual ROUGE measures."""
     keys = list(available)
     names = list(dict.fromkeys(key.measure for key in keys))
-    usual = [n for n in names if n not in _SELDOM_REPORTED or not set(names) >= _SELDOM_REPORTED]
-    shown = _spelled("measure", measures, names) or usual or names
+    hidden = _SELDOM_REPORTED if _SELDOM_REPORTED.issubset(names) else set()
+    shown = _spelled("measure", measures, names) or [n for n in names if n not in hidden] or names
     wanted = _spelled("statistic", statistics, [k.statistic for k in keys if k.measure in shown])
     columns = []
     for name in shown:

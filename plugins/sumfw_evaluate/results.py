@@ -49,14 +49,14 @@ class Row:
         """The median, so that the imports which the first task pays for do not count."""
         return float(np.median(self.times)) if self.times else None
 
-    def add(self, entry: Entry, earlier: int) -> None:
+    def add(self, entry: Entry, signature: str, earlier: int) -> None:
         for key in entry.scores:
             if key not in self.scores:
                 self.scores[key] = array("d", [math.nan]) * earlier
         for key, column in self.scores.items():
             column.append(entry.scores.get(key, math.nan))
         if entry.scores:
-            self.signatures.add(entry.signature)
+            self.signatures.add(signature)
             self.tasks += 1
         if entry.seconds is not None:
             self.times.append(entry.seconds)
@@ -93,7 +93,7 @@ def tally(systems: Sequence[System], outcomes: Iterable[Outcome]) -> Results:
     ids: list[str] = []
     for outcome in outcomes:
         for row, entry in zip(rows, outcome.entries, strict=True):
-            row.add(entry, len(ids))
+            row.add(entry, outcome.signature, len(ids))
         ids.append(outcome.id)
     # The script's order, so that the order of the task file does not matter.
     order = sorted(range(len(ids)), key=lambda i: f"{ids[i]}.")

@@ -59,4 +59,4 @@ def _sign_patterns(n: int) -> Iterator[Floats]:
     yield np.ones((1, n))
     generator = np.random.RandomState(0)  # Its stream, unlike Generator's, is frozen.
     for _ in range(SHUFFLES // _BATCH):
-        yield 1.0 - 2 * generator.randint(2, size=(_BATCH, n), dtype=np.int8)
+        yield generator.choice([-1.0, 1.0], size=(_BATCH, n))

@@ -61,7 +61,7 @@ class Grams:
         return bag
 
 
-_remembered_bag = lru_cache(maxsize=64)(Grams.bag)
+_remembered_bag = lru_cache(maxsize=128)(Grams.bag)
 
 
 @attrs.frozen

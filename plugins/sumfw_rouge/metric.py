@@ -13,7 +13,7 @@ import attrs
 
 import sumfw
 from sumfw.toolkit.text import decode
-from sumfw.toolkit.words import stop_words
+from sumfw.toolkit.words import stemmer, stop_words
 
 from .measures import Overlap, measure_named, ratio
 from .profiles import Settings, analyse, fold
@@ -21,15 +21,17 @@ from .profiles import Settings, analyse, fold
 Score = dict[str, float]
 
 TAC_MEASURES = ("ROUGE-1", "ROUGE-2", "ROUGE-3", "ROUGE-4", "ROUGE-L", "ROUGE-W-1.2", "ROUGE-SU4")
+MOST_CHARACTERS = 1_000_000
 
 _remembered_analysis = lru_cache(maxsize=64)(analyse)  # A search scores one task many times.
 
 
-def _measure_names(names: Iterable[str]) -> tuple[str, ...]:
+def _measure_names(names: str | Iterable[str]) -> tuple[str, ...]:
     """The script's spelling of names such as "rouge2", which commas may separate."""
-    parts = (part.strip().upper() for name in names for part in name.split(","))
+    listed = names if isinstance(names, str) else ",".join(names)
+    parts = map(str.strip, listed.upper().split(","))
     spelled = tuple(dict.fromkeys(re.sub("^(ROUGE[-_ ]?)?", "ROUGE-", part) for part in parts))
-    for name in spelled or ["none"]:
+    for name in spelled:
         measure_named(name)
     return spelled
 
@@ -85,10 +87,14 @@ class Rouge:
     def measure(self, summary: str, task: sumfw.Task) -> dict[str, Score]:
         if not task.references:
             raise sumfw.UserError("ROUGE needs at least one reference")
+        if (longest := max(map(len, (summary, *task.references)))) > MOST_CHARACTERS:
+            raise sumfw.UserError(
+                f"a text of {longest:,} characters is over ROUGE's limit of {MOST_CHARACTERS:,}"
+            )
         settings = self._settings(task.language)
-        if settings.profile == "perl" and any(map(_is_mostly_lost, (summary, *task.references))):
+        if settings.profile == "perl" and any(map(_is_beyond_ascii, (summary, *task.references))):
             sumfw.warn(
-                "ROUGE's perl profile dropped the text that is not ASCII;"
+                "ROUGE's perl profile dropped the letters that are not ASCII;"
                 " name the language (--language), or set the profile to unicode"
             )
         ours = analyse(summary, settings)
@@ -101,16 +107,14 @@ class Rouge:
     def signature(self, language: str | None = None) -> str:
         """Every setting that can move a score, in a line to print beside it."""
         settings = self._settings(language)
-        if settings.profile == "perl":
-            stemmer = "porter+wordnet" if self.exceptions else "porter"
-        else:
-            stemmer = f"pystemmer-{version('PyStemmer')}"
+        porter = "porter+wordnet" if self.exceptions else "porter"
+        stems = porter if settings.profile == "perl" else _snowball_name(settings.language)
         stop_hash = hashlib.sha256("\n".join(sorted(settings.stop_words)).encode()).hexdigest()
         limit = f"{self.max_words}w" if self.max_words else self.max_bytes and f"{self.max_bytes}b"
         parts = {
             "profile": settings.profile,
             "lang": settings.language,
-            "stem": self.stem and stemmer,
+            "stem": self.stem and stems,
             "stop": settings.stop_words and stop_hash[:8],
             "limit": limit,
             "refs": self.combine,
@@ -121,7 +125,7 @@ class Rouge:
         return "|".join(["rouge", *(f"{key}:{value or 'no'}" for key, value in parts.items())])
 
     def _settings(self, language: str | None) -> Settings:
-        code = re.split("[-_]", (language or "en").lower())[0]
+        code = _language_code(language)
         usual = "perl" if code == "en" else "unicode"
         if self.stop_list:
             stop = self._listed_words
@@ -157,14 +161,29 @@ class Rouge:
         return {"recall": recall, "precision": precision, "f": round(f, 5)}
 
 
+def _language_code(language: str | None) -> str:
+    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", (language or "en").lower())):
+        raise sumfw.UserError(f"language must be a code such as en, fr or zh, not {language!r}")
+    return found[1]
+
+
 @lru_cache(maxsize=16)
 def _function_words(language: str) -> frozenset[str]:
-    return frozenset(map(fold, stop_words(language)))
+    """The project's list, and the endings that ROUGE cuts off at an apostrophe."""
+    words = set(map(fold, stop_words(language)))
+    return frozenset(words | {word.rpartition("'")[2] for word in words})
 
 
-def _is_mostly_lost(text: str) -> bool:
-    """Whether ASCII misses more of the letters than the odd accent in an English text would."""
+@lru_cache(maxsize=16)
+def _snowball_name(language: str) -> str | None:
+    return None if stemmer(language) is str else f"pystemmer-{version('PyStemmer')}"
+
+
+@lru_cache(maxsize=64)
+def _is_beyond_ascii(text: str) -> bool:
+    """Whether more of its letters are outside ASCII than foreign names in English would explain."""
     if text.isascii():
         return False
     lost = sum(map(str.isalpha, re.findall(r"[^\0-\x7f]", text)))
-    return lost > 0 and lost > 0.02 * sum(map(str.isalpha, text))
+    letters = sum(map(str.isalpha, text))
+    return lost > letters / 3 or lost > 6 + letters / 50
