@@ -1,0 +1,117 @@
+import json
+from itertools import count, islice
+
+import pytest
+from support import STORY, cli, shared
+
+import sumfw
+
+
+def task(number, **fields):
+    text = f"The dam held for {number} days. Rain fell on the town. Crews rest at noon."
+    return json.dumps({"id": f"t{number}", "documents": [{"text": text}], **fields})
+
+
+@pytest.fixture
+def tasks(tmp_path):
+    def write(*lines, encoding="utf-8"):
+        (tmp_path / "tasks.jsonl").write_text("\n".join(lines), encoding)
+        return tmp_path / "tasks.jsonl"
+
+    return write
+
+
+def records(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("{", "not valid JSON"),
+        ("[1]", "must be a JSON object"),
+        ('{"documents": []}', "needs `documents`"),
+        ('{"documents": [{"txet": "A."}]}', "documents[0]: "),
+        ('{"documents": [{"text": "..."}]}', "no text"),
+        ('{"documents": [{"text": "A.", "date": "01/02/2025"}]}', "day first or month first"),
+        (task(2, histroy=[]), "did you mean 'history'?"),
+        (task(2, words="ten"), "`words` cannot be"),
+        (task(2, words=0), "words must be at least 1"),
+        (task(2, references=[1]), "must be a string"),
+    ],
+)
+def test_one_bad_task_loses_no_other(tasks, line, message):
+    result = cli("batch", tasks(task(1), line, task(3)))
+    first, bad, last = records(result)
+    assert (result.exit_code, first["id"], last["id"]) == (2, "t1", "t3")
+    assert "tasks.jsonl, line 2: " in bad["error"]
+    assert message in bad["error"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_encodings_and_empty_lines_change_nothing(tasks, encoding):
+    clean = cli("batch", tasks(task(1), task(2))).stdout
+    assert cli("batch", tasks("", task(1), " ", task(2), "", encoding=encoding)).stdout == clean
+
+
+def test_processes_give_the_same_lines_and_warnings(tasks):
+    path = tasks(*(task(n, query="zeppelin" if n == 3 else "rain") for n in range(12)), "{")
+    alone, parallel = (cli("batch", path, "--jobs", jobs) for jobs in (1, 2))
+    assert (parallel.stdout, parallel.stderr) == (alone.stdout, alone.stderr)
+    assert "task t3: nothing matches" in alone.stderr
+
+
+@pytest.mark.extras
+def test_a_cluster_gives_the_same_lines(tasks):
+    from distributed import LocalCluster
+
+    path = tasks(*map(task, range(12)), "{")
+    with LocalCluster(2, 1, host="127.0.0.1", dashboard_address=None) as cluster:
+        result = cli("batch", path, "--scheduler", cluster.scheduler_address)
+    assert result.stdout == cli("batch", path).stdout
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_tasks_stream(jobs):
+    endless = count()
+    assert list(islice(sumfw.map_tasks(abs, endless, jobs=jobs), 3)) == [0, 1, 2]
+    assert next(endless) < 20
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.5, 0.999, 1])
+def test_resume_finishes_an_output_cut_at_any_byte(tasks, tmp_path, share):
+    path, output = tasks(*map(task, range(4))), tmp_path / "out.jsonl"
+    cli("batch", path, "--output", output)
+    whole = output.read_bytes()
+    output.write_bytes(whole[: int(len(whole) * share)])
+    assert cli("batch", path, "--output", output, "--resume").exit_code == 0
+    assert output.read_bytes() == whole
+
+
+def test_resume_leaves_another_runs_output_alone(tasks, tmp_path):
+    path, output = tasks(task(1), task(2)), tmp_path / "out.jsonl"
+    cli("batch", path, "--output", output, "--words", 9)
+    before = output.read_bytes()
+    assert "other settings" in cli("batch", path, "--output", output, "--resume").stderr
+    assert (
+        "another task file" in cli("batch", tasks(task(5)), "--output", output, "--resume").stderr
+    )
+    assert cli("batch", STORY / "absent", "--output", output).exit_code == 2
+    assert output.read_bytes() == before
+
+
+def test_the_output_may_not_be_the_tasks(tasks):
+    path = tasks(task(1))
+    assert cli("batch", path, "--output", path).exit_code == 2
+    assert path.read_text() == task(1)
+
+
+@pytest.mark.parametrize("corpus", ["en-update", "fr", "cs", "el", "ar", "he", "hi"])
+def test_marginrank_summarizes_every_task_of_real_news(corpus):
+    path = shared(f"corpora/multiling-{corpus}.jsonl")
+    result = cli("batch", path, "--selector", "updatesum", "--words", 100)
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert len(records(result)) == 10
+    for summary in records(result):
+        assert 80 <= summary["words"] <= 100
+        assert summary["diagnostics"]["ranker"]["converged"]
