@@ -1,0 +1,65 @@
+"""Adding ten articles to a long story and to a short one, and a timeline by day."""
+
+import json
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+from harness import CORPORA, SUMFW, process, records, report
+
+import sumfw
+
+
+def save(path, documents):
+    path.write_text("".join(json.dumps(each) + "\n" for each in documents), "utf-8")
+    return path
+
+
+def history(size):
+    """Documents with `size` distinct sentences: news on other topics first, and then fiction."""
+    texts = [document.text for document in sumfw.read(*CORPORA.glob("wikinews-*.csv"))]
+    texts += [record["text"] for record in records("stories.jsonl")]
+    pipeline, seen = sumfw.Pipeline(), set()
+    for text in texts:
+        for sentence in pipeline.analyse([sumfw.Document(text)]):
+            seen.add(sentence.text.casefold())
+            if len(seen) == size:
+                yield {"text": text[: sentence.end]}
+                return
+        yield {"text": text}
+    raise RuntimeError(f"the corpora have only {len(seen)} sentences")
+
+
+def adding(articles, size, folder):
+    """The best time and the peak memory. The history's file stays a source, as it would."""
+    home, saved = folder / "home", folder / f"saved-{size}"
+    os.environ["SUMFW_HOME"] = str(saved)
+    process(SUMFW, "follow", "story", save(folder / f"{size}.jsonl", history(size)))
+    os.environ["SUMFW_HOME"] = str(home)
+    runs = []
+    for _ in range(3):
+        shutil.copytree(saved, home, dirs_exist_ok=True)
+        runs.append(process(SUMFW, "follow", "story", articles))
+    return min(time for time, _ in runs), max(peak for _, peak in runs)
+
+
+def main():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        articles = save(folder / "new.jsonl", records("multiling-en.jsonl")[0]["documents"])
+        short, _ = adding(articles, 500, folder)
+        long, peak = adding(articles, 50_000, folder)
+    detail = f"{long:.2f} s and {short:.2f} s"
+    report(
+        "follow: ten articles on 50,000 read sentences, over 500", long / short, detail, at_most=5
+    )
+    report("follow: memory on 50,000 read sentences (GB)", peak, at_most=1.5)
+
+    stream = [SUMFW, "timeline", *sorted(CORPORA.glob("wikinews-*.csv"))]
+    days, months = (process(*stream, "--by", period)[0] for period in ("day", "month"))
+    report("timeline: by day, over by month", days / months, f"{days:.1f} s and {months:.1f} s")
+
+
+if __name__ == "__main__":
+    main()
