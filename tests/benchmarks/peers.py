@@ -38,5 +38,12 @@ def ranked_by_sumy(sentences):
     return [str(each.sentence) for each in ranked]
 
 
+def summary_by_lede(texts, words):
+    """lede's limit is in characters; 6.5 a word lets it just pass `words`."""
+    import lede
+
+    return lede.summarize("\n\n".join(texts), max_length=int(6.5 * words)).summary
+
+
 if __name__ == "__main__":
-    print(*lexrank_by_sumy(Path(sys.argv[1]).read_text("utf-8").splitlines(), 5), sep="\n")
+    print(*lexrank_by_sumy(Path(sys.argv[1]).read_text("utf-8").split("\n\n"), 5), sep="\n")

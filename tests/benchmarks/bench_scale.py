@@ -1,0 +1,46 @@
+"""Every ranker on 127 stories, half of them read, beside a tenth of that text."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from harness import SUMFW, process, records, report, seconds
+
+import sumfw
+
+RANKERS = ["marginrank", "manifoldrank", "pnr2", "smmr", "relevance", "lexrank", "lead"]
+RUNS = {
+    **{f"{ranker} + coverage": {"ranker": ranker} for ranker in RANKERS},
+    "marginrank + updatesum": {"selector": "updatesum"},
+    "marginrank + updatesum, rare query": {"selector": "updatesum", "query": "asteroid miners"},
+}
+
+
+def task_file(path, documents):
+    half = len(documents) // 2
+    path.write_text(json.dumps({"history": documents[:half], "documents": documents[half:]}))
+    return path
+
+
+def main():
+    stories = records("stories.jsonl")
+    with tempfile.TemporaryDirectory() as folder:
+        whole = task_file(Path(folder, "whole.jsonl"), stories)
+        tenth = task_file(Path(folder, "tenth.jsonl"), stories[::10])
+        for name, settings in RUNS.items():
+            flags = [f"--{key}={value}" for key, value in settings.items()]
+            _, gigabytes = process(SUMFW, "batch", whole, *flags)
+            large, small = (in_process(path, settings) for path in (whole, tenth))
+            detail = f"{large:.1f} s against {small:.2f} s"
+            report(f"All stories, {name}: times a tenth", large / small, detail, at_most=15)
+            report(f"All stories, {name}: GB", gigabytes, at_most=1.5)
+
+
+def in_process(path, settings):
+    """Without start-up, which would flatter the ratio."""
+    (task,) = sumfw.read_tasks(path)
+    return seconds(lambda: sumfw.Pipeline(**settings).run(task), repeats=2)
+
+
+if __name__ == "__main__":
+    main()

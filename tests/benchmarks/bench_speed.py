@@ -1,0 +1,96 @@
+"""The pipeline beside sumy's LexRank and lede; the two solvers; start-up; and processes."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import attrs
+import peers
+from harness import CORPORA, SUMFW, process, report, seconds
+
+import sumfw
+
+# Each pipeline, with its targets on a ten-article task and on 1,000 sentences.
+PIPELINES = {"updatesum": (10, 100), "coverage": (3, 30)}
+
+
+def faster(name, ours, theirs, at_least=None):
+    report(name, theirs / ours, f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms", at_least)
+
+
+def split(documents):
+    return [sentence.text for sentence in sumfw.Pipeline().analyse(documents)]
+
+
+def ten_articles(tasks):
+    def each(work, items):
+        return seconds(lambda: [work(item) for item in items]) / len(items)
+
+    texts = [[document.text for document in task.documents] for task in tasks]
+    sumy = each(lambda s: peers.lexrank_by_sumy(s, 5), [split(task.documents) for task in tasks])
+    for selector, (target, _) in PIPELINES.items():
+        ours = each(sumfw.Pipeline(selector=selector, words=100).run, tasks)
+        faster(f"Ten articles, {selector}: times faster than sumy", ours, sumy, target)
+    lede = each(lambda text: peers.summary_by_lede(text, 100), texts)
+    faster("Ten articles, coverage: times faster than lede", ours, lede)
+
+
+def thousand_sentences(tasks, folder):
+    sentences = list(dict.fromkeys(s for task in tasks for s in split(task.documents)))[:1000]
+    path = folder / "sentences.txt"
+    path.write_text(text := "\n\n".join(sentences), "utf-8")
+    sumy = seconds(lambda: peers.lexrank_by_sumy(sentences, 5), repeats=1)
+    for selector, (_, target) in PIPELINES.items():
+        ours = seconds(lambda: sumfw.summarize(text, selector=selector))  # noqa: B023
+        faster(f"1,000 sentences, {selector}: times faster than sumy", ours, sumy, target)
+    lede = seconds(lambda: peers.summary_by_lede([text], 100))
+    faster("1,000 sentences, coverage: times faster than lede", ours, lede)
+    sumy, _ = process(sys.executable, peers.__file__, path)
+    ours, _ = process(SUMFW, "run", path, "--selector", "updatesum", repeats=5)
+    faster("1,000 sentences, updatesum, whole processes: times faster than sumy", ours, sumy, 10)
+
+
+def solvers():
+    pipeline = sumfw.Pipeline(filters=[])
+    contexts = [
+        pipeline.for_task(t).context(pipeline.analyse(t.documents), pipeline.analyse(t.history))
+        for t in sumfw.read_tasks(CORPORA / "multiling-en-update.jsonl")
+    ]
+
+    def ranking(solver):
+        ranker = sumfw.create("ranker", {"name": "marginrank", "solver": solver})
+        return seconds(lambda: [ranker.rank(attrs.evolve(c, cache={})) for c in contexts]) / 10
+
+    faster(
+        "Fast solver: times faster than the Lagrangian", *map(ranking, ["fast", "lagrangian"]), 10
+    )
+
+
+def start_up():
+    ours, _ = process(SUMFW, "--help", repeats=10)
+    bare, _ = process(sys.executable, "-c", "import click, rich.console, pluggy, attrs", repeats=10)
+    detail = f"{ours * 1e3:.0f} ms against {bare * 1e3:.0f} ms"
+    report(
+        "`--help`: times the import of click, rich, pluggy, attrs", ours / bare, detail, at_most=2
+    )
+
+
+def processes(folder):
+    path = folder / "tasks.jsonl"
+    path.write_bytes((CORPORA / "multiling-en.jsonl").read_bytes() * 30)
+    one, two = (process(SUMFW, "batch", path, "--jobs", jobs)[0] for jobs in (1, 2))
+    faster("300 tasks, `--jobs 2`: times faster than `--jobs 1`", two, one, 1.6)
+
+
+def main():
+    tasks = list(sumfw.read_tasks(CORPORA / "multiling-en.jsonl"))
+    with tempfile.TemporaryDirectory() as folder:
+        ten_articles(tasks)
+        thousand_sentences(tasks, Path(folder))
+        solvers()
+        start_up()
+        processes(Path(folder))
+
+
+if __name__ == "__main__":
+    main()
