@@ -1,0 +1,65 @@
+"""`sumfw import`."""
+
+import json
+from pathlib import Path
+
+import click
+
+import sumfw
+from sumfw.cli import open_output, say, working
+
+from .corpus import Corpus
+from .files import files_in
+from .models import DUC_2002
+from .tasks import tasks
+from .topics import DOCSETS
+
+
+@click.command("import")
+@click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--docset",
+    "docsets",
+    multiple=True,
+    type=click.Choice(DOCSETS, case_sensitive=False),
+    help="Make tasks of these sets only; repeatable. Earlier sets are still the history.",
+)
+@click.option(
+    "--topic",
+    type=click.Choice(["both", "title", "narrative"]),
+    default="both",
+    show_default=True,
+    help="The part of a topic that is the query.",
+)
+@click.option(
+    "--duc2002",
+    type=click.Choice(DUC_2002),
+    default="200e",
+    show_default=True,
+    help="The references for DUC 2002: abstracts of so many words, or extracts (e).",
+)
+@click.option(
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
+)
+def import_(
+    paths: tuple[Path, ...], docsets: tuple[str, ...], topic: str, duc2002: str, output: Path | None
+) -> None:
+    """Write a task for each document set of DUC 2002, DUC 2005 to 2007, or TAC 2008 and 2009.
+
+    PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
+    """
+    corpus = Corpus(duc2002)
+    for path in paths:
+        with working(f"Reading {path}"):
+            corpus.add(files_in(path))
+    records = list(tasks(corpus, docsets or DOCSETS, topic))
+    if not records:
+        raise sumfw.UserError(
+            f"{', '.join(map(str, paths))}: no documents"
+            f"{' of set ' + ' or '.join(docsets) if docsets else ''};"
+            " they lie in folders named like d061j, D0601A or D0801A-B"
+        )
+    with open_output(output) as out:
+        out.writelines(json.dumps(record) + "\n" for record in records)
+    references = sum(len(record["references"]) for record in records)
+    say(f"tasks: {len(records)}, references: {references}")

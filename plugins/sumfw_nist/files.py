@@ -1,0 +1,76 @@
+"""The files in folders and in tar archives, which NIST nests. Nothing is unpacked to disk."""
+
+import tarfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, Any, NamedTuple
+
+import sumfw
+from sumfw.toolkit.errors import located
+from sumfw.toolkit.text import SOURCE_BYTES, check_size, decode
+
+DEPTH = 4
+"""How many archives may lie inside one another."""
+
+_ARCHIVES = (".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+
+
+class File(NamedTuple):
+    path: PurePath
+    """An archive counts as a folder."""
+    open: Callable[[], Any]
+    """Within an archive, it works only until the next file is asked for."""
+
+    def text(self) -> str:
+        with _reading(self) as stream:
+            content = stream.read(SOURCE_BYTES + 1)
+            check_size(len(content))
+            return decode(content)
+
+
+def files_in(location: Path) -> Iterator[File]:
+    """Each file at or under `location`, in a stable order."""
+    for path in _walk(location) if location.is_dir() else [location]:
+        # "." has no name, and a folder's name says which document set it holds.
+        named = path.resolve() if path.parent.name in ("", "..") else path
+        yield from _unpacked(File(named, partial(open, path, "rb")), DEPTH)
+
+
+def _walk(folder: Path) -> list[Path]:
+    """Every file that is not hidden; NIST's names end in anything."""
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return sorted(path for path in paths if not _is_hidden(path.relative_to(folder)))
+
+
+def _is_hidden(path: PurePath) -> bool:
+    return any(part.startswith(".") for part in path.parts)
+
+
+def _unpacked(file: File, depth: int) -> Iterator[File]:
+    if not file.path.name.lower().endswith(_ARCHIVES):
+        yield file
+        return
+    with _reading(file) as stream:
+        if not depth:
+            raise sumfw.UserError(f"archives are nested over {DEPTH} deep")
+        with tarfile.open(fileobj=stream, mode="r|*") as archive:
+            for member in archive:
+                if member.isfile() and not _is_hidden(PurePath(member.name)):
+                    path = file.path / member.name.lstrip("/")
+                    yield from _unpacked(
+                        File(path, partial(archive.extractfile, member)), depth - 1
+                    )
+
+
+@contextmanager
+def _reading(file: File) -> Iterator[IO[bytes]]:
+    with located(str(file.path)):
+        try:
+            with file.open() as stream:
+                yield stream
+        except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+            cause = getattr(error, "strerror", None) or f"a damaged archive ({error})"
+            raise sumfw.UserError(cause) from error

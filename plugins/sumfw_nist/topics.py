@@ -1,0 +1,57 @@
+"""Topic files: DUC's SGML and TAC's XML. Also the names of topics and their document sets."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sumfw
+
+from .sgml import elements, field, plain
+
+MAIN = "main"
+DOCSETS = (MAIN, "A", "B", "C")
+
+
+class Key(NamedTuple):
+    """A document set, which makes one task."""
+
+    topic: str
+    """Such as D0801, without the letter of the assessor who chose it."""
+    docset: str
+
+    @classmethod
+    def parse(cls, name: str) -> "Key | None":
+        """The set that d061j, D0601A, D0801A-B or D0801-B names."""
+        found = re.fullmatch(r"(D\d{3,5})[A-Z]{0,2}(?:-([ABC]))?", name.upper())
+        return cls(found[1], found[2] or MAIN) if found else None
+
+    def __str__(self) -> str:
+        return self.topic if self.docset == MAIN else f"{self.topic}-{self.docset}"
+
+
+class Topic(NamedTuple):
+    name: str
+    title: str
+    narrative: str
+    listed: dict[str, list[str]]
+    """The ids of its documents, by set."""
+    file: str
+
+
+def topics(markup: str, where: str) -> Iterator[Topic]:
+    found = elements("topic", markup)
+    if not found:
+        sumfw.warn(f"passed over {where}: no <topic> in it")
+    for topic in found:
+        name, content = topic.get("id") or field("num", topic.content), topic.content
+        if not (key := Key.parse(name)):
+            raise sumfw.UserError(f"{where}: {name!r} is not a topic's name, such as D0801A")
+        if not topic.closed:
+            sumfw.warn(f"{where}: {name} has no </topic>; the file may be cut short")
+        names = plain(" ".join(docs.content for docs in elements("docs", content))).split()
+        listed = {key.docset: names} if names else {}
+        for letter in DOCSETS[1:]:
+            for docset in elements(f"docset{letter}", content):
+                listed[letter] = [doc.get("id") for doc in elements("doc", docset.content)]
+        title, narrative = field("title", content), field("narr|narrative", content)
+        yield Topic(key.topic, title, narrative, listed, where)
