@@ -41,14 +41,14 @@ class Grams:
     unigrams: bool = False
 
     def overlaps(self, summary: Text, references: Sequence[Text]) -> Iterator[Overlap]:
-        ours = self.bag(summary.tokens)
+        ours, our_size = self.bag(summary.tokens)
         for reference in references:
-            theirs = _remembered_bag(self, reference.tokens)
+            theirs, size = _remembered_bag(self, reference.tokens)
             hits = sum([min(ours[unit], theirs[unit]) for unit in ours.keys() & theirs.keys()])
-            size = theirs.total()
-            yield Overlap(hits, size, ours.total(), round(ratio(hits, size), 5))
+            yield Overlap(hits, size, our_size, round(ratio(hits, size), 5))
 
-    def bag(self, tokens: Tokens) -> Counter[Hashable]:
+    def bag(self, tokens: Tokens) -> tuple[Counter[Hashable], int]:
+        """The units of a text, and their number."""
         # The script leaves the last token out of SU's unigrams.
         bag: Counter[Hashable] = Counter(tokens[:-1] if self.unigrams else ())
         reach = len(tokens) if self.skip is None else min(self.skip + 1, len(tokens))
@@ -58,7 +58,7 @@ class Grams:
             )
         for step in range(1, reach + 1):
             bag.update(zip(*(tokens[i * step :] for i in range(self.n)), strict=False))
-        return bag
+        return bag, bag.total()
 
 
 _remembered_bag = lru_cache(maxsize=128)(Grams.bag)
@@ -71,10 +71,7 @@ class Lcs:
     def overlaps(self, summary: Text, references: Sequence[Text]) -> Iterator[Overlap]:
         _check_alignable(summary, *references)
         for reference in references:
-            marked: Counter[str] = Counter()
-            for sentence in reference.sentences:
-                marks = union_lcs(sentence, summary.sentences)
-                marked.update([token for i, token in enumerate(sentence) if marks >> i & 1])
+            marked = Counter(union_lcs(reference.sentences, summary.sentences))
             hits = (marked & _allowance(summary, reference)).total()
             size = sum(map(len, reference.sentences))
             yield Overlap(hits, size, len(summary.tokens), ratio(hits, size))

@@ -2,46 +2,57 @@
 
 There may be several such subsequences, and the score depends on the choice. The script's is kept:
 rows are the reference and columns the summary; walking back from the last cell, equal tokens go
-diagonally, and a tie goes up. A set of reference positions is an integer, with a bit for each.
+diagonally, and a tie goes up. A set of positions is an integer, with a bit for each.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from .profiles import Tokens
 
+_ROW_0 = ""
+_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
-def union_lcs(reference: Tokens, sentences: Iterable[Tokens]) -> int:
-    """The positions of `reference` on its LCS with any of `sentences`.
 
-    A whole column of the table is one integer, and takes one step (Allison and Dix, 1986).
+def union_lcs(reference: Sequence[Tokens], summary: Iterable[Tokens]) -> list[str]:
+    """The tokens of each reference sentence that are on its LCS with any summary sentence.
 
-    >>> bin(union_lcs(("a", "b", "c"), [("a", "x"), ("c", "b")]))
-    '0b11'
+    A column of the tables of all reference sentences is one integer, with a bit for each row and
+    a spare one, row 0, before each sentence. An addition fills a column (Allison and Dix, 1986).
+    Carries only run upwards, so the walk back is made on mirrored bits.
+
+    >>> union_lcs([("a", "b", "c"), ("x",)], [("a", "x"), ("c", "b")])
+    ['a', 'b', 'x']
     """
-    places = _places(reference)
-    everywhere = (1 << len(reference)) - 1
+    rows = [token for sentence in reference for token in (_ROW_0, *sentence)]
+    size = len(rows) // 8 + 1
+
+    def mirrored(bits: int) -> int:
+        return int.from_bytes(bits.to_bytes(size, "little").translate(_MIRRORED_BYTES), "big")
+
+    places = _places(rows)
+    firsts = places.get(_ROW_0, 0)
+    inner = (1 << len(rows)) - 1 - firsts
+    lasts = mirrored((firsts | 1 << len(rows)) >> 1)
     marks = 0
-    for sentence in sentences:
-        level = everywhere  # The rows of this column that are no greater than the row above.
+    for sentence in summary:
+        level = inner  # The cells of this column that are no greater than the cell above.
         columns = []
         for token in sentence:
-            if equal := places.get(token, 0):
-                level = (level + (level & equal)) | (level & ~equal)
-            columns.append((equal, equal | ~level))
-        rows = everywhere
-        for equal, stops in reversed(columns):
-            if not (rows_to_stop := (stops & rows).bit_length()):
-                break
-            cell = 1 << rows_to_stop - 1
-            marks |= cell & equal
-            rows = cell - 1 if cell & equal else 2 * cell - 1
-    return marks
+            equal = places.get(token, 0)
+            level = (level + (level & equal) | level & ~equal) & inner
+            columns.append((equal and mirrored(equal), mirrored(level & ~equal)))
+        cells = lasts
+        for equal, upwards in reversed(columns):
+            cells = (cells + upwards) & ~upwards
+            marks |= cells & equal
+            cells += cells & equal  # A match moves up a row, as well as left.
+    return [token for token, bit in zip(rows, f"{marks:0{8 * size}b}", strict=False) if bit == "1"]
 
 
 def union_weighted_lcs(reference: Tokens, sentences: Iterable[Tokens], weight: float) -> int:
-    """The same, where a run of k adjacent matches is worth k ** `weight`."""
+    """The marked positions of one reference sentence, where a run of k is worth k ** weight."""
     worth = [k**weight for k in range(len(reference) + 1)]
     marks = 0
     for sentence in sentences:
@@ -81,7 +92,7 @@ def _weighted_table(reference: Tokens, sentence: Tokens, worth: list[float]) -> 
     return table
 
 
-def _places(tokens: Tokens) -> dict[str, int]:
+def _places(tokens: Iterable[str]) -> dict[str, int]:
     places: dict[str, int] = defaultdict(int)
     for position, token in enumerate(tokens):
         places[token] |= 1 << position
