@@ -35,7 +35,7 @@ _DATE_LINE = rf"""(?ix) [\W_]*
     (?: (?:T|\W+|\W+at\ ) \d\d?[:.]\d\d [\w :.+-]{{0,20}} )?
     (?: \s* [|·•] .* | \W+ by\ .{{1,60}} )? [\W_]*
 """
-# "Úterý, 12. července 2005": only `parse_date` can tell whether the words are a weekday and a month.
+# "Úterý, 12. července 2005": only `parse_date` can tell if the words are a weekday and a month.
 _IN_WORDS = (
     r"(?:[^\s\d]+ ){0,3}(?:ה-?)?\d\d?(?:\.|er|º)? (?:de )?[^\s\d]{3,},? (?:del? )?\d{4}"
     r"(?: [гр]\.)?(?:,? (?:à |um |- )?\d\d?[:h]\d\d.{0,8})?"

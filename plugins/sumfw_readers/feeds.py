@@ -40,7 +40,8 @@ def _entries(source: sumfw.Source) -> list[Any]:
 
     check_markup(len(source.content))
     # feedparser expands an entity wherever it is used, with no limit of its own.
-    if re.search(rb"<!ENTITY\s[^>]{200}", source.content.replace(b"\0", b"")):
+    prologue = re.split(rb"<\w", source.content.replace(b"\0", b""), maxsplit=1)[0]
+    if re.search(rb"""<!ENTITY\s+[^\s<]+\s+(?:"[^"]{100}|'[^']{100})""", prologue):
         raise sumfw.UserError("declares a long XML entity, which could expand without limit")
     charset = f"; charset={source.encoding}" if source.encoding else ""
     # A stream, because feedparser would open a file that plain bytes happen to name.
@@ -83,7 +84,7 @@ def _text(detail: Any) -> str:
 
 def _link(entry: Any, source: sumfw.Source) -> str | None:
     # feedparser offers an id as the link, which only an absolute one can be.
-    base = "" if entry.get("guidislink") else source.url or ""
+    base = "" if entry.get("link") == entry.get("id") else source.url or ""
     try:
         return web_link(entry.get("link") and urlsplit(urljoin(base, entry.link)).geturl())
     except ValueError:

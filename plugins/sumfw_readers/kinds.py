@@ -10,7 +10,7 @@ _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
 _OPENINGS = {
     "pdf": r"%PDF-\d",
     "docx": r"(?s)PK\x03\x04.*word/",
-    "rss": _PROLOGUE + r"(?:<!doctype rss[^>]*>\s*)?<(?:rss|feed|rdf:rdf)[\s>]",
+    "rss": _PROLOGUE + r"<(?:!doctype )?(?:rss|feed|rdf:rdf)[\s>]",
     "html": _PROLOGUE + r"<(?:!doctype html|html[\s>])",
 }
 # Plain text could open like these too, so they count only where no name says that it is text.

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from .layout import Line, body_size, ends_sentence
 
 _ROWS = 3
-_PAGE_NUMBER = r"(?i)\W*(?:(?:page|p\.|seite|página|pagina) ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:/|of|von|de|sur) ?\d+)?\W*"
+_PAGE_NUMBER = r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )? (?: \d{1,3} | [ivx]{1,5} )
+    (?: \ ? (?:/|of|von|de|sur) \ ? \d+ )? [-–—\])\ ]*"""
 _PAPER_EDGE = 26  # In points. Only what a browser adds to a printed page lies further out.
 
 
@@ -34,7 +36,7 @@ def _outermost(page: Sequence[Line], side: int) -> list[Line]:
     """The lines in the first or last few rows that white space sets off from the rest."""
     inward = sorted(page, key=lambda line: -side * line.baseline)
     rows = count = 0
-    for index, (line, following) in enumerate(zip(inward, inward[1:], strict=False), 1):
+    for index, (line, following) in enumerate(pairwise(inward), 1):
         gap = abs(line.baseline - following.baseline)
         count = index if gap > 1.7 * line.size else count
         rows += gap > line.size / 2

@@ -36,8 +36,8 @@ _EXTENSIONS = {
 class Markdown(Dated):
     """Read Markdown, without its code blocks, front matter, pictures and link syntax.
 
-    >>> source = sumfw.Source("a.md", b"# Open?\\nThe [port](x.html) is *open*.\\n\\n    code", "md")
-    >>> [document] = Markdown().read(source)
+    >>> text = b"# Open?\\nThe [port](x.html) is *open*.\\n\\n    code"
+    >>> [document] = Markdown().read(sumfw.Source("port.md", text, "md"))
     >>> document.title, document.text
     ('Open?', 'Open\\n\\nThe port is open.')
     """

@@ -105,11 +105,13 @@ def _metadata(page: Any) -> dict[str, str]:
 
 
 def _title(page: Any, meta: dict[str, str]) -> str | None:
-    """The headline. The window's title often adds the site's name, and an <h1> may be only that."""
+    """The headline. <title> often adds the site's name, and an <h1> may be only that."""
     window = meta.get("og:title") or one_line(page.findtext("head/title") or "")
     headings = [one_line(each.text_content()) for each in page.iter("h1", "h2")]
-    agreed = [each for each in headings if each in window and len(each) > 0.45 * len(window)]
     in_article = [one_line(each.text_content()) for each in page.xpath("//article//h1|//main//h1")]
+    agreed = [each for each in in_article if each in window] or [
+        each for each in headings if each in window and len(each) > 0.45 * len(window)
+    ]
     choices = [max(agreed, key=len, default=""), meta.get("og:title"), *in_article, window]
     return next(filter(None, [*choices, *headings[:1]]), None)
 

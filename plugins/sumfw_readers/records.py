@@ -118,6 +118,8 @@ def _prose(text: str) -> str:
 
 
 def _date(spelled: str, order: Order | None, where: str) -> datetime.date:
+    if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", spelled):  # A spreadsheet's count of days.
+        return datetime.date(1899, 12, 30) + datetime.timedelta(int(spelled[:5]))
     try:
         return parse_date(spelled, order)
     except sumfw.UserError as error:

@@ -4,7 +4,6 @@ import datetime
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,7 +23,8 @@ _MARKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen
 _UNSEEN = ".//w:del | .//w:moveFrom | .//w:rt | .//*[local-name()='Fallback']"
 _HIDDEN = ".//w:r[w:rPr/*[self::w:vanish or self::w:strike][not(@w:val='0' or @w:val='false')]]"
 _NOT_PROSE = r"toc|table of figures|source code|html preformatted"
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, SyntaxError, OSError)
+# What python-docx, which writes many reports, puts in a file whose author set no properties.
+_TEMPLATE_TITLE, _TEMPLATE_DAY = "Word Document", datetime.date(2013, 12, 23)
 
 
 @attrs.frozen
@@ -32,17 +32,15 @@ class Word(Dated):
     """Read a DOCX file's body, tables and text boxes, with tracked changes accepted."""
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        document = _open(source.content)
-        blocks = [(style, text) for style, text in _blocks(document) if text.strip()]
+        blocks, stated_title, created = _load(source.content)
         text = paragraphs(heading(text) if _is_heading(style) else text for style, text in blocks)
-        stated_title, created = _properties(document)
         headline = next((one_line(text) for style, text in blocks[:2] if _is_heading(style)), None)
         title = headline or stated_title or title_of(text)
         date = self.date_of(source, text) or created
         return [sumfw.Document(text, source.name, title, date, source.url)]
 
 
-def _open(content: bytes) -> Any:
+def _load(content: bytes) -> tuple[list[tuple[str, str]], str | None, datetime.date | None]:
     import docx
 
     if content.startswith(OFFICE):
@@ -50,10 +48,11 @@ def _open(content: bytes) -> Any:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             _check(archive)
-        return docx.Document(io.BytesIO(content))
+        document = docx.Document(io.BytesIO(content))
+        return [block for block in _blocks(document) if block[1].strip()], *_properties(document)
     except sumfw.UserError:
         raise
-    except (*_DAMAGE, AttributeError, NotImplementedError) as error:
+    except Exception as error:  # zipfile, zlib, lxml and python-docx each have several kinds.
         cause = re.sub(r"file '<_io.*?>' ", "", str(error))
         raise sumfw.UserError(f"damaged, or not a DOCX file ({cause})") from error
 
@@ -98,10 +97,8 @@ def _is_heading(style: str) -> bool:
 
 def _properties(document: Any) -> tuple[str | None, datetime.date | None]:
     """The title and the day of creation that the file states."""
-    properties = document.core_properties
-    # python-docx makes up both for a file that has none, and its template has a date of its own.
-    if "python-docx" in (properties.last_modified_by, properties.author):
-        is_made_up = not properties.created or properties.created.year <= 2013
-        if is_made_up:
-            return properties.title.removeprefix("Word Document") or None, None
-    return one_line(properties.title) or None, properties.created and properties.created.date()
+    title, created = one_line(document.core_properties.title), document.core_properties.created
+    return (
+        title if title not in ("", _TEMPLATE_TITLE) else None,
+        created.date() if created and created.date() != _TEMPLATE_DAY else None,
+    )
