@@ -1,4 +1,4 @@
-"""Cosines of sparse term vectors, without ever forming the n x n matrix."""
+"""Cosines of sparse term vectors, which form the n x n matrix only where it is small."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 import sumfw
-from sumfw.toolkit.graph import Floats, Operator, Rows
+from sumfw.toolkit.graph import DenseGraph, Floats, Operator, Rows
 from sumfw.toolkit.vectors import entry_rows, neighbours, term_counts, unit_rows
+
+SMALL = 300  # Up to this many sentences, a dense matrix is faster than sparse products.
 
 
 @attrs.frozen
@@ -18,8 +20,8 @@ class Tf:
     A product with the graph costs one pass over the terms of the text.
     """
 
-    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> "Cosines":
-        return Cosines.of(_counts(sentences, query))
+    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> sumfw.Graph:
+        return _graph(_counts(sentences, query))
 
 
 @attrs.frozen
@@ -29,28 +31,32 @@ class TfIdf:
     A term in m of n sentences weighs ln(1 + n / m), which stays positive when m = n.
     """
 
-    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> "Cosines":
+    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> sumfw.Graph:
         counts = _counts(sentences, query)
         frequency = np.bincount(counts[:-1].indices, minlength=counts.shape[1])
         counts.data *= np.log1p(max(len(sentences), 1) / np.maximum(frequency, 1))[counts.indices]
-        return Cosines.of(counts)
+        return _graph(counts)
 
 
 def _counts(sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> csr_array:
     return term_counts([*(s.terms for s in sentences), query.terms if query else ()])
 
 
+def _graph(weights: csr_array) -> sumfw.Graph:
+    """The last row of `weights` is the query."""
+    vectors = unit_rows(weights)
+    if vectors.shape[0] > SMALL:
+        return Cosines(vectors, vectors @ vectors[[-1]].toarray()[0])
+    cosines = np.minimum((vectors @ vectors.T).toarray(), 1)
+    return DenseGraph(cosines[:-1, :-1], cosines[-1, :-1])
+
+
 @attrs.frozen(eq=False)
 class Cosines:
-    """W = X X' less its diagonal, for unit rows X. The last row is the query."""
+    """W = X X' less its diagonal, for unit rows X."""
 
     vectors: csr_array
     to_query: Floats
-
-    @classmethod
-    def of(cls, weights: csr_array) -> "Cosines":
-        vectors = unit_rows(weights)
-        return cls(vectors, vectors @ vectors[[-1]].toarray()[0])
 
     def relevance(self, rows: Rows) -> Floats:
         return self.to_query[rows]

@@ -6,6 +6,21 @@ import pytest
 from hypothesis import given
 from support import context_of, cosine, texts
 
+import sumfw.testing
+from sumfw_vectors import cosine as vectors
+
+
+@pytest.fixture(autouse=True, scope="module", params=[0, 300], ids=["sparse", "dense"])
+def representation(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vectors, "SMALL", request.param)
+        yield
+
+
+@pytest.mark.parametrize("check", sumfw.testing.checks("similarity"), ids=str)
+def test_it_conforms(check):
+    check("tf")
+
 
 @given(texts(1))
 def test_tf_is_the_cosine_of_counts(new):

@@ -1,15 +1,16 @@
-"""What the graph rankers share: normalised weights, priors and a repeatable inner product."""
+"""What similarities and graph rankers share: weights, priors and repeatable arithmetic."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .._context import Context
 from .._model import Sentence
-from .._protocols import Graph
+from .._protocols import Graph, Pairs
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
@@ -17,6 +18,30 @@ Operator = Callable[[Floats], Floats]
 Prior = Literal["position", "uniform", "centroid"]
 
 PRECISION = 1e-12
+_ONE_THREAD = 4096  # BLAS does not share out a shorter product.
+
+
+class DenseGraph:
+    """A graph from a whole matrix of weights, whose diagonal is ignored. It suits small input."""
+
+    def __init__(self, weights: ArrayLike, to_query: ArrayLike) -> None:
+        self._to_query = np.array(to_query, np.float64)
+        self._weights = np.array(weights, np.float64).reshape(2 * self._to_query.shape)
+        np.fill_diagonal(self._weights, 0)
+
+    def relevance(self, rows: Rows) -> Floats:
+        return self._to_query[rows]
+
+    def product(self, rows: Rows) -> Operator:
+        return partial(np.einsum, "ij,j", self.block(rows, rows))
+
+    def block(self, rows: Rows, columns: Rows) -> Floats:
+        return self._weights.take(rows, axis=0).take(columns, axis=1)
+
+    def pairs(self, rows: Rows, columns: Rows, threshold: float) -> Pairs:
+        block = self.block(rows, columns)
+        left, right = np.nonzero((block > 0) & (block >= threshold - PRECISION))
+        return Pairs(left, right, block[left, right])
 
 
 class Normalised(NamedTuple):
@@ -58,7 +83,7 @@ def reciprocal(values: Floats) -> Floats:
 
 def inner(a: Floats, b: Floats) -> float:
     """a . b, with the same bits however many threads BLAS has; `a @ b` does not promise that."""
-    return float(np.einsum("i,i", a, b))
+    return float(a.dot(b) if len(a) < _ONE_THREAD else np.einsum("i,i", a, b))
 
 
 def fixed_point(step: Operator, start: Floats, contraction: float) -> Floats:
