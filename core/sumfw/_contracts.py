@@ -66,6 +66,8 @@ class CheckedRanker:
 
 @attrs.frozen
 class CheckedScorer:
+    """A scorer whose answers are checked, and whose faults are blamed on it by name."""
+
     scorer: Scorer
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:

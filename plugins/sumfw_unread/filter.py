@@ -17,6 +17,7 @@ from .alignment import adds_nothing, is_clauses_of, overlap
 from .wording import Wording, wording
 
 NEAREST = 6
+HOLDERS = 64  # More are aligned if they hold every term, since each may make a repeat.
 
 
 @attrs.frozen
@@ -70,9 +71,10 @@ class Unread:
     ) -> Sentence | None:
         """The latest of the read sentences that are nearly as close as the closest."""
         words = said(sentence.text)
-        shares = {r: _share(words, said(r.text), lenient=True) for r in relatives}
-        least = max(self.changed, max(shares.values()) - 0.05)
-        versions = [r for r in relatives if shares[r] >= least]
+        kin = [r for r in relatives if _same_subject(sentence, r)]
+        shares = {r: _share(words, said(r.text), lenient=True) for r in kin}
+        least = max(self.changed, max(shares.values(), default=0) - 0.05)
+        versions = [r for r in kin if shares[r] >= least]
         if any(is_clauses_of(words, said(r.text)) for r in versions):
             return None  # Only cut short, in a way that we cannot judge: neither old nor changed.
         if all(_predates(sentence, r) for r in versions):
@@ -84,6 +86,12 @@ def _share(a: Wording, b: Wording, lenient: bool = False) -> float:
     """The words in common, over the mean length; if `lenient`, the shorter counts for more."""
     short, long = sorted([len(a.words), len(b.words)])
     return overlap(a, b) / max(1, short + (long - short) * (0.2 if lenient else 0.5))
+
+
+def _same_subject(new: Sentence, old: Sentence) -> bool:
+    """Shared function words are not enough: one term may be new, or else fewer than half."""
+    added = len(set(new.terms) - set(old.terms))
+    return added <= 1 or 2 * added < len(set(new.terms))
 
 
 def _predates(a: Sentence, b: Sentence) -> bool:
@@ -118,8 +126,9 @@ def _read_relatives(
     # Among equals prefer the shorter sentence, and then the later.
     rows = entry_rows(held)
     held.data += 1e-2 / np.diff(held.indptr)[rows] + 1e-6 * rows / len(read)
-    pairs = neighbours(asked, held, 0.5, NEAREST)
-    for i, j in zip(pairs.left.tolist(), pairs.right.tolist(), strict=True):
+    left, right, share, _ = neighbours(asked, held, 0.5, HOLDERS)
+    wanted = (np.arange(len(left)) - np.searchsorted(left, left) < NEAREST) | (share >= 1)
+    for i, j in zip(left[wanted].tolist(), right[wanted].tolist(), strict=True):
         relatives[new[i]].append(read[j])
     return relatives
 

@@ -163,6 +163,19 @@ def test_an_old_report_that_comes_late_is_no_change():
     assert pick.was is None
 
 
+def test_shared_function_words_make_no_change():
+    assert (
+        status("Q: When did you first go to the port?", "Q: When did you first hear of the gale?")
+        == "new"
+    )
+
+
+def test_a_repeat_is_found_among_many_shorter_sentences_with_its_terms():
+    read = [f"The pier will not close for {n} days." for n in range(20)]
+    read.append("The pier will close, and the old ferry to the islands will stop running too.")
+    assert status(read, "The pier will close.") == "repeat"
+
+
 def test_undated_near_copies_conflict():
     new = [f"The flood has killed {n} people in the valley." for n in (12, 40)]
     assert len(sumfw.summarize(new).sentences) == 1

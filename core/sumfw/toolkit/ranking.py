@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._context import Context
+from .._contracts import CheckedScorer as CheckedScorer
 from .._model import Sentence
 
 
