@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
 from sumfw.toolkit.text import printable
@@ -35,7 +35,9 @@ def write_text(table: Table, out: TextIO) -> None:
             grid.add_column(Text(_line(heading)), overflow="fold")
         for row in table.results.rows:
             cells = [shown(cell, separator) for cell in table.cells(row)]
-            grid.add_row(Text(_name(row)), *cells, end_section=row is table.results.systems[-1])
+            grid.add_row(
+                Text(_line(row.system.name)), *cells, end_section=row is table.results.systems[-1]
+            )
         return grid
 
     def shown(cell: Cell, separator: str) -> Text:
@@ -107,16 +109,17 @@ def write_latex(table: Table, out: TextIO) -> None:
 
     def shown(cell: Cell) -> str:
         mean = rf"\textbf{{{cell.mean}}}" if cell.best else cell.mean
-        mean += r"\rlap{$^\dagger$}" * cell.significant
-        return (
-            rf"\shortstack{{\strut {mean} \\ \scriptsize {cell.interval}}}"
-            if cell.interval
-            else mean
-        )
+        return mean + r"\rlap{$^\dagger$}" * cell.significant
 
-    def lines(rows: list[Row]) -> list[str]:
-        cells = ([escaped(row.system.name), *map(shown, table.cells(row))] for row in rows)
-        return [r"\midrule", *(" & ".join(each) + r" \\" for each in cells)] if rows else []
+    def lines(rows: list[Row]) -> Iterator[str]:
+        if rows:
+            yield r"\midrule"
+        for row in rows:
+            cells = table.cells(row)
+            yield " & ".join([escaped(row.system.name), *map(shown, cells)]) + r" \\[-2pt]"
+            intervals = (cell.interval and rf"{{\scriptsize {cell.interval}}}" for cell in cells)
+            if any(cell.interval for cell in cells):
+                yield " & ".join(["", *intervals]) + r" \\[2pt]"
 
     print(
         r"% Needs \usepackage{booktabs}.",
@@ -135,10 +138,6 @@ def write_latex(table: Table, out: TextIO) -> None:
         sep="\n",
         file=out,
     )
-
-
-def _name(row: Row) -> str:
-    return _line(row.system.name)
 
 
 def _line(text: str) -> str:

@@ -38,13 +38,9 @@ def plot(table: Table, path: Path) -> None:
         figure = Figure((4.2 * across, 3.1 * down + 0.5), dpi=150, layout="constrained")
         for number, key in enumerate(table.columns, 1):
             lines = _draw(figure.add_subplot(down, across, number), table.results.systems, key)
-        figure.legend(
-            lines.values(),
-            map(printable, lines),
-            loc="outside upper center",
-            ncols=across + 1,
-            frameon=False,
-        )
+        if len(lines) > 1:
+            names, place = map(printable, lines), "outside upper center"
+            figure.legend(lines.values(), names, loc=place, ncols=across + 1, frameon=False)
         figure.supxlabel(table.notes("")[0], fontsize="small")
         try:
             figure.savefig(path, metadata=_UNDATED.get(path.suffix.lower()))
@@ -71,6 +67,7 @@ def _draw(axes: Any, rows: list[Row], key: Key) -> dict[str, Any]:
             axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
         else:
             axes.vlines(x, low, high, color=colour, alpha=0.4)
+            axes.margins(x=0.15)
         first, *others = (swept for swept, _ in step)
         axes.set_xlabel(f"{first}, with {', '.join(others)} in step" if others else first)
         if numeric and min(x) > 0 and max(x) >= 100 * min(x):

@@ -41,7 +41,7 @@ def systems_of(
     if not flags.configs and (described or not summaries):
         config = pipelines[0].config
         name = f"{config['ranker']['name']} + {config['selector']['name']}"
-        systems.append(System(name, pipelines[0]))
+        systems.append(System("sumfw" if sweeps else name, pipelines[0]))
     steps = _steps(sweeps)
     return [each for system in systems for each in _swept(system, steps, len(systems) == 1)]
 

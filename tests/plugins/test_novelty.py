@@ -2,9 +2,9 @@ import textwrap
 
 from hypothesis import given
 from hypothesis import strategies as st
-from support import story_task
 
 import sumfw
+from support import story_task
 
 
 def novelty(summary, *history, language=None):

@@ -9,12 +9,12 @@ from statistics import fmean
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import cli
 
 import sumfw
 from sumfw_rouge import rouge
 from sumfw_rouge.metric import Rouge
 from sumfw_rouge.subsequences import union_lcs, union_weighted_lcs
+from support import cli
 
 sentences = st.lists(st.sampled_from("abcde"), max_size=12).map(tuple)
 texts = st.lists(sentences, max_size=4)

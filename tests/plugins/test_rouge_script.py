@@ -2,11 +2,9 @@
 
 import json
 
-import pytest
-from support import shared
-
 import sumfw
 from sumfw_rouge.porter import stem
+from support import shared
 
 
 def scores(summary, references, **options):
