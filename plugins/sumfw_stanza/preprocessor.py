@@ -1,0 +1,121 @@
+"""The `stanza` preprocessor."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import UNSPACED
+from sumfw.toolkit.words import stop_words, tokenize
+
+from .loading import pipeline
+
+_BATCH = 50_000  # Characters handed to Stanza at a time, which bounds its memory.
+_FUNCTION_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
+_SCRIPTS = {"zh-tw": "zh-hant", "zh-hk": "zh-hant", "zh-hant": "zh-hant"}
+
+
+class Passage(NamedTuple):
+    """Running text: a paragraph of the body, or a part of one."""
+
+    document: sumfw.Document
+    start: int
+    end: int
+
+
+@attrs.frozen
+class Stanza:
+    """Cut sentences and words with Stanza's neural models, and use lemmas for stems.
+
+    The `rules` preprocessor finds the body first, so headings, bylines and date lines are set
+    aside. A word is no term if it is a stop word or is tagged as a function word.
+
+    A language's models are loaded once a process, and downloaded only if they are missing. Text
+    goes through them in batches, in linear time.
+
+    From Qi, Zhang, Zhang, Bolton and Manning, Stanza, 2020.
+    """
+
+    folder: str | None = sumfw.option(None, "Where the models are; Stanza's own folder if unset.")
+    package: str = sumfw.option("default", "Which of Stanza's models, such as `default_fast`.")
+
+    def analyse(self, documents: Sequence[sumfw.Document], language: str) -> list[sumfw.Sentence]:
+        passages = _passages(sumfw.create("preprocessor", "rules").analyse(documents, language))
+        # A space for each line break keeps the offsets, and mends wrapped lines.
+        texts = [re.sub(r"\s", " ", p.document.text[p.start : p.end]) for p in passages]
+        analysed = self._process(texts, language, "tokenize,pos,lemma")
+        sentences, counts = [], Counter[int]()
+        for passage, result in zip(passages, analysed, strict=True):
+            for found in result.sentences:
+                sentence = _sentence(passage, found, counts[id(passage.document)], language)
+                if sentence.tokens:
+                    sentences.append(sentence)
+                    counts[id(passage.document)] += 1
+        return sentences
+
+    def conllu(self, texts: Sequence[str], language: str) -> list[str]:
+        """The dependency trees of each text, as CoNLL-U. No sentence spans two texts."""
+        parsed = self._process(texts, language, "tokenize,pos,lemma,depparse")
+        return [f"{document:C}\n\n" if document.sentences else "" for document in parsed]
+
+    def _process(self, texts: Sequence[str], language: str, processors: str) -> Iterator[Any]:
+        code = language.lower().replace("_", "-")
+        code = _SCRIPTS.get(code, code.partition("-")[0])
+        for batch in _batches(texts):
+            yield from pipeline(code, processors, self.package, self.folder).bulk_process(batch)
+
+
+def _passages(sentences: Sequence[sumfw.Sentence]) -> list[Passage]:
+    """Join the sentences that only spaces part, for Stanza to cut in its own way."""
+    passages: list[Passage] = []
+    for sentence in sentences:
+        document, last = sentence.document, passages[-1] if sentence.position else None
+        if (
+            last
+            and not document.text[last.end : sentence.start].strip(" ")
+            and sentence.end - last.start <= _BATCH
+        ):
+            passages[-1] = last._replace(end=sentence.end)
+        else:
+            passages.append(Passage(document, sentence.start, sentence.end))
+    return passages
+
+
+def _batches(texts: Sequence[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        if batch and size + len(text) > _BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(text)
+        size += len(text)
+    if batch:
+        yield batch
+
+
+def _sentence(passage: Passage, found: Any, position: int, language: str) -> sumfw.Sentence:
+    start = passage.start + found.tokens[0].start_char
+    end = passage.start + found.tokens[-1].end_char
+    stop = stop_words(language)
+    tokens, stems, terms = [], [], []
+    for word in found.words:
+        forms, lemmas = _normalised(word.text), _normalised(word.lemma or "")
+        for form, lemma in zip(forms, lemmas if len(lemmas) == len(forms) else forms, strict=True):
+            tokens.append(form)
+            stems.append(lemma)
+            if word.upos not in _FUNCTION_CLASSES and form not in stop:
+                terms.append(lemma)
+    text = " ".join(passage.document.text[start:end].split())
+    return sumfw.Sentence(
+        text, passage.document, start, end, position, tuple(tokens), tuple(stems), tuple(terms)
+    )
+
+
+def _normalised(word: str) -> list[str]:
+    """A word as the other preprocessors spell it, but whole where no spaces mark the words."""
+    pieces = tokenize(word)
+    return [word.lower()] if pieces and re.search(f"[{UNSPACED}]", word) else pieces
