@@ -23,7 +23,7 @@ DEFAULTS: Table = {
     "similarity": "tf",
     "ranker": "marginrank",
     "selector": "coverage",
-    "scorer": "concepts",
+    "scorer": "rankboost",
 }
 STAGES = [key for key in DEFAULTS if key != "filters"]
 

@@ -1,0 +1,91 @@
+"""The sentences that a search may draw on, and the summaries that they can make."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import attrs
+
+import sumfw
+from sumfw import Budget, Context, Ranker, Sentence
+from sumfw.toolkit.ranking import best_first
+
+Choice = tuple[int, ...]
+"""A summary, as rising positions in the pool."""
+
+AMPLE = 3  # A pool that fills the limit this many times leaves a real choice.
+
+
+@attrs.frozen
+class Search:
+    """The options that bound a search."""
+
+    candidates: int = sumfw.option(
+        200, "How many of the ranker's best sentences to draw on, or more if needed.", minimum=1
+    )
+    focus: bool = sumfw.option(
+        True, "With a query or a history, keep close to the ranker, which alone heeds them."
+    )
+
+    def pool(self, context: Context, budget: Budget, ranker: Ranker) -> "Pool":
+        focused = self.focus and bool(context.query or context.history)
+        ranked = _best(context, budget, ranker, 0 if focused else self.candidates)
+        return Pool(context, budget, ranked, keep_best=focused)
+
+
+class Pool:
+    """Sentences in reading order, with their costs and conflicts at hand for a tight loop."""
+
+    def __init__(
+        self, context: Context, budget: Budget, ranked: Sequence[Sentence], keep_best: bool
+    ) -> None:
+        members = set(ranked)
+        self.sentences = [sentence for sentence in context.eligible if sentence in members]
+        position = {sentence: i for i, sentence in enumerate(self.sentences)}
+        self.ranked = [position[sentence] for sentence in ranked]
+        self.limit = budget.limit
+        self.costs = [budget.cost(sentence) for sentence in self.sentences]
+        self.rivals = [
+            {position[rival] for rival in context.rivals(sentence) & members}
+            for sentence in self.sentences
+        ]
+        kept = self.ranked[:1] if keep_best else []
+        if sum(self.costs) <= self.limit:  # Only conflicts are left to settle.
+            kept += [i for i in self.ranked if not self.rivals[i]]
+        self.kept: Choice = tuple(sorted(set(kept)))
+        """What every summary holds."""
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def fill(self, preferred: Iterable[int]) -> Choice:
+        """The kept sentences, and each of `preferred` in turn that fits and has no rival."""
+        chosen: set[int] = set()
+        room = self.limit
+        for i in chain(self.kept, preferred):
+            if self.costs[i] <= room and i not in chosen and self.rivals[i].isdisjoint(chosen):
+                chosen.add(i)
+                room -= self.costs[i]
+        return tuple(sorted(chosen))
+
+    def additions(self, choice: Choice) -> list[int]:
+        """The sentences that could join `choice`."""
+        room = self.limit - sum(map(self.costs.__getitem__, choice))
+        barred = set(choice).union(*map(self.rivals.__getitem__, choice))
+        return [i for i, cost in enumerate(self.costs) if cost <= room and i not in barred]
+
+    def summary(self, choice: Choice) -> tuple[Sentence, ...]:
+        return tuple(map(self.sentences.__getitem__, choice))
+
+
+def _best(context: Context, budget: Budget, ranker: Ranker, count: int) -> list[Sentence]:
+    """The best `count` sentences that could be chosen, or as many as are ample; no copies."""
+    eligible = set(context.eligible)
+    by_text: dict[str, Sentence] = {}
+    length = 0
+    for sentence in best_first(context, ranker.rank(context)):
+        if len(by_text) >= count and length >= AMPLE * budget.limit:
+            break
+        usable = sentence in eligible and budget.cost(sentence) <= budget.limit
+        if usable and by_text.setdefault(sentence.text.casefold(), sentence) is sentence:
+            length += budget.cost(sentence)
+    return list(by_text.values())

@@ -1,0 +1,100 @@
+"""The paper's features, f1 to f5."""
+
+from collections.abc import Sequence
+
+import attrs
+
+import sumfw
+from sumfw import Context, Sentence
+
+from .projection import Diagonal, Walker
+from .walks import Slice
+
+WALKS = (2, 3), (4, 5, 6), (7, 8, 9, 10), (11, 12, 13, 14, 15)
+LONGEST_WALK = 100
+
+
+def _slice(default: Slice) -> Slice:
+    return sumfw.option(default, "The steps i whose matrices A(i) are summed.")
+
+
+@attrs.frozen(kw_only=True)
+class F1:
+    """How well a summary's term frequencies match those of the text.
+
+    A text is a walk between terms that stand side by side. A(1) holds the term frequencies,
+    A(i) is where they are i - 1 steps later, and F is the sum of A(i) over a `slice`. The score
+    is <F_summary, F_text>, which rewards repetition; `normalize` divides it by |F_summary|.
+
+    >>> news = "Rain fell. The dam held. Crews say that the old dam held."
+    >>> sumfw.summarize(news, selector="greedy", scorer=F1(), sentences=1).text
+    'Crews say that the old dam held.'
+
+    The slice {1} costs one pass over a summary. Any other costs, for each step, the summary's
+    length times its distinct terms (3,000 at most), and the text's length once for each term
+    that summaries use.
+
+    The formulas are a reconstruction, which has every property that the paper states. The
+    constant divisor |F_text| is left out, as it changes no ranking.
+
+    From section IV of the paper on ranking summaries.
+    """
+
+    slice: tuple[int, ...] = _slice((1,))
+    normalize: bool = sumfw.option(False, "Divide by |F_summary|, so that repeats do not pay.")
+
+    def __attrs_post_init__(self) -> None:
+        if not self.slice or not all(1 <= step <= LONGEST_WALK for step in self.slice):
+            raise sumfw.UserError(
+                f"slice must list steps from 1 to {LONGEST_WALK}, not {list(self.slice)}"
+            )
+
+    def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> list[float]:
+        slice, corpus, keys = tuple(sorted(set(self.slice))), context.new, [*map(tuple, summaries)]
+        if slice == (1,):
+            found = context.cached((Diagonal, corpus), lambda: Diagonal(corpus)).project(keys)
+        else:
+            family = WALKS if slice in WALKS else (slice,)
+            walker = context.cached((Walker, family, corpus), lambda: Walker(corpus, family))
+            found = walker.project(keys, slice)
+        return [product / (length or 1) if self.normalize else product for product, length in found]
+
+
+@attrs.frozen(kw_only=True)
+class F2(F1):
+    """How well a summary's terms one or two steps apart match those of the text.
+
+    It is `f1` with the slice {2, 3}.
+    """
+
+    slice: tuple[int, ...] = _slice(WALKS[0])
+
+
+@attrs.frozen(kw_only=True)
+class F3(F1):
+    """How well a summary's terms three to five steps apart match those of the text.
+
+    It is `f1` with the slice {4, 5, 6}.
+    """
+
+    slice: tuple[int, ...] = _slice(WALKS[1])
+
+
+@attrs.frozen(kw_only=True)
+class F4(F1):
+    """How well a summary's terms six to nine steps apart match those of the text.
+
+    It is `f1` with the slice {7, ..., 10}.
+    """
+
+    slice: tuple[int, ...] = _slice(WALKS[2])
+
+
+@attrs.frozen(kw_only=True)
+class F5(F1):
+    """How well a summary's terms ten to fourteen steps apart match those of the text.
+
+    It is `f1` with the slice {11, ..., 15}.
+    """
+
+    slice: tuple[int, ...] = _slice(WALKS[3])

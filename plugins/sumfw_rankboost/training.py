@@ -1,0 +1,143 @@
+"""From tasks to a model: make lists of summaries, have a metric grade them, and boost."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from random import Random
+from typing import Any, Literal, NamedTuple, Self
+
+import attrs
+import numpy as np
+
+import sumfw
+from sumfw import Context, Pipeline, Task, UserError
+from sumfw.toolkit.errors import located, unknown
+from sumfw.toolkit.graph import Floats
+from sumfw.toolkit.ranking import CheckedScorer
+
+from .boosting import Preferences, boost, merged, preferences
+from .lists import Mixer, Summary
+from .model import Model, ranks
+
+
+@attrs.frozen
+class Teacher:
+    """One number out of a metric's table, such as the recall of ROUGE-1."""
+
+    metric: sumfw.Metric
+    measure: str
+    statistic: str
+
+    @classmethod
+    def of(cls, metric: sumfw.Metric, measure: str, statistic: str, tasks: Sequence[Task]) -> Self:
+        """An empty name is the table's first. What cannot be graded fails here, before any work."""
+        for task in tasks:
+            if not task.references and getattr(metric, "needs_references", False):
+                raise UserError(f"{task.origin}: the metric needs `references`")
+        with located(tasks[0].origin):
+            table = metric.measure("", tasks[0])
+        measure = _key("measure", measure, table)
+        return cls(metric, measure, _key("statistic", statistic, table[measure]))
+
+    def grade(self, summary: str, task: Task) -> float:
+        grade = self.metric.measure(summary, task)[self.measure][self.statistic]
+        if not np.isfinite(grade):
+            raise sumfw.PluginError(f"the metric gave a {self.measure} that is not finite")
+        return grade
+
+
+class Lesson(NamedTuple):
+    """One task's list of summaries."""
+
+    ranks: Floats
+    """A row for each summary, and a column for each feature."""
+    grades: Floats
+
+
+@attrs.frozen
+class Trainer:
+    """How a model is trained."""
+
+    pipeline: Pipeline
+    features: Sequence[sumfw.Scorer]
+    teacher: Teacher
+    lists: Literal["search", "paper"]
+    rounds: int
+    positive: bool
+
+    def lesson(self, task: Task) -> Lesson:
+        with located(task.origin):
+            pipeline, context, task = self._prepared(task)
+            summaries = self._list(pipeline, context, task)
+            texts = ("\n".join(sentence.text for sentence in summary) for summary in summaries)
+            grades = [self.teacher.grade(text, task) for text in texts]
+            x = np.column_stack([ranks(feature, context, summaries) for feature in self.features])
+            return Lesson(x, np.array(grades))
+
+    def fit(self, lessons: Sequence[Lesson]) -> Model:
+        rounds = islice(boost(*examples(lessons), self.positive), self.rounds)
+        stumps = merged(round.stump for round in rounds)
+        return Model(self.features, [s._replace(weight=round(s.weight, 9)) for s in stumps])
+
+    def searches(self, task: Task, scorers: Sequence[sumfw.Scorer]) -> list[float]:
+        """The grade of the summary that the pipeline's selector finds under each scorer."""
+        with located(task.origin):
+            pipeline, context, task = self._prepared(task)
+            found = (pipeline.replace(scorer=scorer).select(context) for scorer in scorers)
+            return [self.teacher.grade(summary.text, task) for summary in found]
+
+    def settings(self) -> dict[str, Any]:
+        """All that shapes a model but its tasks and features, as plain data."""
+        return {
+            "lists": self.lists,
+            "rounds": self.rounds,
+            "positive": self.positive,
+            "metric": sumfw.describe("metric", self.teacher.metric),
+            "measure": f"{self.teacher.measure}:{self.teacher.statistic}",
+            "pipeline": {k: v for k, v in self.pipeline.config.items() if k != "scorer"},
+        }
+
+    def _prepared(self, task: Task) -> tuple[Pipeline, Context, Task]:
+        """The task's pipeline and context, and the task in the language that flags give it."""
+        pipeline = self.pipeline.for_task(task)
+        context = pipeline.context(pipeline.analyse(task.documents), pipeline.analyse(task.history))
+        return pipeline, context, attrs.evolve(task, language=context.language)
+
+    def _list(self, pipeline: Pipeline, context: Context, task: Task) -> list[Summary]:
+        if not context.eligible:
+            sumfw.warn("no sentence may be chosen, so there is nothing to learn from")
+            return [()]
+        search = _greedy_like(pipeline.selector)
+        greedy = [
+            tuple(search.select(context, pipeline.budget, pipeline.ranker, CheckedScorer(feature)))
+            for feature in self.features
+        ]
+        mixer = Mixer(context, pipeline.budget, Random(f"{context.seed} {task.id}"))
+        if self.lists == "search":
+            return mixer.like_a_search(greedy)
+        if not task.references:
+            raise UserError("--lists paper needs `references`")
+        references = (pipeline.analyse([sumfw.Document(text)]) for text in task.references[:2])
+        return mixer.as_in_the_paper(greedy, references)
+
+
+def examples(lessons: Sequence[Lesson]) -> tuple[Floats, Preferences]:
+    """The summaries of all lessons, and the pairs within each."""
+    x = np.concatenate([lesson.ranks for lesson in lessons])
+    return x, preferences(lesson.grades for lesson in lessons)
+
+
+def _greedy_like(selector: sumfw.Selector) -> sumfw.Selector:
+    """Greedy search, on the candidates of `selector` if that is a search too."""
+    spec = sumfw.describe("selector", selector)
+    shared = ("candidates", "focus") if spec["name"] in ("greedy", "genetic") else ()
+    greedy: sumfw.Selector = sumfw.create(
+        "selector", {"name": "greedy", **{option: spec[option] for option in shared}}
+    )
+    return greedy
+
+
+def _key(what: str, name: str, table: Mapping[str, object]) -> str:
+    for key in table:
+        if name.lower() in ("", key.lower()):
+            return key
+    raise unknown(what, name, table)
