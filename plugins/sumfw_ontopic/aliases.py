@@ -10,8 +10,8 @@ from .topic import Topic, spellings
 
 NEAR = 3
 """An alias stands within this many terms of a query word,"""
-OFTEN = 0.05
-"""in this share of its uses,"""
+OFTEN = 0.1
+"""in this share of its uses in documents on the topic,"""
 LOYAL = 1 / 3
 """and this share of the documents that use it mention the query."""
 COINED = 4
@@ -25,17 +25,19 @@ def with_aliases(topic: Topic, articles: Sequence[Article]) -> Topic:
     replaced = [word for word in topic.words if not word.is_name and word.weight > 2] or topic.words
     anchors = Topic(tuple(replaced)).forms
     mentioning = [article for article in articles if topic.is_mentioned_in(article)]
-    beside = _neighbours(articles, anchors)
+    about = [article for article in mentioning if topic.is_subject_of(article)]
+    beside = _neighbours(about, anchors)
     asks_acronym = any(_is_acronym(form, mentioning) for form in anchors)
 
     def is_alias(term: str) -> bool:
-        if not any(term in a.counts and a.dwells_on(frozenset([term])) for a in mentioning):
+        if not any(term in a.counts and a.dwells_on(frozenset([term])) for a in articles):
             return False
-        uses = [article.counts[term] for article in articles if term in article.counts]
+        uses = [article.counts[term] for article in about if term in article.counts]
+        users = sum(term in article.counts for article in articles)
         return (
             beside[term] >= OFTEN * sum(uses)
-            and sum(term in article.counts for article in mentioning) >= LOYAL * len(uses)
-            and (_is_acronym(term, mentioning) or (asks_acronym and len(term) >= RARE))
+            and sum(term in article.counts for article in mentioning) >= LOYAL * users
+            and (_is_acronym(term, mentioning) or (asks_acronym and _is_rare(term, mentioning)))
         )
 
     aliases = {term for term in beside.keys() - topic.forms if len(term) > 2 and is_alias(term)}
@@ -65,3 +67,7 @@ def _is_acronym(term: str, articles: Sequence[Article]) -> bool:
     return sum(len(word) >= COINED and word[1:] != word[1:].lower() for word in written) > (
         len(written) / 2
     )
+
+
+def _is_rare(term: str, articles: Sequence[Article]) -> bool:
+    return len(term) >= RARE and any(w.isalpha() and w.islower() for w in spellings(term, articles))

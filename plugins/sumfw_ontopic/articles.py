@@ -68,7 +68,7 @@ def likeness(
     candidates: Sequence[Article], examples: Sequence[Article], among: Sequence[Article]
 ) -> list[float]:
     """The tf-idf cosine of each candidate with the centroid of `examples`."""
-    frequency = Counter(chain.from_iterable(article.counts for article in among))
+    frequency = _frequency(among)
 
     def vector(article: Article) -> dict[str, float]:
         return _unit(
@@ -87,6 +87,16 @@ def likeness(
         sum(weight * centroid.get(term, 0) for term, weight in vector(candidate).items())
         for candidate in candidates
     ]
+
+
+def vocabulary(examples: Sequence[Article], among: Sequence[Article]) -> set[str]:
+    """The terms for which `examples` are at least half of the documents that use them."""
+    inside, everywhere = _frequency(examples), _frequency(among)
+    return {term for term, count in inside.items() if 2 * count >= everywhere[term]}
+
+
+def _frequency(articles: Iterable[Article]) -> Counter[str]:
+    return Counter(chain.from_iterable(article.counts for article in articles))
 
 
 def _unit(vector: Mapping[str, float]) -> dict[str, float]:

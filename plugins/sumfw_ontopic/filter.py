@@ -7,17 +7,19 @@ import attrs
 import sumfw
 
 from .aliases import with_aliases
-from .articles import Article, articles, likeness
+from .articles import Article, articles, likeness, vocabulary
 from .topic import Topic, topic_of
 
 OFF_TOPIC = sumfw.Exclusion("off topic")
 
 HISTORY = 5000
 """How many of the latest read sentences teach the filter about the topic."""
-THROUGHOUT = 0.25
+THROUGHOUT = 1 / 3
 """A document is wholly on topic if this share of its sentences touch the query,"""
 ALIKE = 0.25
 """or if it has this cosine with the documents that are."""
+FAMILIAR = 0.3
+"""Elsewhere, a sentence is on topic if this share of its terms are typical of those."""
 
 
 @attrs.frozen
@@ -43,13 +45,14 @@ class OnTopic:
         topic = with_aliases(topic_of(context.query, known), known)
         about = {a: _keeps_to(topic, a) for a in known if topic.is_subject_of(a)}
         examples = [article for article, wholly in about.items() if wholly]
+        typical = vocabulary(examples, known)
 
         kept: set[sumfw.Sentence] = set()
         for article, cosine in zip(new, likeness(new, examples, known), strict=True):
             if about.get(article) or (cosine >= ALIKE and topic.is_named_in(article)):
                 kept.update(article.sentences)
             elif article in about:
-                kept.update(_passages(topic, article))
+                kept.update(_passages(topic, article, typical))
         return sumfw.Screening({s: OFF_TOPIC for s in context.new if s not in kept})
 
 
@@ -58,16 +61,13 @@ def _keeps_to(topic: Topic, article: Article) -> bool:
     return touching >= THROUGHOUT * (article.sentences[-1].position + 1)
 
 
-def _passages(topic: Topic, article: Article) -> Iterator[sumfw.Sentence]:
-    """The first sentence, each that touches the topic, and the next in the same paragraph."""
-    end = None
+def _passages(topic: Topic, article: Article, typical: set[str]) -> Iterator[sumfw.Sentence]:
+    """The sentences that touch the topic, go on from one that does, or use the topic's words."""
+    lead_in: set[str] = set()
     for sentence, terms in zip(article.sentences, article.terms, strict=True):
         touches = topic.is_touched_by(terms)
-        follows = end is not None and "\n" not in sentence.document.text[end : sentence.start]
-        if (
-            touches
-            or follows
-            or (sentence.position == 0 and topic.is_touched_by([*article.opening]))
-        ):
+        leads = sentence.position == 0 and topic.is_touched_by([*article.opening])
+        familiar = len(typical.intersection(terms)) >= max(2, FAMILIAR * len(terms))
+        if touches or leads or familiar or not lead_in.isdisjoint(terms):
             yield sentence
-        end = sentence.end if touches else None
+        lead_in = set(terms) if touches else set()

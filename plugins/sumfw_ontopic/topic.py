@@ -20,7 +20,7 @@ NAME_WEIGHT = 7
 
 _SAMPLE = 20  # The uses of a word that show how it is spelt.
 _DEMONYMS = ("n", "an", "ian", "i", "es")
-_HEBREW_PREFIXES = "ה ב ל ו מ ש כ וה וב ול שה שב מה".split()
+_HEBREW_PREFIXES = "ה ב ל ו מ ש כ וה וב ול שה שב מה"
 
 
 @attrs.frozen
@@ -54,7 +54,9 @@ class Topic:
         return not has_names or any(word.is_name for word in self._among(article.counts))
 
     def is_mentioned_in(self, article: Article) -> bool:
-        return _weight(self._among(article.counts)) >= self.needed and self.is_named_in(article)
+        """Whether it has enough of the query, and not just the names: London has other news."""
+        found = self._among(article.counts)
+        return _weight(found) >= self.needed and _kinds(found) == _kinds(self.words)
 
     def is_subject_of(self, article: Article) -> bool:
         dwelt_on = (word for word in self.words if article.dwells_on(word.forms))
@@ -118,13 +120,17 @@ def _forms(term: str) -> Iterator[str]:
     yield term
     if "א" <= term[0] <= "ת" and len(term) > 2:
         for bare in (term, term.removeprefix("ה")):
-            yield from (prefix + bare for prefix in ("", *_HEBREW_PREFIXES))
+            yield from (prefix + bare for prefix in ("", *_HEBREW_PREFIXES.split()))
 
 
 def _chinese_words(pairs: list[str], articles: Sequence[Article]) -> list[str]:
     """`pairs` without those that only span the gap between two words."""
     seen = [False, *(any(pair in article.counts for article in articles) for pair in pairs), False]
     return [p for i, p in enumerate(pairs, 1) if seen[i] or not (seen[i - 1] and seen[i + 1])]
+
+
+def _kinds(words: Iterable[Word]) -> set[bool]:
+    return {word.is_name for word in words if word.weight > 2}
 
 
 def _weight(words: Iterable[Word]) -> int:

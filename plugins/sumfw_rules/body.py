@@ -5,37 +5,15 @@ from itertools import groupby
 
 import sumfw
 from sumfw.toolkit.text import count_words
-from sumfw.toolkit.words import stop_words
 
+from .credits import FRONT, dateline_length, is_credit
 from .layout import Block
 from .punctuation import ends_sentence
 
 TITLE_WORDS = 20
 HEADING_WORDS = 10
-FRONT = 5
-"""Bylines and date lines are looked for in this many blocks."""
 
-_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
-_BYLINE = re.compile(
-    rf"(?i:(?:written |posted |story )?by|par|von|por|door)\s+{_NAME}(?:,? (?:and |& )?{_NAME})+"
-    r"(?:\s*[|/•·–—].*|,[^.]{,40})?"
-    r"|(?i:(?:last |first )?(?:published|updated|posted|modified))\b:?(?: on| at)?"
-    r"(?:\W+(?:\d\w*|[A-Z]\w*|at|[ap]\.?m|ago|hours?|minutes?|days?))+\.?"
-)
-_WORD, _DAY = r"[^\s\d,]+", r"(?:ה-? ?)?\d\d?(?:\.|st|nd|rd|th|er)?"
-_DATE = re.compile(
-    rf"(?:{_WORD}(?: {_WORD})? ?, ?|{_WORD} )?"  # The day of the week.
-    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
-    r"(?:,? \d\d?:\d\d.{,12})?"
-)
 _PERSONAL = re.compile(r"(?:I|We|You|He|She|They|It)\b")  # How a remark opens, not a heading.
-_AGENCY = r"\((?:[A-Z][\w/-]*)(?: [A-Z][\w/-]*){,2}\)"
-_REGION = r"(?:,\s(?:[A-Z\d][\w.]*\s?){1,3}){,2}"
-_DATELINE = re.compile(
-    rf"(?:(?:{_NAME}[ /]){{,3}}(?:{_NAME}{_REGION}\s?)?{_AGENCY}\s?(?:--?|[–—:])"
-    rf"|[A-ZÀ-Þ][A-ZÀ-Þ .'/]{{2,30}}[A-Z]{_REGION}(?:\s?(?:--|[–—])|\s-\s))"
-    r"\s*(?=[\"“'‘]?[A-ZÀ-Þ\d])"
-)
 
 
 def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
@@ -46,24 +24,13 @@ def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
         block
         for block in blocks[:FRONT]
         if (line := text[block.start : block.end]) != title or line.endswith(".")
-        if not _is_credit(line)
+        if not is_credit(line)
     ]
     kept = _without_headings(text, kept + blocks[FRONT:])
     if not kept:
         return blocks
-    lead = text[kept[0].start : kept[0].end]
-    if "." in lead and (dateline := _DATELINE.match(lead)):
-        kept[0] = kept[0]._replace(start=kept[0].start + dateline.end())
-    return kept
-
-
-def _is_credit(line: str) -> bool:
-    """Whether `line` is a byline, or a date in any language."""
-    if len(line) > 90:
-        return False
-    if _DATE.fullmatch(line):  # But "12 died in 2007." has the same shape.
-        return stop_words("en").isdisjoint(line.split())
-    return bool(_BYLINE.fullmatch(line))
+    start, end, listed = kept[0]
+    return [Block(start + dateline_length(text[start:end]), end, listed), *kept[1:]]
 
 
 def _without_headings(text: str, blocks: list[Block]) -> list[Block]:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from .credits import FRONT, is_credit
 from .punctuation import ends_sentence, has_stop
 
-LINE = re.compile(r"[^\s\ufeff](?:[^\n\r\f\v\x85\u2028\u2029]*\S)?")
-"""A line, without the white space around it."""
-
+_LINE = re.compile(r"[^\s\ufeff](?:.*\S)?")
 _MARKER = re.compile(r"(?:[•◦▪‣●■►]\s*|[-*+–·]\s+|(?P<counted>\(?(?:\d\d?[.)]|[a-z]\))\s+))(?=\S)")
 _SPEAKER = re.compile(r"(?:\[?\d\d?:\d\d\S*\s+)?(?:<[^\s>]+>|\w+(?: \w+)?:)\s")
 _WIDTHS = range(30, 141)  # The widths at which text is wrapped.
@@ -23,33 +22,47 @@ class Block(NamedTuple):
     """Whether it is a list item or a speaker's turn."""
 
 
+def lines_of(text: str) -> list[re.Match[str]]:
+    """The lines that are not blank, without the white space around them."""
+    text = text.replace("\r\n", " \n")
+    for line_end in "\r\f\v\x85\u2028\u2029":
+        text = text.replace(line_end, "\n")
+    return list(_LINE.finditer(text))
+
+
 def blocks(text: str, function_words: frozenset[str]) -> list[Block]:
     """The blocks of `text`, with wrapped lines joined and list markers left out."""
-    lines = list(LINE.finditer(text))
+    lines = lines_of(text)
     items = _items(lines)
     found: list[Block] = []
-    for paragraph in _paragraphs(text, lines):
+    for paragraph in _paragraphs(lines):
         wrapped = _wrapped(paragraph, function_words) if len(paragraph) > 1 else ()
         for line in paragraph:
             start, end = line.span()
             if start in items:
                 found.append(Block(items[start], end, listed=True))
-            elif start in wrapped:
+            elif start in wrapped or (line is not paragraph[0] and _hangs(line, found[-1])):
                 found[-1] = Block(found[-1].start, end, found[-1].listed)
             else:
                 found.append(Block(start, end))
     return found
 
 
-def _paragraphs(text: str, lines: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
-    """The runs of lines with no blank line between them."""
+def _paragraphs(lines: list[re.Match[str]]) -> Iterator[list[re.Match[str]]]:
+    """The runs of lines with no blank line between them. A byline or a date stands alone."""
     first = 0
     for index, (line, following) in enumerate(pairwise(lines), 1):
-        gap = text[line.end() : following.start()]
-        if gap != "\n" and (gap.count("\n") > 1 or gap.count("\r") > 1 or "\u2029" in gap):
+        blank = line.string.count("\n", line.end(), following.start()) > 1
+        if blank or (index <= FRONT and _is_set_off(line[0], following[0])):
             yield lines[first:index]
             first = index
     yield lines[first:]
+
+
+def _is_set_off(line: str, following: str) -> bool:
+    if is_credit(line):
+        return not (following[0].islower() or line.endswith("."))
+    return is_credit(following) and not following.endswith(".")
 
 
 def _items(lines: list[re.Match[str]]) -> dict[int, int]:
@@ -61,6 +74,11 @@ def _items(lines: list[re.Match[str]]) -> dict[int, int]:
     turns = [line.start() for line in lines if _SPEAKER.match(line[0])]
     items = {start: start for start in turns} if len(turns) > max(1, len(lines) / 2) else {}
     return items | {start: start + mark.end() for start, mark in marked}
+
+
+def _hangs(line: re.Match[str], block: Block) -> bool:
+    """Whether `line` is indented under a list item."""
+    return block.listed and line.string[line.start() - 1] in " \t"
 
 
 def _wrapped(paragraph: list[re.Match[str]], function_words: frozenset[str]) -> set[int]:
@@ -81,7 +99,8 @@ def _goes_on(
     last, first = line.rsplit(None, 1)[-1], following.split(None, 1)[0]
     full = width in _WIDTHS and len(line) + 1 + min(len(first), 20) > _FULL * width
     if ends_sentence(line):
-        return full  # Whether "Mr." ends a sentence is for the splitter to say.
+        # Whether "Dr." ends a sentence is for the splitter to say.
+        return full or (len(last) <= 5 and last.istitle() and last.count(".") == 1)
     unfinished = last in function_words or line.endswith((",", "，", "、", "،"))
     if not prose:  # Notes or chat: each line stands alone, unless it plainly cannot.
         return full and unfinished

@@ -9,7 +9,7 @@ from sumfw.toolkit.words import make_sentence, stop_words
 
 from .body import body
 from .languages import check_language
-from .layout import LINE, blocks
+from .layout import blocks, lines_of
 from .punctuation import sentence_spans
 
 _Spans = Callable[[sumfw.Document, str], Iterable[tuple[int, int]]]
@@ -64,4 +64,4 @@ def _by_rule(document: sumfw.Document, language: str) -> Iterator[tuple[int, int
 
 
 def _by_line(document: sumfw.Document, language: str) -> Iterator[tuple[int, int]]:
-    return (line.span() for line in LINE.finditer(document.text))
+    return (line.span() for line in lines_of(document.text))

@@ -21,13 +21,19 @@ _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](
 _CLOSING = re.compile(
     rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])*"""
 )
-_CLOSED_BY = {
-    **{"(": ")", "[": "]", "（": "）", "「": "」", "『": "』", "«": "»", "»": "«»", "‹": "›"},
-    **{'"': '"”“', "“": '”"', "„": '“”"', "”": "”", "'": "'’", "‘": "’'", "‚": "‘’", "›": "‹"},
-}
+_PAIRS = (
+    '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'  # Opener, then closers.
+)
+_CLOSED_BY = {pair[0]: pair[1:] for pair in _PAIRS.split()}
 _VIEW = 24  # Characters looked at on either side of a stop.
 _AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
 _LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
+# Where sentencex's list of English abbreviations has too few, and too many.
+_TITLE = re.compile(r"(?:Amb|Atty|Cdr|Cllr|Const|Gens|Lieut|Mx|Ofc|Spe?c|approx)\.")
+_WORDS = "May may no me Fed fed art ill ore miss arc con ID OK DC LA HR"
+_FALSE_ABBREVIATION = re.compile(
+    r"\.(?= +[A-Z])(?:" + "|".join(rf"(?<= {word}\.)" for word in _WORDS.split()) + ")"
+)
 _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
 _THAI_SENTENCE = 60  # Characters.
 
@@ -46,8 +52,9 @@ def has_stop(text: str) -> bool:
 
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
     """The start and end of each sentence of a block, without the white space around it."""
+    cuts = _thai_cuts(text) if language in ("th", "lo") else _cuts(text, language)
     start = 0
-    for cut in (*_cuts(text, language), len(text)):
+    for cut in (*cuts, len(text)):
         piece = text[start:cut].lstrip()
         if piece:
             yield cut - len(piece), cut - len(piece) + len(piece.rstrip())
@@ -56,7 +63,10 @@ def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 def _cuts(text: str, language: str) -> list[int]:
     bare, marks = _MARK.subn(" ", text)
-    pieces = sentencex.segment(language, _encodable(bare.replace("\n", " ").replace("\r", " ")))
+    bare = bare.replace("\n", " ").replace("\r", " ")
+    if language == "en":
+        bare = _FALSE_ABBREVIATION.sub("!", bare)
+    pieces = sentencex.segment(language, _encodable(bare))
     cuts, offset = [0], 0
     for piece in pieces[:-1]:
         stop = offset + len(piece.rstrip())
@@ -69,7 +79,7 @@ def _cuts(text: str, language: str) -> list[int]:
     if marks and len(cuts) > 1:
         enclosed = _enclosed(text)
         cuts = [cut for cut in cuts if not enclosed[cut]]
-    return cuts[1:] or _thai_cuts(text)
+    return cuts[1:]
 
 
 def _goes_on(before: str, after: str, language: str, capitalised: bool) -> bool:
@@ -83,12 +93,13 @@ def _goes_on(before: str, after: str, language: str, capitalised: bool) -> bool:
     if word[-1] != ".":
         return after.startswith(("と", "って")) and word[-1] in CLOSERS
     if following == after:  # No space: "held.Crews" is two sentences, but "Σ.Ε.Δ." is one word.
-        return len(word.rsplit(".", 2)[-2]) <= 2 or after[0].isdigit() or after[:2].isupper()
+        spelt_out = len(word.rsplit(".", 2)[-2]) <= 2 or "." in after[:3]
+        return spelt_out or after[0].isdigit() or after[:2].isupper()
     if len(word) == 2 and word[0].isalpha() and not word.islower():  # An initial.
         return language != "en"  # In English, sentencex tells it from "plan B."
     if word.lower() in ("a.m.", "p.m."):
         return bool(_AFTER_TIME.match(following))
-    return not earlier and bool(_LABEL.fullmatch(word))
+    return bool(_TITLE.fullmatch(word) or (not earlier and _LABEL.fullmatch(word)))
 
 
 def _enclosed(text: str) -> bytearray:
@@ -113,10 +124,9 @@ def _enclosed(text: str) -> bytearray:
 def _thai_cuts(text: str) -> list[int]:
     """Thai and Lao have no stop: a space ends a phrase or a sentence, so take long phrases."""
     cuts = [0]
-    if not text.isascii():
-        for space in _THAI_PHRASE.finditer(text, 0, len(text) - _THAI_SENTENCE // 2):
-            if space.start() - cuts[-1] >= _THAI_SENTENCE:
-                cuts.append(space.start())
+    for space in _THAI_PHRASE.finditer(text, 0, len(text) - _THAI_SENTENCE // 2):
+        if space.start() - cuts[-1] >= _THAI_SENTENCE:
+            cuts.append(space.start())
     return cuts[1:]
 
 

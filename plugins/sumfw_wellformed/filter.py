@@ -25,7 +25,7 @@ class Wellformed:
     These are fragments, run-ons, pieces of a quotation, page boilerplate, and sentences that
     open on a pronoun with no antecedent.
 
-    >>> text = "The mayor shut the old bridge. She said that it was unsafe. Buses now go by the dam."
+    >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
     ['The mayor shut the old bridge.', 'Buses now go by the dam.']
 
@@ -36,11 +36,8 @@ class Wellformed:
         found: list[tuple[sumfw.Sentence, sumfw.Exclusion]] = []
         for _, sentences in groupby(context.new, key=lambda sentence: id(sentence.document)):
             found += _faults(list(sentences), context.language)
-        found.sort(key=lambda pair: _SEVERITY[pair[1].reason])
+        found.sort(key=lambda pair: MILDEST_FIRST.index(pair[1]))
         return sumfw.Screening(dict(found))
-
-
-_SEVERITY = {exclusion.reason: rank for rank, exclusion in enumerate(MILDEST_FIRST)}
 
 
 def _faults(
@@ -77,7 +74,7 @@ def _quotation_pieces(sentences: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence
     pieces = {sentences[i] for i in unpaired}
     for first, last in pairwise(unpaired):
         between = sentences[first].document.text[sentences[first].end : sentences[last].start]
-        if faults.leaves_open(sentences[first]) and "\n\n" not in between:
-            if not faults.leaves_open(sentences[last]):
-                pieces.update(sentences[first:last])
+        closed = faults.leaves_open(sentences[first]) and not faults.leaves_open(sentences[last])
+        if closed and "\n\n" not in between:
+            pieces.update(sentences[first:last])
     return pieces

@@ -60,8 +60,8 @@ def tokenize(text: str) -> list[str]:
     if text.isascii():
         text = text.lower().translate(_CHARACTERS)
     else:
-        text = unicodedata.normalize("NFKC", text).lower().translate(_CHARACTERS)
-        text = _UNSPACED_RUN.sub(_spaced, text)
+        text = unicodedata.normalize("NFKC", text.replace("™", " "))  # Else it would become TM.
+        text = _UNSPACED_RUN.sub(_spaced, text.lower().translate(_CHARACTERS))
     if text.isalnum():
         return [text]
     return _BETWEEN_WORDS.sub(" ", _INITIALS.sub("", text)).split()

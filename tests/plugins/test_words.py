@@ -1,0 +1,78 @@
+import unicodedata
+
+import pytest
+import Stemmer
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sumfw
+from sumfw.toolkit import words
+from sumfw.toolkit.words import make_sentence, stemmer, stop_words, tokenize
+
+
+def sentence(text, language="en"):
+    return make_sentence(sumfw.Document(text), 0, len(text), 0, language)
+
+
+@pytest.mark.parametrize(
+    ("text", "tokens"),
+    [
+        ("About 1,200 homes, 3.5 km; in 2020, 40.", "about 1,200 homes 3.5 km in 2020 40"),
+        ("It's the dogs' 'den', isn’t it?", "it's the dogs den isn't it"),
+        ("The U.S. and J.K.Rowling, e.g.", "the us and jk rowling eg"),
+        ("COVID-19—a_b Acme™ ﬁre soft\xadly", "covid 19 a b acme fire softly"),
+        ("L'été qu’il aime aujourd'hui, O'Brien", "l été qu il aime aujourd'hui o'brien"),
+        ("Příliš ŽLUŤOUČKÝ kůň", "příliš žluťoučký kůň"),
+        ("Ο ΣΕΙΣΜΌΣ έγινε;", "ο σεισμός έγινε"),
+        ("पुल आज खुल गया। ७.५ किलोमीटर", "पुल आज खुल गया 7.5 किलोमीटर"),
+        ("الْجِسْر، طـويل ١٢٫٥", "الجسر طويل 12.5"),
+        ('שָׁלוֹם ארה"ב ב"מירוץ" צ׳ילה', "שלום ארה\"ב ב מירוץ צ'ילה"),
+        ("新的５G基站。", "新 的 5g 基 站"),
+        ("橋がオープンした", "橋 が オープン した"),
+        ("วันนี้ดี", "วัน นนี้ นี้ดี"),
+        ("İzmir ☺️", "izmir"),
+    ],
+)
+def test_tokens(text, tokens):
+    assert tokenize(text) == tokens.split()
+    assert tokenize(unicodedata.normalize("NFD", text)) == tokens.split()
+
+
+@settings(derandomize=True, max_examples=300)
+@given(st.text("aAl1.,'\" \né新กבא") | st.text(), st.sampled_from(["en", "fr", "he"]))
+def test_a_sentence_equals_its_plain_analysis(text, language):
+    found, tokens = sentence(text, language), tokenize(text)
+    stem, stop = stemmer(language), stop_words(language)
+    assert found.tokens == tuple(tokens)
+    assert found.stems == tuple(map(stem, tokens))
+    assert found.terms == tuple(stem(token) for token in tokens if token not in stop)
+    assert all(found.stems)
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "word"),
+    [("en", "english", "floods"), ("cs", "czech", "mostech"), ("nb", "norwegian", "broene")],
+)
+def test_stems_are_snowballs(code, name, word):
+    assert stemmer(code)(word) == Stemmer.Stemmer(name).stemWord(word) != word
+
+
+def test_a_language_without_lists_keeps_its_words():
+    assert sentence("The bridges", "xx").terms == ("the", "bridges")
+
+
+def test_english_stop_words_leave_the_news():
+    terms = sentence("The fire in the US hit a million of them, and world health").terms
+    assert terms == ("fire", "us", "hit", "million", "world", "health")
+
+
+@pytest.mark.parametrize(("code", "text"), [("el", "Είναι ότι"), ("fr", "Qu'il"), ("hi", "के लिए")])
+def test_stop_words_match_tokens(code, text):
+    assert sentence(text, code).terms == ()
+
+
+def test_remembered_words_are_bounded(monkeypatch):
+    monkeypatch.setattr(words, "_REMEMBERED", 10)
+    memo = words._Memo(str.upper)
+    assert [memo[f"w{n}"] for n in range(25)] == [f"W{n}" for n in range(25)]
+    assert len(memo) <= 10
