@@ -1,4 +1,4 @@
-"""A table as text for a terminal, JSON, CSV, Markdown or LaTeX. Names stay text in each."""
+"""A table as JSON, CSV, Markdown or LaTeX. Names stay text in each."""
 
 import csv
 import json
@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
-from sumfw.toolkit.text import printable
-
-from .layout import Cell, Table
+from .layout import Cell, Table, one_line
 from .results import Row
+from .terminal import write_text
 
 _LATEX = {
     **{character: f"\\{character}" for character in "#$%&_{}"},
@@ -23,35 +22,6 @@ _LATEX = {
 }
 
 
-def write_text(table: Table, out: TextIO) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    def grid(separator: str) -> Grid:
-        grid = Grid(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
-        for heading in table.headings:
-            grid.add_column(Text(_line(heading)), overflow="fold")
-        for row in table.results.rows:
-            cells = [shown(cell, separator) for cell in table.cells(row)]
-            grid.add_row(
-                Text(_line(row.system.name)), *cells, end_section=row is table.results.systems[-1]
-            )
-        return grid
-
-    def shown(cell: Cell, separator: str) -> Text:
-        mean = Text(cell.mean + ("*" if cell.significant else " "), "bold" if cell.best else "")
-        interval = cell.interval.replace(", ", "-").strip("[]")
-        return Text.assemble(mean, (separator + interval, "dim") if interval else "")
-
-    unlimited = 10_000
-    console = Console(file=out, width=None if out.isatty() else unlimited)
-    needed = console.measure(grid(" "), options=console.options.update_width(unlimited)).maximum
-    console.print(grid(" " if needed <= console.width else "\n"))
-    print("", *map(_line, [*table.notes("*"), *table.signatures]), sep="\n", file=out)
-
-
 def write_json(table: Table, out: TextIO) -> None:
     json.dump(table.results.to_dict(), out, indent=2)
     out.write("\n")
@@ -60,7 +30,7 @@ def write_json(table: Table, out: TextIO) -> None:
 def write_csv(table: Table, out: TextIO) -> None:
     def inert(text: str) -> str:
         """A spreadsheet takes a cell that opens with one of these for a formula."""
-        return f"'{_line(text)}" if re.match(r"\s*[-=+@]", text) else _line(text)
+        return f"'{one_line(text)}" if re.match(r"\s*[-=+@]", text) else one_line(text)
 
     parts = ("", " low", " high", " p")
     headings = [inert(" ".join(key) + part) for key in table.columns for part in parts]
@@ -84,7 +54,7 @@ def write_csv(table: Table, out: TextIO) -> None:
 
 def write_markdown(table: Table, out: TextIO) -> None:
     def escaped(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]|~&$]|<(?! )", r"\\\g<0>", _line(text))
+        return re.sub(r"[\\`*_\[\]|~&$]|<(?! )", r"\\\g<0>", one_line(text))
 
     def shown(cell: Cell) -> str:
         mean = f"**{cell.mean}**" if cell.best else cell.mean
@@ -100,12 +70,12 @@ def write_markdown(table: Table, out: TextIO) -> None:
         line([name if row in table.results.systems else f"*{name}*", *map(shown, table.cells(row))])
     print("", escaped(" ".join(table.notes("†"))), "", sep="\n", file=out)
     for signature in table.signatures:
-        print(f"    {_line(signature)}", file=out)
+        print(f"    {one_line(signature)}", file=out)
 
 
 def write_latex(table: Table, out: TextIO) -> None:
     def escaped(text: str) -> str:
-        return _line(text).translate(str.maketrans(_LATEX)).replace("†", r"$\dagger$")
+        return one_line(text).translate(str.maketrans(_LATEX)).replace("†", r"$\dagger$")
 
     def shown(cell: Cell) -> str:
         mean = rf"\textbf{{{cell.mean}}}" if cell.best else cell.mean
@@ -123,7 +93,7 @@ def write_latex(table: Table, out: TextIO) -> None:
 
     print(
         r"% Needs \usepackage{booktabs}.",
-        *(f"% {_line(signature)}" for signature in table.signatures),
+        *(f"% {one_line(signature)}" for signature in table.signatures),
         r"\begin{table}",
         r"\centering\small",
         rf"\begin{{tabular}}{{l{'c' * (len(table.headings) - 1)}}}",
@@ -138,10 +108,6 @@ def write_latex(table: Table, out: TextIO) -> None:
         sep="\n",
         file=out,
     )
-
-
-def _line(text: str) -> str:
-    return printable(" ".join(text.split()))
 
 
 WRITERS: dict[str, Callable[[Table, TextIO], None]] = {

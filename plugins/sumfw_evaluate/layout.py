@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sumfw.toolkit.errors import unknown
+from sumfw.toolkit.text import printable
 
 from .metrics import Key
 from .results import Results, Row
@@ -18,6 +19,11 @@ class Cell(NamedTuple):
     interval: str = ""
     significant: bool = False
     best: bool = False
+
+
+def one_line(text: str) -> str:
+    """A name with no line end or control character, which would break any table."""
+    return printable(" ".join(text.split()))
 
 
 def choose_columns(

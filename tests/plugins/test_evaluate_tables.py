@@ -132,3 +132,16 @@ def test_the_usual_columns_give_way_to_those_asked_for():
     assert choose_columns(keys, [], []) == [*usual, Key("novelty", "new")]
     assert choose_columns(keys, ["rouge-l"], ["F"]) == [Key("ROUGE-L", "f")]
     assert choose_columns([Key("ROUGE-L", "recall")], [], []) == [Key("ROUGE-L", "recall")]
+
+
+@pytest.mark.parametrize("width", [30, 50, 80])
+def test_a_narrow_terminal_breaks_no_number(width, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setenv("COLUMNS", str(width))
+    monkeypatch.setenv("TERM", "xterm")
+    results, out = tally([System("first"), System("second " * 9)], outcomes()), Terminal()
+    WRITERS["text"](Table(results, [RECALL] * 7), out)
+    assert out.getvalue().count("0.900-0.900") == 7
