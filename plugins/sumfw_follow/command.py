@@ -130,10 +130,18 @@ def _options(pipeline: sumfw.Pipeline) -> dict[str, Any]:
     """What differs from the defaults, so that a story gains from better ones in a later release."""
     default = sumfw.Pipeline(DEFAULTS).config
     return {
-        key: value
+        key: _anchored(value)
         for key, value in pipeline.config.items()
         if value not in (default.get(key), "") and key != "explain"
     }
+
+
+def _anchored(spec: Any) -> Any:
+    """A component's `model` or `folder`, if it is on disk, must be found again from anywhere."""
+    if not isinstance(spec, dict):
+        return spec
+    on_disk = [key for key in ("model", "folder") if os.path.exists(str(spec.get(key, "")))]
+    return spec | {key: absolute(str(spec[key])) for key in on_disk}
 
 
 def _report(update: updates.Update, mode: Mode) -> None:

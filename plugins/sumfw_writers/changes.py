@@ -1,15 +1,21 @@
 """The difference between a read sentence and the one that changes it."""
 
 import re
-from difflib import SequenceMatcher
+from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
+from unicodedata import category
 
-from sumfw.toolkit.text import UNSPACED
+from sumfw.toolkit.text import UNSPACED, count_words
 
 _LETTER = rf"[^\s{UNSPACED}.,;:!?()\[\]\"'«»“”‘’„—…،؛؟।、。，！？：；（）]"
 # A token carries the space before it, so the tokens add up to the sentence. 1,200.5 is one token.
 _TOKEN = rf"\s*(?:{_LETTER}+(?:[.,:'’]{_LETTER}+)*|\S)"
-FEW = 3  # More differences than this are easier to see in the whole old sentence.
+# More differences than this, or longer ones, are easier to see in the whole old sentence.
+FEW, WORDS = 3, 6
+# English articles and words of attribution, which come and go as a sentence is retold.
+_IDLE = {"a", "an", "the", "that", "also"}
+_IDLE |= {"said", "says", "say", "reported", "reports", "told", "stated", "according"}
 
 
 class Piece(NamedTuple):
@@ -22,27 +28,38 @@ class Piece(NamedTuple):
 
 def pieces(was: str, now: str) -> list[Piece]:
     """Both sentences, cut into the stretches that stayed and those that changed."""
+    from rapidfuzz.distance import LCSseq
+
     old, new = re.findall(_TOKEN, was), re.findall(_TOKEN, now)
     a, b = ([token.strip().casefold() for token in side] for side in (old, new))
-    return [
-        Piece("".join(old[i:j]), "".join(new[k:m]), tag != "equal")
-        for tag, i, j, k, m in SequenceMatcher(None, a, b).get_opcodes()
-    ]
+    found = []
+    for changed, group in groupby(LCSseq.opcodes(a, b), key=lambda step: step.tag != "equal"):
+        steps = list(group)
+        before = old[steps[0].src_start : steps[-1].src_end]
+        after = new[steps[0].dest_start : steps[-1].dest_end]
+        found.append(Piece("".join(before), "".join(after), changed))
+    return found
 
 
 def difference(was: str, now: str) -> str:
-    """The change in a few words, or else the whole old sentence.
+    """The change in a few words, or else the changed figures and the whole old sentence.
 
     >>> difference("The toll rose to 12.", "The toll rose to 40.")
     'changed: 12 -> 40'
     >>> difference("The road is open.", "The road is not open.")
     'changed: is -> is not'
     """
-    found = []
-    parts = pieces(was, now)
-    for index, (old, new, changed) in enumerate(parts):
-        if not changed or not any(map(str.isalnum, old + new)):
-            continue
+    edits = list(_edits(pieces(was, now)))
+    short = [edit for edit in edits if max(map(count_words, edit)) <= WORDS]
+    if 0 < len(edits) <= FEW and short == edits:
+        return _listed(edits)
+    figures = [edit for edit in short if all(re.search(r"\d", side) for side in edit)]
+    return f"{_listed(figures)}; was: {was}" if figures else f"was: {was}"
+
+
+def _edits(parts: list[Piece]) -> Iterator[tuple[str, str]]:
+    for index in _telling(parts):
+        old, new, _ = parts[index]
         # Words that were only added or dropped need a neighbour, to show where.
         if not (old and new) and index > 0:
             before = [re.findall(_TOKEN, side)[-1] for side in parts[index - 1][:2]]
@@ -50,5 +67,27 @@ def difference(was: str, now: str) -> str:
         elif not (old and new) and len(parts) > 1:
             after = [re.findall(_TOKEN, side)[0] for side in parts[1][:2]]
             old, new = old + after[0], new + after[1]
-        found.append(f"{old.strip()} -> {new.strip()}")
-    return f"changed: {'; '.join(found)}" if 0 < len(found) <= FEW else f"was: {was}"
+        yield old.strip(), new.strip()
+
+
+def _telling(parts: list[Piece]) -> list[int]:
+    """Where the facts changed: not the punctuation, the attribution or the place of a phrase."""
+    changed = {i: (_words(p.old), _words(p.new)) for i, p in enumerate(parts) if p.changed}
+    dropped, added = ({sides[side] for sides in changed.values()} for side in (0, 1))
+    # A lone word that moves, such as a name or "not", may well change the fact.
+    idle = {(), *(phrase for phrase in dropped & added if len(phrase) > 1)}
+    telling = [i for i, (old, new) in changed.items() if (old and new) or {old, new} - idle]
+    return telling or [i for i in changed if any(map(str.isalnum, parts[i].old + parts[i].new))]
+
+
+def _words(text: str) -> tuple[str, ...]:
+    tokens = re.findall(_TOKEN, text.casefold().replace("according to", "according"))
+    return tuple(t for t in map(str.strip, tokens) if t not in _IDLE and not _is_punctuation(t))
+
+
+def _is_punctuation(token: str) -> bool:
+    return all(category(character).startswith("P") and character != "%" for character in token)
+
+
+def _listed(edits: list[tuple[str, str]]) -> str:
+    return "changed: " + "; ".join(f"{old} -> {new}" for old, new in edits)

@@ -9,7 +9,7 @@ import attrs
 import sumfw
 
 from .changes import difference
-from .outline import by_source, link, name, one_line, sections, title
+from .outline import by_source, left_out, link, name, one_line, sections, title
 
 
 @attrs.frozen
@@ -32,7 +32,7 @@ def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:
             yield "\n".join(map(_pick, picks))
         if summary.omitted:
             yield "**Left out**"
-            yield "\n".join(map(_omission, summary.omitted))
+            yield "\n".join(map(_omission, left_out(summary)))
 
 
 def _pick(pick: sumfw.Pick) -> str:

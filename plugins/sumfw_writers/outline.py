@@ -19,7 +19,7 @@ def sections(result: sumfw.Summary | sumfw.Timeline) -> Iterator[tuple[str, sumf
     for empty, group in groupby(result.summaries, key=lambda summary: not summary.sentences):
         run = list(group)
         if empty and len(run) >= FOLD:
-            reasons = "; ".join(dict.fromkeys(each.reason for each in run if each.reason))
+            reasons = ", or ".join(dict.fromkeys(each.reason for each in run if each.reason))
             yield f"{run[0].id} to {run[-1].id}", sumfw.Summary((), reason=reasons)
         else:
             yield from ((summary.id, summary) for summary in run)
@@ -29,6 +29,14 @@ def by_source(summary: sumfw.Summary) -> list[tuple[sumfw.Document, list[sumfw.P
     """The sentences in their order, with neighbours from one document together."""
     runs = groupby(summary.sentences, key=lambda pick: pick.document)
     return [(document, list(picks)) for document, picks in runs]
+
+
+def left_out(summary: sumfw.Summary) -> list[sumfw.Omission]:
+    """Each omitted sentence once, however many documents hold it."""
+    first: dict[str, sumfw.Omission] = {}
+    for omission in summary.omitted:
+        first.setdefault(omission.text, omission)
+    return list(first.values())
 
 
 def title(result: sumfw.Summary | sumfw.Timeline) -> str:

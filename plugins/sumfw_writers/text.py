@@ -9,7 +9,7 @@ import sumfw
 from sumfw.toolkit.text import printable
 
 from .changes import difference
-from .outline import by_source, name, one_line, place, sections
+from .outline import by_source, left_out, name, one_line, place, sections
 
 WIDTH = 100  # Longer lines are hard to read, however wide the terminal.
 
@@ -53,7 +53,7 @@ def _lines(result: sumfw.Summary | sumfw.Timeline) -> list[Line]:
             blocks.append([Line("== ", f"{heading} ({summary.reason})", "dim")])
         blocks += [list(_source(*run)) for run in by_source(summary)]
         if summary.omitted:
-            blocks.append(list(_omissions(summary.omitted)))
+            blocks.append(list(_omissions(left_out(summary))))
     return [line for block in blocks for line in (Line(), *block)][1:]
 
 

@@ -18,7 +18,7 @@ def save(path, documents):
 
 def history(size):
     """Documents with `size` distinct sentences: news on other topics first, and then fiction."""
-    texts = [document.text for document in sumfw.read(*CORPORA.glob("wikinews-*.csv"))]
+    texts = [document.text for document in sumfw.read(*sorted(CORPORA.glob("wikinews-*")))]
     texts += [record["text"] for record in records("stories.jsonl")]
     pipeline, seen = sumfw.Pipeline(), set()
     for text in texts:
@@ -56,7 +56,7 @@ def main():
     )
     report("follow: memory on 50,000 read sentences (GB)", peak, at_most=1.5)
 
-    stream = [SUMFW, "timeline", *sorted(CORPORA.glob("wikinews-*.csv"))]
+    stream = [SUMFW, "timeline", CORPORA / "wikinews-2020.csv"]
     days, months = (process(*stream, "--by", period)[0] for period in ("day", "month"))
     report("timeline: by day, over by month", days / months, f"{days:.1f} s and {months:.1f} s")
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
-from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, fingerprint, recall
+from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, WHOLE, fingerprint, recall
 
 term_sets = st.frozensets(st.sampled_from("abcdefgh"), max_size=6)
 
@@ -20,7 +20,7 @@ def test_it_equals_a_search_of_every_pair(new, old):
     for terms in filter(None, new):
         near = [i for i, held in enumerate(old) if len(terms & held) >= SHARE * len(terms)]
         near.sort(key=lambda i: (-len(terms & old[i]), len(old[i]), -i))
-        expected.update(near[:NEAREST])
+        expected.update(near[:NEAREST], [i for i in near if terms <= old[i]][:WHOLE])
     assert recall(prints(new), prints(old) + prints(["a"]) * RECENT) == sorted(expected)
 
 

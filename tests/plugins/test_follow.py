@@ -74,6 +74,13 @@ def test_sources_and_options_are_remembered_from_any_folder(monkeypatch):
     assert stories()[0]["options"].keys() == {"words", "ranker"}
 
 
+def test_a_model_on_disk_is_remembered_by_its_absolute_path():
+    save("in/a.txt", FLOOD)
+    follow("in")
+    follow("--preprocessor", "stanza", "--set", "preprocessor.folder=in")  # Nothing to analyse.
+    assert stories()[0]["options"]["preprocessor"]["folder"] == str(Path("in").absolute())
+
+
 def test_an_empty_query_clears_the_topic():
     follow(save("a.txt", FLOOD), "--query", "flood")
     assert news(save("b.txt", SCHOOLS)) == []

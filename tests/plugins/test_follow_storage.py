@@ -10,9 +10,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sumfw_follow.database import path_of
 
 import sumfw
+from sumfw_follow.database import path_of
 from support import STORY, cli
 
 ARTICLES = sorted(STORY.iterdir())
@@ -187,8 +187,8 @@ def test_another_analysis_is_applied_to_the_history_once(change, analysed):
 
 def test_repeats_and_changes_are_found_far_back_in_a_long_story(tmp_path):
     chance = random.Random(0)
-    words = "flood killed people valley county closed bridge traffic river crews dam road".split()
-    chaff = [f"The {' '.join(chance.sample(words, 5))} at site {n}." for n in range(3000)]
+    words = ["flood", "killed", "people", "valley", "county", "closed", "bridge", "traffic", "dam"]
+    chaff = [f"The {' '.join(chance.sample(words, 4))} at site {n}." for n in range(3000)]
     old = [
         "The flood has killed 12 people in the valley.",
         "The county closed the bridge to all traffic on Monday, officials said.",
@@ -198,4 +198,4 @@ def test_repeats_and_changes_are_found_far_back_in_a_long_story(tmp_path):
     for sentences in old, chaff, [*new, *chaff[:500]]:
         (tmp_path / "page.txt").write_text("\n\n".join(sentences))
         update = follow(tmp_path / "page.txt", *QUICK)
-    assert [(each["text"], each["was"]) for each in update["sentences"]] == [(new[0], old[0])]
+    assert [(each["text"], each.get("was")) for each in update["sentences"]] == [(new[0], old[0])]

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
-from sumfw_writers.changes import difference, pieces
 
 import sumfw
+from sumfw_writers.changes import difference, pieces
 
 FORMATS = ["text", "json", "markdown", "html"]
 SYNTAX = [
@@ -118,6 +118,12 @@ def test_every_format_explains(format):
         assert part in text
 
 
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_sentence_left_out_of_two_documents_is_listed_once(format):
+    omitted = tuple(sumfw.Omission("Twice.", sumfw.Document("", id), "old") for id in "ab")
+    assert written(sumfw.Summary((), omitted=omitted), format).count("Twice.") == 1
+
+
 @given(hostile)
 def test_syntax_stays_text_in_a_terminal(text):
     screen = on_screen(summary_of(text, title=text))
@@ -200,6 +206,16 @@ def test_a_long_run_of_empty_periods_is_one(format):
         ("Not all agreed.", "All agreed.", "changed: Not all -> All"),
         ("死亡人数升至12人。", "死亡人数升至40人。", "changed: 12 -> 40"),
         ("a b c d e f g", "h b i d j f k", "was: a b c d e f g"),
+        ("a 1 c d e f g", "h i c j e k g", "changed: a 1 -> h i; d -> j; f -> k"),
+        ("a b 1 d e f g h", "i b 2 d j f k h", "changed: 1 -> 2; was: a b 1 d e f g h"),
+        ("It is shut.", "It is shut for the rest of the week.", "was: It is shut."),
+        ("12 died, according to police.", "18 died, police said.", "changed: 12 -> 18"),
+        ("On Monday, fire took 12 homes.", "Fire took 18 homes on Monday.", "changed: 12 -> 18"),
+        (
+            "Ann beat Bo by 2.",
+            "Bo beat Ann by 3.",
+            "changed: Ann -> Bo beat Ann; Ann beat Bo -> Ann; 2 -> 3",
+        ),
         ("It is shut.", "It is shut?", "was: It is shut."),
     ],
 )

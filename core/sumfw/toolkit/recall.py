@@ -18,6 +18,8 @@ NEAREST = 8
 """How many older ones each new sentence recalls,"""
 SHARE = 0.4
 """among those that hold this share of its terms."""
+WHOLE = 64
+"""Or up to this many that hold all of its terms, since it may be any of them cut short."""
 
 _HASH = np.dtype("<u4")
 _COLUMNS = 2**20
@@ -34,7 +36,7 @@ def fingerprint(sentence: Sentence) -> bytes:
 def recall(new: Sequence[bytes], read: Sequence[bytes]) -> list[int]:
     """The positions in `read`, in order, of the recent sentences and each new one's nearest.
 
-    The search is exhaustive, so a repeat is found however long ago it was read.
+    The search covers all of `read`, so how long ago a sentence was read does not hide it.
     """
     older = max(len(read) - RECENT, 0)
     found = set(range(older, len(read)))
@@ -49,7 +51,8 @@ def recall(new: Sequence[bytes], read: Sequence[bytes]) -> list[int]:
                 near = shared.data[span] >= SHARE * terms
                 rows, counts = shared.indices[span][near], shared.data[span][near]
                 # Among equals prefer the shorter sentence, and then the later.
-                found.update(rows[np.lexsort((-rows, lengths[rows], -counts))[:NEAREST]].tolist())
+                nearest = rows[np.lexsort((-rows, lengths[rows], -counts))]
+                found.update(nearest[: np.clip(np.sum(counts == terms), NEAREST, WHOLE)].tolist())
     return sorted(found)
 
 
