@@ -1,7 +1,6 @@
 """Whether one sentence adds anything to another. Every doubt is settled as "it may"."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
@@ -10,11 +9,6 @@ from .wording import Wording
 
 LONGEST = 200  # Longer sentences are only compared whole, since aligning them is quadratic.
 SPEAKER_WORDS = 12
-
-
-def overlap(a: Wording, b: Wording) -> int:
-    """How many words two sentences share."""
-    return (Counter(a.words) & Counter(b.words)).total()
 
 
 def adds_nothing(new: Wording, old: Wording, language: str) -> bool:
@@ -61,6 +55,7 @@ def _attributed(sentence: Wording) -> tuple[set[str], Wording]:
 
 
 _ADJUNCTS = PREPOSITIONS | TIMES
+_MOVABLE = _ADJUNCTS | {"because", "after", "before", "when", "while", "although"}
 _SPOILS_ATTRIBUTION = DOUBTS | SWEEPING
 
 
@@ -73,8 +68,8 @@ def _reorderings(new: Wording, old: Wording) -> Iterator[tuple[str, ...]]:
     words = new.words
     yield words
     for cut in range(1, len(words)):
-        was_first = words[cut] in _ADJUNCTS and words[cut:] == old.words[: len(words) - cut]
-        was_last = words[0] in _ADJUNCTS and words[:cut] == old.words[-cut:]
+        was_first = words[cut] in _MOVABLE and words[cut:] == old.words[: len(words) - cut]
+        was_last = words[0] in _MOVABLE and words[:cut] == old.words[-cut:]
         if was_first or was_last:
             yield words[cut:] + words[:cut]
 
@@ -109,4 +104,5 @@ def _is_detail(old: Wording, start: int, end: int) -> bool:
     if first in _ADJUNCTS:  # A phrase inside a clause.
         return len(dropped) > 1 or first in TIMES
     modifies_next = old.words[end] not in _ADJUNCTS | QUALIFIERS | LINKS
-    return len(dropped) <= 2 and modifies_next and all(map(str.isalpha, dropped))
+    most = 3 if start in old.breaks else 2  # A title and a first name may open a clause.
+    return len(dropped) <= most and modifies_next and all(map(str.isalpha, dropped))

@@ -6,11 +6,14 @@ def _words(text: str) -> frozenset[str]:
 
 
 SAID = "said"
-ATTRIBUTIONS = _words(
-    "said say says saying reported reports stated states announced announces added adds noted"
-    " notes told tells explained explains wrote writes commented remarked declared confirmed"
-)
+ATTRIBUTIONS = _words("said say says saying reported reports stated announced announces")
 """Verbs that pass a statement on without doubting it. All are read as `SAID`."""
+
+TAGS = (
+    "add(?:ed|s)|note[ds]|explain(?:ed|s)|wrote|writes|commented|remarked|declared|states"
+    "|confirm(?:ed|s)|warn(?:ed|s)|insist(?:ed|s)|stress(?:ed|es)|reveal(?:ed|s)|disclosed"
+)
+"""Verbs that do so before "that" or in a closing tag, but elsewhere may be the news."""
 
 IDLE = _words("a an the that also has have had meanwhile however")
 """Words whose coming or going changes no fact."""
@@ -34,14 +37,12 @@ QUALIFIERS = SWEEPING | _words(
     " ex deputy vice acting assistant future almost nearly barely hardly scarcely rarely seldom"
     " partly partially temporarily briefly more less fewer least most some half over under up"
     " down out off above below before after against non anti un minus negative again yet still"
-    " longer possessive and or but"
+    " longer possessive and or but north south east west"
 )
 """Words that cannot be dropped from inside a clause without changing it."""
 
-TIMES = _words(
-    "today yesterday tomorrow tonight overnight this last next earlier later early late monday"
-    " tuesday wednesday thursday friday saturday sunday"
-)
+DAYS = _words("today yesterday tomorrow monday tuesday wednesday thursday friday saturday sunday")
+TIMES = DAYS | _words("tonight overnight this last next earlier later early late")
 PREPOSITIONS = _words("in on at near during for from to with by of across along since amid")
 LINKS = _words("and but while as after before because when where which who although though so")
 """Words that open a further clause, with or without a comma."""
@@ -57,7 +58,20 @@ NUMBERS = {
 }
 SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 
+_MONTH = (
+    r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+)
+
 SPELLINGS = [
+    (r"^[A-Z][\w ,.]{2,30} \((?:[A-Z]{2,4}|Reuters)\) ?[-–—]+|^(?:UPDATE|BREAKING):", ""),
+    (r"^(?:But|And|Still,)\s", ""),
+    (rf"\b({TAGS})(?= that\b)", SAID),
+    (rf"(,\W+(?:(?!(?:is|are|was|were|be|been)\b)[\w'.-]+ ){{0,6}})(?:{TAGS})\W*$", rf"\1{SAID}"),
+    (rf"\b(\d\d?)(?:st|nd|rd|th)? (?:of )?{_MONTH}\b", r"\2 \1"),
+    (rf"\b{_MONTH}\.? (\d\d?)(?:st|nd|rd|th)?\b", r"\1 \2"),
+    (r"([$£€][\d.,]+)m\b", r"\1 million"),
+    (r"(?<=\d) ?bn\b", " billion"),
+    (r"(?i)\ba few\b", "several"),
     (r"(?<=[a-z] )A\b", "Aa"),  # "Group A" holds no article.
     (r"(?i)\b(?:can'?t|cannot)\b", "can not"),
     (r"(?i)\bwon't\b", "will not"),

@@ -13,7 +13,8 @@ import sumfw
 from sumfw import Exclusion, Sentence
 from sumfw.toolkit.vectors import entry_rows, neighbours, term_counts, unit_rows
 
-from .alignment import adds_nothing, is_clauses_of, overlap
+from .alignment import adds_nothing, is_clauses_of
+from .likeness import is_small_edit, kinship, same_subject, share
 from .wording import Wording, wording
 
 NEAREST = 6
@@ -59,7 +60,7 @@ class Unread:
         groups = _copies([s for s in new if s not in excluded])
         conflicts = [group for group in groups if len(group) > 1]
         for a, b in _near_groups(groups):
-            if _share(said(a[0].text), said(b[0].text)) >= self.conflict:
+            if share(said(a[0].text), said(b[0].text)) >= self.conflict:
                 conflicts.append([*a, *b])
                 for old, later in permutations([a, b]):
                     if _supersedes(later[-1], old[-1], context, said):
@@ -71,27 +72,19 @@ class Unread:
     ) -> Sentence | None:
         """The latest of the read sentences that are nearly as close as the closest."""
         words = said(sentence.text)
-        kin = [r for r in relatives if _same_subject(sentence, r)]
-        shares = {r: _share(words, said(r.text), lenient=True) for r in kin}
-        least = max(self.changed, max(shares.values(), default=0) - 0.05)
-        versions = [r for r in kin if shares[r] >= least]
+        close = {}
+        for old in relatives:
+            if is_small_edit(sentence.stems, old.stems):
+                close[old] = max(self.changed, kinship(words, said(old.text)))
+            elif same_subject(sentence.terms, old.terms):
+                close[old] = kinship(words, said(old.text))
+        least = max(self.changed, max(close.values(), default=0) - 0.05)
+        versions = [old for old in close if close[old] >= least]
         if any(is_clauses_of(words, said(r.text)) for r in versions):
             return None  # Only cut short, in a way that we cannot judge: neither old nor changed.
         if all(_predates(sentence, r) for r in versions):
             return None  # An old report that came late changes nothing.
         return max(versions, key=lambda r: r.document.date or datetime.date.min, default=None)
-
-
-def _share(a: Wording, b: Wording, lenient: bool = False) -> float:
-    """The words in common, over the mean length; if `lenient`, the shorter counts for more."""
-    short, long = sorted([len(a.words), len(b.words)])
-    return overlap(a, b) / max(1, short + (long - short) * (0.2 if lenient else 0.5))
-
-
-def _same_subject(new: Sentence, old: Sentence) -> bool:
-    """Shared function words are not enough: one term may be new, or else fewer than half."""
-    added = len(set(new.terms) - set(old.terms))
-    return added <= 1 or 2 * added < len(set(new.terms))
 
 
 def _predates(a: Sentence, b: Sentence) -> bool:
@@ -126,8 +119,8 @@ def _read_relatives(
     # Among equals prefer the shorter sentence, and then the later.
     rows = entry_rows(held)
     held.data += 1e-2 / np.diff(held.indptr)[rows] + 1e-6 * rows / len(read)
-    left, right, share, _ = neighbours(asked, held, 0.5, HOLDERS)
-    wanted = (np.arange(len(left)) - np.searchsorted(left, left) < NEAREST) | (share >= 1)
+    left, right, held_share, _ = neighbours(asked, held, 0.4, HOLDERS)
+    wanted = (np.arange(len(left)) - np.searchsorted(left, left) < NEAREST) | (held_share >= 1)
     for i, j in zip(left[wanted].tolist(), right[wanted].tolist(), strict=True):
         relatives[new[i]].append(read[j])
     return relatives

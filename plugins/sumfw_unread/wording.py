@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from sumfw.toolkit.words import tokenize
 
@@ -11,8 +12,8 @@ from . import english
 
 _CLAUSE_END = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|[;()\[\]—，；：、،]|\s[-–]+\s|--")
 _SYMBOL = re.compile(r"[$¢-¥₠-⃀%‰<>≤≥±+]|(?<![\w.,])[-−–](?=\d)|\?(?=\W*$)")
+_ACCENT = re.compile("[\u0300-\u036f]")
 _SPELLINGS = [(re.compile(pattern), spelt) for pattern, spelt in english.SPELLINGS]
-_NEEDS_SPELLING = re.compile(r"['%&]| A\b|(?i:can|according|told|per c)")
 _NUMERAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3}){1,5}|[1-9]\d{0,17}|0)(?:\.\d{1,9})?")
 
 
@@ -28,8 +29,8 @@ class Wording(NamedTuple):
 
 def wording(text: str, language: str) -> Wording:
     if language == "en":
-        text = text.replace("’", "'")
-        for pattern, spelt in _SPELLINGS if _NEEDS_SPELLING.search(text) else ():
+        text = _ACCENT.sub("", normalize("NFD", text.replace("’", "'")))
+        for pattern, spelt in _SPELLINGS:
             text = pattern.sub(spelt, text)
     # Tokens hold no symbols, but $5 is not €5, and -5 is not 5.
     text = _SYMBOL.sub(lambda symbol: f" sign{ord(symbol[0].strip('−–') or '-')} ", text)

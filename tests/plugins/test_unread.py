@@ -47,6 +47,13 @@ REPEATS = [
     ("The road is shut to all lorries this week.", "The road is shut to all lorries."),
     ("Ten houses in the lower village were flooded.", "Ten houses were flooded."),
     ("It is so.", "It is so!"),
+    ("The pier will close in May, the port said.", "The pier will close in May, the port warned."),
+    ("The pier will close in May.", "OSLO (AP) - The pier will close in May."),
+    ("The pier will close in May.", "But the pier will close in May."),
+    ("The pier closes on Jan. 5 for repairs.", "The pier closes on 5th January for repairs."),
+    ("The fund holds $5 million.", "The fund holds $5m."),
+    ("Harbour master Anna Berg resigned on Friday.", "Berg resigned on Friday."),
+    ("Because of the fog, the ferry was cancelled.", "The ferry was cancelled because of the fog."),
 ]
 CHANGES = [
     ("The ferry is not safe to sail in winter.", "The ferry is safe to sail in winter."),
@@ -79,6 +86,16 @@ CHANGES = [
     ("The council voted for the new pier.", "The council voted against the new pier."),
     ("He will lead the inquiry into the sinking.", "She will lead the inquiry into the sinking."),
     ("The toll rose to 12.", "The toll rose to 40."),
+    ("The port reported 12 berths.", "The port added 12 berths."),
+    ("The council announced the new chief.", "The council confirmed the new chief."),
+    ("South Korea signed the treaty on Monday.", "Korea signed the treaty on Monday."),
+    ("The gale harmed a few boats.", "The gale harmed few boats."),
+    ("Anna Berg will lead the port.", "Karl Moen will lead the port."),
+    ("The mayor refused to resign.", "The mayor resigned."),
+    (
+        "The death toll from the gale rose to 12 on Monday, officials said.",
+        "The death toll from the gale has climbed to 40, police said on Tuesday.",
+    ),
     (
         "The gale sank 12 boats in the outer harbour, the port said.",
         "The gale sank 40 boats in the harbour.",
