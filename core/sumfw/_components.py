@@ -92,6 +92,10 @@ def type_name(wanted: object) -> str:
     """A type as the user should read it."""
     if get_origin(wanted) is Literal:
         return " | ".join(map(str, get_args(wanted)))
+    if type(None) in get_args(wanted):
+        return " | ".join(type_name(each) for each in get_args(wanted) if each is not type(None))
+    if get_origin(wanted) in (tuple, list):
+        return f"list of {type_name(get_args(wanted)[0])}"
     return wanted.__name__ if isinstance(wanted, type) else str(wanted).replace("typing.", "")
 
 

@@ -42,7 +42,9 @@ class Settings:
     sentences: int | None = option(None, "The limit in sentences.", minimum=1)
     truncate: bool = option(False, "Fill the word limit by cutting the last sentence.")
     query: str | None = option(None, "The topic.")
-    language: str = attrs.field(default="en", converter=_language_code)
+    language: str = attrs.field(
+        default="en", converter=_language_code, metadata={"help": "The text's ISO 639 code."}
+    )
     seed: int = option(0, "The seed of every random choice.", minimum=0)
     explain: bool = option(False, "Say why sentences were chosen or left out.")
 

@@ -62,12 +62,12 @@ def omissions(context: Context, ranker: Ranker) -> tuple[Omission, ...]:
     """The excluded sentences that would rank highest for someone who had read nothing."""
     fresh = attrs.evolve(context, history=(), diagnostics={}, cache={})
     scores = dict(zip(fresh.candidates, ranker.rank(fresh), strict=True))
-    strongest = sorted(scores, key=lambda sentence: -scores[sentence])[:STRONG]
-    return tuple(
-        Omission(s.text, s.document, found.reason, found.like.text if found.like else None)
-        for s in strongest
-        if (found := context.screening.excluded.get(s))
-    )
+    omitted: dict[str, Omission] = {}
+    for sentence in sorted(scores, key=lambda sentence: -scores[sentence])[:STRONG]:
+        if (found := context.screening.excluded.get(sentence)) and sentence.text not in omitted:
+            like = found.like.text if found.like else None
+            omitted[sentence.text] = Omission(sentence.text, sentence.document, found.reason, like)
+    return tuple(omitted.values())
 
 
 def _cut(pick: Pick, words: int) -> Pick:

@@ -47,31 +47,43 @@ class Graph(Protocol):
 
 
 class Reader(Protocol):
+    """Turns a file's bytes, or a URL, into documents."""
+
     def read(self, source: Source) -> Iterable[Document | Source]:
         """The documents in `source`. A `Source` among them is handed to its own reader."""
 
 
 class Preprocessor(Protocol):
+    """Cuts documents into sentences and terms."""
+
     def analyse(self, documents: Sequence[Document], language: str) -> Sequence[Sentence]:
         """The body sentences of all `documents`, in order. It is used on queries too."""
 
 
 class Filter(Protocol):
+    """Says which sentences may not be chosen, which are changed, and which conflict."""
+
     def screen(self, context: Context) -> Screening:
         """What this filter finds. `context.screening` holds what earlier ones found."""
 
 
 class Similarity(Protocol):
+    """Builds the graph of sentences."""
+
     def build(self, sentences: Sequence[Sentence], query: Sentence | None) -> Graph:
         """The graph with one row for each of `sentences`."""
 
 
 class Ranker(Protocol):
+    """Scores sentences."""
+
     def rank(self, context: Context) -> Sequence[float] | Floats:
         """One finite score for each of `context.candidates`; higher is better."""
 
 
 class Scorer(Protocol):
+    """Scores whole summaries."""
+
     def score(
         self, context: Context, summaries: Sequence[Sequence[Sentence]]
     ) -> Sequence[float] | Floats:
@@ -79,6 +91,8 @@ class Scorer(Protocol):
 
 
 class Selector(Protocol):
+    """Chooses the summary, calling the ranker and the scorer as it needs."""
+
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> Sequence[Sentence]:
@@ -86,10 +100,14 @@ class Selector(Protocol):
 
 
 class Metric(Protocol):
+    """Evaluates a finished summary."""
+
     def measure(self, summary: str, task: Task) -> Mapping[str, Mapping[str, float]]:
         """Named scores, such as {"ROUGE-2": {"recall": 0.1}}. A line of `summary` is a sentence."""
 
 
 class Writer(Protocol):
+    """Writes a summary or a timeline in one format."""
+
     def write(self, result: Summary | Timeline, out: TextIO) -> None:
         """Write `result` so that its text stays text, whatever characters it holds."""

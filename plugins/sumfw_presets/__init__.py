@@ -1,4 +1,4 @@
-"""Configs for the automatic rows of tables 4 and 5 of the MarginRank paper."""
+"""The default config, and those of tables 4 and 5 of the MarginRank paper."""
 
 from pathlib import Path
 

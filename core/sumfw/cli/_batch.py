@@ -30,7 +30,7 @@ class Line(NamedTuple):
 @click.argument("tasks", type=click.Path(dir_okay=False, allow_dash=True))
 @pipeline_options
 @parallel_options
-@click.option("--format", type=click.Choice(["json"]), expose_value=False, help="Always JSON.")
+@click.option("--format", type=click.Choice(["json"]), expose_value=False, help="The output.")
 @click.option(
     "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
 )

@@ -15,7 +15,9 @@ from .._registry import KINDS, registry
 from . import _scaffold
 from ._terminal import say
 
-FORMAT = click.option("--format", type=click.Choice(["text", "json"]), default="text")
+FORMAT = click.option(
+    "--format", type=click.Choice(["text", "json"]), default="text", help="The output."
+)
 
 
 def _names(_context: click.Context, _option: click.Parameter, start: str) -> list[str]:
@@ -72,7 +74,7 @@ def show(name: str, kind: str | None, format: str) -> None:
 @plugins.command()
 @click.argument("name", shell_complete=_names)
 @click.option("--kind", type=click.Choice(list(METHODS)), help="Where several kinds have the name.")
-@click.option("--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="Repeatable.")
+@click.option("--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="An option.")
 def check(name: str, kind: str | None, assignments: tuple[str, ...]) -> None:
     """Run the conformance checks on the component NAME. Exit 1 if any fails."""
     from sumfw.testing import checks
@@ -96,7 +98,9 @@ def check(name: str, kind: str | None, assignments: tuple[str, ...]) -> None:
 
 @plugins.command()
 @click.argument("name")
-@click.option("--kind", type=click.Choice(_scaffold.KINDS), default="ranker", show_default=True)
+@click.option(
+    "--kind", type=click.Choice(_scaffold.KINDS), default="ranker", help="Default ranker."
+)
 @click.option("--output", type=click.Path(path_type=Path), help="The folder (default sumfw-NAME).")
 def new(name: str, kind: str, output: Path | None) -> None:
     """Write an installable plugin package, with tests, for a component called NAME."""
