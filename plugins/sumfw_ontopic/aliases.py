@@ -30,14 +30,12 @@ def with_aliases(topic: Topic, articles: Sequence[Article]) -> Topic:
     asks_acronym = any(_is_acronym(form, mentioning) for form in anchors)
 
     def is_alias(term: str) -> bool:
-        if not any(term in a.counts and a.dwells_on(frozenset([term])) for a in articles):
-            return False
-        uses = [article.counts[term] for article in about if term in article.counts]
-        users = sum(term in article.counts for article in articles)
+        using = [article for article in articles if term in article.counts]
         return (
-            beside[term] >= OFTEN * sum(uses)
-            and sum(term in article.counts for article in mentioning) >= LOYAL * users
+            beside[term] >= OFTEN * sum(article.counts[term] for article in about)
+            and sum(term in article.counts for article in mentioning) >= LOYAL * len(using)
             and (_is_acronym(term, mentioning) or (asks_acronym and _is_rare(term, mentioning)))
+            and any(article.dwells_on(frozenset([term])) for article in using)
         )
 
     aliases = {term for term in beside.keys() - topic.forms if len(term) > 2 and is_alias(term)}

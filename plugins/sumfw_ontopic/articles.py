@@ -23,6 +23,14 @@ class Article:
     """The terms of its title and first sentence, which say what it is about."""
     counts: Counter[str]
 
+    @property
+    def names(self) -> set[str]:
+        """The capitalised terms within its first sentence, days of the week aside."""
+        first = self.sentences[0]
+        words = list(zip(first.tokens, first.stems, strict=True))[1:]
+        capitalised = (stem for token, stem in words if token not in first.text)
+        return {stem for stem in capitalised if stem in first.terms and not stem.endswith("day")}
+
     def dwells_on(self, forms: frozenset[str]) -> bool:
         if not forms.isdisjoint(self.opening):
             return True
@@ -67,7 +75,7 @@ def is_han(token: str) -> bool:
 def likeness(
     candidates: Sequence[Article], examples: Sequence[Article], among: Sequence[Article]
 ) -> list[float]:
-    """The tf-idf cosine of each candidate with the centroid of `examples`."""
+    """The tf-idf cosine of each candidate with the centroid of the other `examples`."""
     frequency = _frequency(among)
 
     def vector(article: Article) -> dict[str, float]:
@@ -78,21 +86,27 @@ def likeness(
             }
         )
 
+    vectors = {example: vector(example) for example in examples}
     total: defaultdict[str, float] = defaultdict(float)
-    for example in examples:
-        for term, weight in vector(example).items():
+    for example in vectors.values():
+        for term, weight in example.items():
             total[term] += weight
-    centroid = _unit(total)
-    return [
-        sum(weight * centroid.get(term, 0) for term, weight in vector(candidate).items())
-        for candidate in candidates
-    ]
+    square = sum(weight**2 for weight in total.values())
+
+    def cosine(candidate: Article) -> float:
+        own = candidate in vectors  # Then x, of length 1, is taken out of the total t.
+        x = vectors[candidate] if own else vector(candidate)
+        product = sum(weight * total.get(term, 0) for term, weight in x.items())
+        rest = square - own * (2 * product - 1)  # |t - x|² = |t|² - 2 t·x + 1
+        return (product - own) / math.sqrt(rest) if len(vectors) > own else 0
+
+    return [cosine(candidate) for candidate in candidates]
 
 
 def vocabulary(examples: Sequence[Article], among: Sequence[Article]) -> set[str]:
-    """The terms for which `examples` are at least half of the documents that use them."""
+    """The terms that several `examples` use, and no more other documents than that."""
     inside, everywhere = _frequency(examples), _frequency(among)
-    return {term for term, count in inside.items() if 2 * count >= everywhere[term]}
+    return {term for term, count in inside.items() if count >= max(2, everywhere[term] / 2)}
 
 
 def _frequency(articles: Iterable[Article]) -> Counter[str]:

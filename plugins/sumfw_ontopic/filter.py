@@ -15,11 +15,17 @@ OFF_TOPIC = sumfw.Exclusion("off topic")
 HISTORY = 5000
 """How many of the latest read sentences teach the filter about the topic."""
 THROUGHOUT = 1 / 3
-"""A document is wholly on topic if this share of its sentences touch the query,"""
-ALIKE = 0.25
-"""or if it has this cosine with the documents that are."""
+"""A document is wholly on topic if this share of its sentences touch the query."""
+EXEMPLARY = 1 / 5
+"""From this share on, it is an example of the story, with which others are compared."""
+SELDOM = 1 / 20
+"""Below this share, it does not count as touching the query."""
+ALIKE = 0.2
+"""A document with this cosine to the examples is part of the story if it touches the query,"""
+VERY_ALIKE = 0.3
+"""and with this one, even if it does not."""
 FAMILIAR = 0.3
-"""Elsewhere, a sentence is on topic if this share of its terms are typical of those."""
+"""Elsewhere, a sentence is on topic if this share of its terms are typical of the examples."""
 
 
 @attrs.frozen
@@ -43,31 +49,35 @@ class OnTopic:
         new = articles(context.new, context.language)
         known = articles(context.history[-HISTORY:], context.language) + new
         topic = with_aliases(topic_of(context.query, known), known)
-        about = {a: _keeps_to(topic, a) for a in known if topic.is_subject_of(a)}
-        examples = [article for article, wholly in about.items() if wholly]
+        about = {article for article in known if topic.is_subject_of(article)}
+        examples = [a for a in known if a in about and _density(topic, a) >= EXEMPLARY]
         typical = vocabulary(examples, known)
+        cast = set().union(*(example.names for example in examples))
 
         kept: set[sumfw.Sentence] = set()
         for article, cosine in zip(new, likeness(new, examples, known), strict=True):
-            if about.get(article) or (cosine >= ALIKE and topic.is_named_in(article)):
+            density = _density(topic, article)
+            alike = cosine >= (ALIKE if density >= SELDOM else VERY_ALIKE)
+            dense = density >= (THROUGHOUT if len(examples) > 1 else EXEMPLARY)
+            if (article in about and dense) or (alike and _is_same_story(topic, article, cast)):
                 kept.update(article.sentences)
             elif article in about:
                 kept.update(_passages(topic, article, typical))
         return sumfw.Screening({s: OFF_TOPIC for s in context.new if s not in kept})
 
 
-def _keeps_to(topic: Topic, article: Article) -> bool:
-    touching = sum(map(topic.is_touched_by, article.terms))
-    return touching >= THROUGHOUT * (article.sentences[-1].position + 1)
+def _density(topic: Topic, article: Article) -> float:
+    return sum(map(topic.is_touched_by, article.terms)) / (article.sentences[-1].position + 1)
+
+
+def _is_same_story(topic: Topic, article: Article, cast: set[str]) -> bool:
+    """Two earthquakes are told in like words, but with other names."""
+    return topic.is_named_in(article) or len(article.names & cast) > len(article.names) / 2
 
 
 def _passages(topic: Topic, article: Article, typical: set[str]) -> Iterator[sumfw.Sentence]:
-    """The sentences that touch the topic, go on from one that does, or use the topic's words."""
-    lead_in: set[str] = set()
+    """The sentences that touch the topic, themselves or by their title, or use its words."""
     for sentence, terms in zip(article.sentences, article.terms, strict=True):
-        touches = topic.is_touched_by(terms)
-        leads = sentence.position == 0 and topic.is_touched_by([*article.opening])
-        familiar = len(typical.intersection(terms)) >= max(2, FAMILIAR * len(terms))
-        if touches or leads or familiar or not lead_in.isdisjoint(terms):
+        touches = topic.is_touched_by(terms if sentence.position else [*article.opening])
+        if touches or len(typical.intersection(terms)) >= max(2, FAMILIAR * len(terms)):
             yield sentence
-        lead_in = set(terms) if touches else set()

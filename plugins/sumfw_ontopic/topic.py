@@ -59,8 +59,14 @@ class Topic:
         return _weight(found) >= self.needed and _kinds(found) == _kinds(self.words)
 
     def is_subject_of(self, article: Article) -> bool:
-        dwelt_on = (word for word in self.words if article.dwells_on(word.forms))
-        return self.is_mentioned_in(article) and _weight(dwelt_on) >= self.needed
+        """Whether it dwells on enough of the query, or has all of it and dwells on each kind."""
+        if not self.is_mentioned_in(article):
+            return False
+        dwelt_on = [word for word in self.words if article.dwells_on(word.forms)]
+        has_all = len(self._among(article.counts)) == len(self.words) > 1
+        return _weight(dwelt_on) >= self.needed or (
+            has_all and bool(dwelt_on) and _kinds(dwelt_on) == _kinds(self.words)
+        )
 
     def _among(self, terms: Container[str]) -> list[Word]:
         return [word for word in self.words if any(form in terms for form in word.forms)]

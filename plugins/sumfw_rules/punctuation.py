@@ -21,9 +21,8 @@ _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](
 _CLOSING = re.compile(
     rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])*"""
 )
-_PAIRS = (
-    '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'  # Opener, then closers.
-)
+# Each opening mark, then those that may close it.
+_PAIRS = '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'
 _CLOSED_BY = {pair[0]: pair[1:] for pair in _PAIRS.split()}
 _VIEW = 24  # Characters looked at on either side of a stop.
 _AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")

@@ -10,20 +10,21 @@ import sumfw
 from . import faults
 
 PRONOUN = sumfw.Exclusion("about someone or something named elsewhere", soft=True)
+QUESTION = sumfw.Exclusion("a question", soft=True)
 QUOTATION = sumfw.Exclusion("part of a longer quotation", soft=True)
 RUN_ON = sumfw.Exclusion("a run-on", soft=True)
 SHORT = sumfw.Exclusion("too short to stand alone", soft=True)
 FRAGMENT = sumfw.Exclusion("a fragment", soft=True)
 BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
-MILDEST_FIRST = (SHORT, PRONOUN, RUN_ON, QUOTATION, FRAGMENT, BOILERPLATE)
+MILDEST_FIRST = (SHORT, PRONOUN, QUESTION, RUN_ON, QUOTATION, FRAGMENT, BOILERPLATE)
 
 
 @attrs.frozen
 class Wellformed:
     """Pass over sentences that would read badly alone, unless too little else is left.
 
-    These are fragments, run-ons, pieces of a quotation, page boilerplate, and sentences that
-    open on a pronoun with no antecedent.
+    These are fragments, run-ons, questions, pieces of a quotation, page boilerplate, and sentences
+    that open on a pronoun with no antecedent.
 
     >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
@@ -58,6 +59,8 @@ def _faults(
             yield sentence, QUOTATION
         elif length > faults.MOST_WORDS:
             yield sentence, RUN_ON
+        elif sentence.text.endswith(("?", "？", "؟")):
+            yield sentence, QUESTION
         elif faults.opens_on_pronoun(sentence, language):
             yield sentence, PRONOUN
         elif length < faults.FEWEST_WORDS or not sentence.terms:

@@ -21,6 +21,7 @@ def faults(text, **settings):
         ('"The road is unsafe," he added.', wellformed.PRONOUN),
         (f"The road {'and the lane ' * 25}are shut.", wellformed.RUN_ON),
         ('The road is unsafe," said Lee.', wellformed.QUOTATION),
+        ("When did you hear of the flood?", wellformed.QUESTION),
         ("The mayor gave these reasons:", wellformed.FRAGMENT),
         ("A boat on the flooded high street", wellformed.FRAGMENT),
         ("and then the water rose again.", wellformed.FRAGMENT),

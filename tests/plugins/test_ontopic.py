@@ -1,0 +1,102 @@
+import pytest
+
+import sumfw
+from support import STORY, context_of, shared
+
+FOOTBALL = "Rovers won the cup on Saturday. Fans filled the square. The coach praised the keeper."
+ASIDE = (
+    "The opera opens its season tonight. Tickets sold out in an hour. The tenor sings the lead."
+    " Rehearsals were delayed by the coronavirus pandemic. Critics expect a triumph."
+)
+NAMING = (
+    "The new coronavirus has reached ten countries."
+    " Doctors named the coronavirus disease COVID-19 today."
+)
+
+
+def kept(new, query, read=(), **settings):
+    context = context_of(new, read, query=query, filters=["ontopic"], **settings)
+    return [sentence.text for sentence in context.eligible]
+
+
+def test_without_a_query_nothing_is_passed_over():
+    assert len(kept([FOOTBALL, NAMING], None)) == 5
+
+
+def test_a_day_without_news_gives_an_empty_summary():
+    summary = sumfw.summarize(FOOTBALL, read=NAMING, query="coronavirus", filters=["ontopic"])
+    assert not summary.sentences
+    assert "off topic" in summary.reason
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "on_topic"),
+    [
+        ("coronavirus pandemic", NAMING, True),
+        ("coronavirus pandemic", ASIDE, False),
+        ("London bombings", "The marathon filled London today.", False),
+        ("Haiti earthquake", "An earthquake shook Chile today.", False),
+        ("Haiti earthquake", "An earthquake shook the Haitian capital.", True),
+        ("European Union budget", "Leaders agreed on the EU budget.", True),
+        ("river flood", "A flood of orders reached the bakery.", False),
+        ("flood", "Flood latest\n\nThe water rose again overnight.", True),
+    ],
+)
+def test_documents(query, text, on_topic):
+    assert bool(kept([text, FOOTBALL], query)) == on_topic
+
+
+def test_an_acronym_is_learnt_from_what_was_read():
+    new = "Schools shut as COVID-19 spreads."
+    assert kept([new, FOOTBALL], "coronavirus pandemic", read=NAMING) == [new]
+    assert kept([new, FOOTBALL], "coronavirus pandemic") == []
+
+
+def test_what_an_acronym_stands_for_is_learnt_too():
+    read = "Cases of COVID-19 rose. Doctors say COVID-19, a coronavirus disease, spreads fast."
+    new = "Schools shut as the coronavirus spreads."
+    assert kept([new, FOOTBALL], "COVID-19", read=read) == [new]
+
+
+def test_a_document_that_strays_gives_only_its_passages():
+    obituary = (
+        "The chess master Ann Lee has died of coronavirus.\n\nShe won nine titles."
+        " Her openings are still taught. She wrote four books. A statue is planned."
+    )
+    assert kept(obituary, "coronavirus") == ["The chess master Ann Lee has died of coronavirus."]
+
+
+def test_a_document_like_those_on_topic_is_kept():
+    read = "The flood shut the Kestwick bridge, and engineers fear for the dam above the village."
+    new = "Engineers say the dam above the village is safe, and the Kestwick bridge may open."
+    assert kept([new, FOOTBALL], "flood", read=read) == [new]
+
+
+@pytest.mark.parametrize(
+    ("language", "query", "wanted", "other"),
+    [
+        ("zh", "四川地震", "四川今天发生地震。", "四名球员在川流不息的地方引起震动。"),
+        ("he", "גשר", "הגשר נפתח היום.", "הקבוצה ניצחה אתמול."),
+        ("fr", "séisme en Haïti", "Des séismes ont frappé Haïti.", "Un séisme a frappé le Chili."),
+    ],
+)
+def test_other_languages(language, query, wanted, other):
+    assert kept([wanted, other], query, language=language) == [wanted]
+
+
+def test_every_article_of_the_example_story_is_on_its_topic():
+    documents = sumfw.read(STORY)
+    context = context_of([*documents, FOOTBALL], query="flood", filters=["ontopic"])
+    assert {sentence.document for sentence in context.eligible} == set(documents)
+
+
+@pytest.mark.parametrize(
+    ("query", "in_title", "count"),
+    [("Hong Kong protests", "Hong Kong", 6), ("Philippines earthquake", "Philippines", 2)],
+)
+def test_a_story_is_found_in_a_year_of_news(query, in_title, count):
+    documents = sumfw.read(shared("corpora/wikinews-2019.csv"))
+    context = context_of(documents, query=query, filters=["ontopic"])
+    titles = {sentence.document.title for sentence in context.eligible}
+    assert len(titles) == count
+    assert all(in_title in title for title in titles)
