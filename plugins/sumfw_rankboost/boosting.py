@@ -82,7 +82,8 @@ def boost(x: Floats, pairs: Preferences, positive: bool = False) -> Iterator[Rou
         if not merit[best := merit.argmax()]:
             return
         totals[best] += alpha[best]
-        stump = Stump(*weak[best], float(alpha[best]))
+        feature, threshold = weak[best]
+        stump = Stump(feature, threshold, float(alpha[best]))
         h = combined([stump], x)
         d = d * np.exp(h[pairs.worse] - h[pairs.better])
         z = float(d.sum())

@@ -58,9 +58,9 @@ class Position:
     """The mean, over a summary's words, of 1 / (1 + their sentence's position in its document).
 
     >>> import sumfw
-    >>> news = ["The dam held. The rain has stopped.", "The roads are shut. The crews left."]
+    >>> news = ["The dam is safe. The rain is over.", "The roads are shut. The crews are gone."]
     >>> sumfw.summarize(news, selector="greedy", scorer=Position(), sentences=2).text
-    'The dam held.\\nThe roads are shut.'
+    'The dam is safe.\\nThe roads are shut.'
 
     It costs one step for each sentence of a summary.
     """

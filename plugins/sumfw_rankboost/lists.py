@@ -26,7 +26,7 @@ class Mixer:
         """Those summaries, mixtures of two of them, and mixtures of one with a random summary."""
         pairs = [self.random.choices(greedy, k=2) for _ in range(MIXTURES)]
         pairs += [[self.random.choice(greedy), self._any()] for _ in range(STRAYS)]
-        mixtures = [self._mixed(*pair, self._any()) for pair in pairs]
+        mixtures = [self._mixed(one + other, self._any()) for one, other in pairs]
         return list({frozenset(summary): summary for summary in (*greedy, *mixtures)}.values())
 
     def as_in_the_paper(
@@ -40,8 +40,9 @@ class Mixer:
     def _any(self) -> Summary:
         return self._mixed(self.context.eligible)
 
-    def _mixed(self, first: Summary, second: Summary = (), spare: Summary = ()) -> Summary:
-        sentences = list(dict.fromkeys(first + second))
+    def _mixed(self, source: Summary, spare: Summary = ()) -> Summary:
+        """Random sentences of `source`, and then of `spare` if room is left."""
+        sentences = list(dict.fromkeys(source))
         self.random.shuffle(sentences)
         return self._fitting([*sentences, *spare])
 

@@ -44,7 +44,7 @@ class Model:
 
     def apply(self, x: Floats) -> Floats:
         """H for each row of ranks. Where the stumps tie, the ranks themselves decide."""
-        return combined(self.stumps, x) + _TIE_BREAK * (x * self.weights).sum(axis=1)
+        return np.asarray(combined(self.stumps, x) + _TIE_BREAK * (x * self.weights).sum(axis=1))
 
 
 def ranks(

@@ -30,9 +30,9 @@ class RankBoost:
     a rank of its passes. So scores hold only within one list. The default model blends `f1` to
     `f5` (normalised), `concepts`, `terms` and `position`, and was trained on English news.
 
-    >>> news = ["The old dam held. Rain fell.", "The old dam held firm.", "The dam is old."]
+    >>> news = ["The old dam has held. The rain is over.", "It is said that the dam is old."]
     >>> sumfw.summarize(news, selector="genetic", scorer=RankBoost(), sentences=1).text
-    'The old dam held firm.'
+    'The old dam has held.'
 
     It costs what its features cost.
 
