@@ -17,7 +17,7 @@ HISTORY = 5000
 THROUGHOUT = 1 / 3
 """A document is wholly on topic if this share of its sentences touch the query."""
 EXEMPLARY = 1 / 5
-"""From this share on, it is an example of the story, with which others are compared."""
+"""From this share on, and two sentences, it is an example of the story, with which others are compared."""
 SELDOM = 1 / 20
 """Below this share, it does not count as touching the query."""
 ALIKE = 0.2
@@ -50,7 +50,7 @@ class OnTopic:
         known = articles(context.history[-HISTORY:], context.language) + new
         topic = with_aliases(topic_of(context.query, known), known)
         about = {article for article in known if topic.is_subject_of(article)}
-        examples = [a for a in known if a in about and _density(topic, a) >= EXEMPLARY]
+        examples = [a for a in known if a in about and _is_example(topic, a)]
         typical = vocabulary(examples, known)
         cast = set().union(*(example.names for example in examples))
 
@@ -58,7 +58,7 @@ class OnTopic:
         for article, cosine in zip(new, likeness(new, examples, known), strict=True):
             density = _density(topic, article)
             alike = cosine >= (ALIKE if density >= SELDOM else VERY_ALIKE)
-            dense = density >= (THROUGHOUT if len(examples) > 1 else EXEMPLARY)
+            dense = density >= THROUGHOUT or examples == [article]  # None to compare with.
             if (article in about and dense) or (alike and _is_same_story(topic, article, cast)):
                 kept.update(article.sentences)
             elif article in about:
@@ -68,6 +68,11 @@ class OnTopic:
 
 def _density(topic: Topic, article: Article) -> float:
     return sum(map(topic.is_touched_by, article.terms)) / (article.sentences[-1].position + 1)
+
+
+def _is_example(topic: Topic, article: Article) -> bool:
+    again = sum(map(topic.is_touched_by, article.terms)) > 1
+    return _density(topic, article) >= (EXEMPLARY if again else THROUGHOUT)
 
 
 def _is_same_story(topic: Topic, article: Article, cast: set[str]) -> bool:
