@@ -17,6 +17,9 @@ from .kinds import kind_of
 from .markup import check_markup, paragraphs, text_of, web_link
 from .web import TimedOut
 
+# Some feeds write an emoji as two references to surrogates, at which feedparser gives up.
+_HALF_CHARACTER = rb"(?i)&#(?:xd[89a-f][0-9a-f]{2}|5(?:5[3-9]|6\d|7[0-3])\d\d);"
+
 
 @attrs.frozen
 class Feed:
@@ -45,12 +48,14 @@ def _entries(source: sumfw.Source) -> list[Any]:
         raise sumfw.UserError("declares a long XML entity, which could expand without limit")
     charset = f"; charset={source.encoding}" if source.encoding else ""
     # A stream, because feedparser would open a file that plain bytes happen to name.
-    feed = feedparser.parse(
-        io.BytesIO(source.content),
-        response_headers={"content-type": f"application/xml{charset}"},
-        resolve_relative_uris=False,
-        sanitize_html=False,
-    )
+    stream = io.BytesIO(re.sub(_HALF_CHARACTER, b"", source.content))
+    headers = {"content-type": f"application/xml{charset}"}
+    try:
+        feed = feedparser.parse(
+            stream, response_headers=headers, resolve_relative_uris=False, sanitize_html=False
+        )
+    except (ValueError, OverflowError) as error:
+        raise sumfw.UserError(f"damaged XML ({error})") from error
     if not feed.get("version"):
         raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
     if isinstance(fault := feed.get("bozo_exception"), SAXParseException):

@@ -62,14 +62,19 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
 
 
+def is_beside(line: Line, before: Line) -> bool:
+    """Whether `line` stands in the same row as `before`, and to its right."""
+    size = max(line.size, before.size)
+    is_level = line.page == before.page and abs(line.baseline - before.baseline) < 0.6 * size
+    return is_level and line.left > before.right - size / 2
+
+
 def _whole(lines: Sequence[Line]) -> Iterator[Line]:
-    """`lines`, with those joined again that a raised or lowered piece has split."""
+    """`lines`, with those joined again that a gap or a raised or lowered piece has split."""
     whole = lines[0]
     for line in lines[1:]:
-        size, gap = max(whole.size, line.size), line.left - whole.right
-        is_level = line.page == whole.page and abs(line.baseline - whole.baseline) < 0.6 * size
-        if is_level and -size / 2 < gap < size:
-            text = whole.text + " " * (gap > size / 5) + line.text
+        if is_beside(line, whole):
+            text = whole.text + " " * (line.left - whole.right > line.size / 5) + line.text
             longer = max(whole, line, key=lambda piece: len(piece.text))
             whole = longer._replace(text=text, left=whole.left, right=line.right)
         else:
@@ -125,8 +130,8 @@ def _room_after(lines: Sequence[Line], index: int) -> float:
         if other.page == line.page and other.left <= line.right and line.left <= other.right
         if other.size <= 1.06 * line.size
     ]
-    before = line.left - min(other.left for other in column)
-    after = max(other.right for other in column) - line.right
+    before = line.left - min(other.left for other in (line, *column))
+    after = max(other.right for other in (line, *column)) - line.right
     return before if len(_RIGHT_TO_LEFT.findall(line.text)) > len(line.text) / 2 else after
 
 

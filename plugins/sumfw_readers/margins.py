@@ -8,8 +8,8 @@ from itertools import pairwise
 from .layout import Line, body_size, ends_sentence
 
 _ROWS = 3
-_PAGE_NUMBER = r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )? (?: \d{1,3} | [ivx]{1,5} )
-    (?: \ ? (?:/|of|von|de|sur) \ ? \d+ )? [-–—\])\ ]*"""
+_PAGE_NUMBER = r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )?
+    (?: \d{1,3} | [ivx]{1,5} ) (?: \ ? (?:/|of|von|de|sur) \ ? \d+ )? [-–—\])\ ]*"""
 _PAPER_EDGE = 26  # In points. Only what a browser adds to a printed page lies further out.
 
 

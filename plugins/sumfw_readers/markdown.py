@@ -46,7 +46,7 @@ class Markdown(Dated):
         from markdown_it import MarkdownIt
 
         fields, body = _split(without_pictures(decoded(source)))
-        parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+        parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         blocks = [(tag, text) for tag, text in _blocks(parser.parse(body)) if text]
         text = paragraphs(heading(text) if _is_heading(tag) else text for tag, text in blocks)
         title = fields.get("title") or next((t for tag, t in blocks[:2] if _is_heading(tag)), None)

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import attrs
@@ -57,7 +57,8 @@ class Records(Dated):
         if not records:
             return [sumfw.Document("", source.name)]
         self.check_columns(dict.fromkeys(name for record in records for name in record.values))
-        rows = [self._fields(record) for record in records]
+        columns = cache(self.columns)  # Most records have the same names.
+        rows = [_fields(record, columns(tuple(record.values))) for record in records]
         order = self.date_order or order_of(row["date"] for row in rows if "date" in row)
         of_file = None if any("date" in row for row in rows) else self.date_of(source)
         documents = [
@@ -91,23 +92,23 @@ class Records(Dated):
     def _chosen(self) -> dict[str, str | None]:
         return {"text": self.text_column, "title": self.title_column, "date": self.date_column}
 
-    def _fields(self, record: Record) -> dict[str, str]:
-        """The fields that `record` has a value for."""
-        fields = {}
-        for field, name in self.columns(record.values).items():
-            value = record.values[name]
-            if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
-                value = next((value[key] for key in _WRAPPERS if key in value), value)
-            if isinstance(value, list) and all(isinstance(part, str) for part in value):
-                value = "\n\n".join(value)
-            if isinstance(value, list | dict):
-                raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
-            if str(value).strip().lower() not in _NO_VALUE:
-                fields[field] = str(value) if field == "text" else str(value).strip()
-        return fields
+
+def _fields(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
+    """The fields that `record` has a value for."""
+    fields = {}
+    for field, name in columns.items():
+        value = record.values[name]
+        if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
+            value = next((value[key] for key in _WRAPPERS if key in value), value)
+        if isinstance(value, list) and all(isinstance(part, str) for part in value):
+            value = "\n\n".join(value)
+        if isinstance(value, list | dict):
+            raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
+        if str(value).strip().lower() not in _NO_VALUE:
+            fields[field] = str(value) if field == "text" else str(value).strip()
+    return fields
 
 
-@lru_cache(maxsize=1024)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 

@@ -15,6 +15,7 @@ BODY = [
     " behind it rose to its highest level since 1931. They found no cracks.",
     "The Ministry of the Interior promised aid, and the Red Cross opened 14 shelters in schools.",
 ]
+CELLS = [(50, "Street"), (300, "Homes")]
 
 
 def pdf(*pages, info="", trailer=""):
@@ -42,8 +43,8 @@ def pdf(*pages, info="", trailer=""):
 
 
 def drawn(line):
-    x, y, size, text = line
-    return f"BT /F {size} Tf {x} {y} Td <{text.encode('cp1252').hex()}> Tj ET\n".encode()
+    x, y, size, text, turn = (*line, "1 0 0 1")[:5]
+    return f"BT /F {size} Tf {turn} {x} {y} Tm <{text.encode('cp1252').hex()}> Tj ET\n".encode()
 
 
 def column(*texts, top=700, size=10):
@@ -66,6 +67,24 @@ def test_sentences_survive_any_wrapping_into_columns_and_pages(width, rows, colu
         page += [(250, 750, 9, "Flood report"), (280, 40, 9, f"Page {number + 1} of {len(pages)}")]
     text = read(pdf(*pages.values())).text.removesuffix("\n\nFlood report" * (len(pages) == 1))
     assert text.replace(".\n\n", ". ") == " ".join(BODY)
+
+
+def test_columns_drawn_row_by_row_are_parted_and_a_table_is_not():
+    lines = textwrap.wrap(" ".join(BODY), 36)
+    half = len(lines) // 2 + 1
+    left, right = column(*lines[:half]), [(310, *rest) for _, *rest in column(*lines[half:])]
+    rows = sorted(left + right, key=lambda line: -line[1])
+    assert read(pdf(rows)).text.replace(".\n\n", ". ") == " ".join(BODY)
+    cells = [(x, 700 - 14 * row, 10, f"{name}{row}") for row in range(4) for x, name in CELLS]
+    assert read(pdf(cells)).text.split() == [cell[3] for cell in cells]
+
+
+def test_a_page_on_its_side_is_read_and_a_stamp_at_an_angle_is_not():
+    lines = column("River bursts", *textwrap.wrap(BODY[0], 60))
+    turned = [(750 - y, x, size, text, "0 1 -1 0") for x, y, size, text in lines]
+    stamp = (200, 300, 60, "DRAFT", ".7 .7 -.7 .7")
+    for page in (turned, [*lines[:2], stamp, *lines[2:]]):
+        assert read(pdf(page)).text == f"River bursts\n\n{BODY[0]}"
 
 
 def test_a_heading_in_the_size_of_the_text_is_its_own_paragraph():

@@ -56,6 +56,7 @@ def test_the_title_of_plain_text(top, title):
         "Date: Tue, 04 Mar 2025 23:10:00 -0800",
         "Mardi 4 mars 2025",
         "2025年3月4日",
+        "2025년 3월 4일",
     ],
 )
 def test_a_date_line_beats_the_name(line):
@@ -87,14 +88,23 @@ def test_an_ambiguous_date_is_not_guessed(caplog):
         ("Run `make`.\n```sh\nmake. Now.\n```\n\n    indented.\n\nDone.", "Run make.\n\nDone."),
         ("One\nline.  \nTwo<br>three &amp; <b>four</b>.", "One line. Two three & four."),
         ("Why?\n---\n> Quoted.\n\n- [x] One.\n- Two.", "Why\n\nQuoted.\n\nOne.\n\nTwo."),
-        ("[![badge](b.svg)](c) It held.[^1]\n\n[^1]: Said the mayor.", "It held.\n\nSaid the mayor."),
-        ("See [[Dam|the dam]] and [it](my file.md) or [that][gone].", "See the dam and it or that."),
+        (
+            "[![badge](b.svg)](c) It held.[^1]\n\n[^1]: Said the mayor.",
+            "It held.\n\nSaid the mayor.",
+        ),
+        (
+            "See [[Dam|the dam]] and [it](my file.md) or [that][gone].",
+            "See the dam and it or that.",
+        ),
         ("Deaths are ~~12~~ 40.\n\n$$\nx^2\n$$\n\n<!-- A note. -->", "Deaths are 40."),
-        ("| Place | State |\n|---|---|\n| Quay | It is dry. |", "Place\n\nState\n\nQuay\n\nIt is dry."),
+        (
+            "| Place | State |\n|---|---|\n| Quay | It is dry. |",
+            "Place\n\nState\n\nQuay\n\nIt is dry.",
+        ),
         ("---\n\nThe dam held.\n\n---\n\nIt leaks.", "The dam held.\n\nIt leaks."),
         ("He [the mayor] left [1][2].", "He [the mayor] left [1][2]."),
     ],
-)  # fmt: skip
+)
 def test_markdown_gives_only_its_prose(markdown, text):
     assert read("a.md", markdown).text == text
 

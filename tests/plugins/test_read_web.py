@@ -122,7 +122,8 @@ def item(link):
 RSS = rss(
     """<title>Dam &amp; quay</title><guid isPermaLink="false">7</guid><link>/dam</link>
     <pubDate>Tue, 04 Mar 2025 23:30:00 -0800</pubDate>
-    <description><![CDATA[<h2>Safe?</h2><p>It <b>held</b>.</p><script>x()</script>]]></description>"""
+    <description><![CDATA[<h2>Safe?</h2><p>It <b>held</b>.</p><script>x()</script>]]>
+    </description>"""
 )
 ATOM = b"""<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"><entry>
     <title>Dam &amp; quay</title><id>7</id><link href="/dam"/><summary>Short.</summary>
@@ -174,6 +175,13 @@ def test_a_feed_cut_short_gives_what_it_has_and_an_empty_one_nothing(site, caplo
     assert sumfw.read(site.add("/empty", rss())) == []
     assert len(sumfw.read(site.add("/cut", RSS.removesuffix(b"</channel></rss>")))) == 1
     assert "entries may be missing" in caplog.text
+
+
+def test_a_reference_to_no_character_does_not_crash(site):
+    [entry] = sumfw.read(site.add("/a", rss("<title>Dry&#55357;&#xDE00;</title>")))
+    assert entry.text == "Dry"
+    with pytest.raises(sumfw.UserError, match="damaged XML"):
+        sumfw.read(site.add("/b", rss("<title>&#99999999999;</title>")))
 
 
 def test_entities_cannot_blow_a_feed_up(site):
