@@ -23,13 +23,16 @@ class Search:
         200, "How many of the ranker's best sentences to draw on, or more if needed.", minimum=1
     )
     focus: bool = sumfw.option(
-        True, "With a query or a history, keep close to the ranker, which alone heeds them."
+        True, "With a query or a history, draw only on the few best; scorers heed neither."
     )
 
     def pool(self, context: Context, budget: Budget, ranker: Ranker) -> "Pool":
         focused = self.focus and bool(context.query or context.history)
-        ranked = _best(context, budget, ranker, 0 if focused else self.candidates)
-        return Pool(context, budget, ranked, keep_best=focused)
+        ranked = best_first(context, ranker.rank(context))
+        if focused and context.query:
+            ranked = _matches_first(context, ranked)
+        best = _best(context, budget, ranked, 0 if focused else self.candidates)
+        return Pool(context, budget, best, keep_best=focused)
 
 
 class Pool:
@@ -77,12 +80,18 @@ class Pool:
         return tuple(map(self.sentences.__getitem__, choice))
 
 
-def _best(context: Context, budget: Budget, ranker: Ranker, count: int) -> list[Sentence]:
+def _matches_first(context: Context, ranked: list[Sentence]) -> list[Sentence]:
+    """A central sentence may rank high whatever the query, and a scorer would prefer it."""
+    unrelated = context.graph.relevance(context.rows(ranked)) <= 0
+    return [ranked[i] for i in unrelated.argsort(kind="stable").tolist()]
+
+
+def _best(context: Context, budget: Budget, ranked: list[Sentence], count: int) -> list[Sentence]:
     """The best `count` sentences that could be chosen, or as many as are ample; no copies."""
     eligible = set(context.eligible)
     by_text: dict[str, Sentence] = {}
     length = 0
-    for sentence in best_first(context, ranker.rank(context)):
+    for sentence in ranked:
         if len(by_text) >= count and length >= AMPLE * budget.limit:
             break
         usable = sentence in eligible and budget.cost(sentence) <= budget.limit

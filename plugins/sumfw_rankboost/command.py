@@ -23,7 +23,7 @@ from sumfw.cli import (
 from sumfw.toolkit.text import printable
 
 from . import validation
-from .model import dumps
+from .model import Model, dumps
 from .training import Lesson, Teacher, Trainer, examples
 
 FEATURES = (*(f"f{n}:normalize=true" for n in range(1, 6)), "concepts", "terms", "position")
@@ -127,7 +127,8 @@ def train(
             " the limit must leave a choice among the sentences"
         )
     if output:
-        _save(trainer, lessons, files, output)
+        record = {"files": [Path(file).name for file in files], **trainer.record(tasks)}
+        _save(trainer.fit(lessons), lessons, record, output)
     if folds:
         fit = partial(validation.model_without, trainer, lessons, fold_of)
         models = each("Training folds", fit, range(folds))
@@ -165,22 +166,14 @@ def _teacher(metric: str, score: str, assignments: Iterable[str], tasks: Sequenc
     return Teacher.of(sumfw.create("metric", spec), measure, statistic, tasks)
 
 
-def _save(trainer: Trainer, lessons: Sequence[Lesson], files: Iterable[str], output: Path) -> None:
-    model = trainer.fit(lessons)
+def _save(model: Model, lessons: Sequence[Lesson], record: dict[str, Any], output: Path) -> None:
     if not model.stumps:
         raise UserError("no feature agrees with the metric; try others, or --no-positive")
     x, pairs = examples(lessons)
     right = pairs.share_right(model.apply(x))
-    record = {
-        "sumfw": sumfw.__version__,
-        "files": [Path(file).name for file in files],
-        "tasks": len(lessons),
-        "summaries": len(x),
-        "pairs_right": round(right, 4),
-        **trainer.settings(),
-    }
+    facts = {"sumfw": sumfw.__version__, "summaries": len(x), "pairs_right": round(right, 4)}
     with open_output(output) as out:
-        out.write(dumps(model, record))
+        out.write(dumps(model, facts | record))
     say(f"wrote {output}: it orders {right:.1%} of its own training pairs rightly, by weight")
 
 

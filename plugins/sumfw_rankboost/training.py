@@ -85,15 +85,22 @@ class Trainer:
             found = (pipeline.replace(scorer=scorer).select(context) for scorer in scorers)
             return [self.teacher.grade(summary.text, task) for summary in found]
 
-    def settings(self) -> dict[str, Any]:
-        """All that shapes a model but its tasks and features, as plain data."""
+    def record(self, tasks: Sequence[Task]) -> dict[str, Any]:
+        """How a model is trained on `tasks`, as plain data."""
+        configs = [self.pipeline.for_task(task).config for task in tasks]
+        shared = {
+            key: value
+            for key, value in configs[0].items()
+            if key != "scorer" and all(config.get(key) == value for config in configs)
+        }
         return {
+            "tasks": len(tasks),
             "lists": self.lists,
             "rounds": self.rounds,
             "positive": self.positive,
             "metric": sumfw.describe("metric", self.teacher.metric),
             "measure": f"{self.teacher.measure}:{self.teacher.statistic}",
-            "pipeline": {k: v for k, v in self.pipeline.config.items() if k != "scorer"},
+            "pipeline": shared,
         }
 
     def _prepared(self, task: Task) -> tuple[Pipeline, Context, Task]:
