@@ -77,6 +77,23 @@ class Pipeline:
         return self._settings.budget
 
     @property
+    def query(self) -> Sentence | None:
+        """The whole query as one sentence, if it has any term."""
+        text = " ".join((self._settings.query or "").split())
+        if not text:
+            return None
+        document = Document(text, "query")
+        parts = self.analyse([document])
+        tokens, stems, terms = (
+            tuple(word for part in parts for word in getattr(part, field))
+            for field in ("tokens", "stems", "terms")
+        )
+        if not terms:
+            warn(f"the query {text!r} has only stop words; ranking without it")
+            return None
+        return Sentence(text, document, 0, len(text), 0, tokens, stems, terms)
+
+    @property
     def config(self) -> dict[str, Any]:
         """The whole resolved config, as plain data."""
         return {
@@ -120,7 +137,7 @@ class Pipeline:
         context = Context(
             history=tuple(history),
             new=tuple(new),
-            query=self._query(),
+            query=self.query,
             language=self._settings.language,
             seed=self._settings.seed,
             everything=everything,
@@ -129,7 +146,7 @@ class Pipeline:
         context = screened(context, self.filters, self.budget)
         query = context.query
         if query and context.eligible and not context.graph.relevance(context.rows(new)).any():
-            warn(f"nothing matches the query {query.text!r}; summarizing without it")
+            warn(f"no new sentence matches the query {query.text!r}; ranking without it")
             return attrs.evolve(context, query=None)
         return context
 
@@ -165,22 +182,6 @@ class Pipeline:
             else:
                 documents += [Document(item) if isinstance(item, str) else item for item in given]
         return documents
-
-    def _query(self) -> Sentence | None:
-        """The whole query as one sentence."""
-        text = " ".join((self._settings.query or "").split())
-        if not text:
-            return None
-        document = Document(text, "query")
-        parts = self.analyse([document])
-        tokens, stems, terms = (
-            tuple(word for part in parts for word in getattr(part, field))
-            for field in ("tokens", "stems", "terms")
-        )
-        if not terms:
-            warn(f"the query {text!r} has only stop words; summarizing without it")
-            return None
-        return Sentence(text, document, 0, len(text), 0, tokens, stems, terms)
 
 
 def summarize(

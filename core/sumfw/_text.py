@@ -9,13 +9,15 @@ UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
     "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003134f"
 )
-_WORD = f"[{UNSPACED}][\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]*|[^\\s{UNSPACED}]+"
+_UNSPACED = f"[{UNSPACED}]"
+_WORD = f"{_UNSPACED}[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]*|[^\\s{UNSPACED}]+"
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]"
 
 
 def count_words(text: str) -> int:
     """Count runs between white space; in a script without spaces, count characters."""
-    return len(text.split() if text.isascii() else re.findall(_WORD, text))
+    spaced = text.isascii() or not re.search(_UNSPACED, text)
+    return len(text.split() if spaced else re.findall(_WORD, text))
 
 
 def first_words(text: str, count: int) -> str:

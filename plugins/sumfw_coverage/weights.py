@@ -13,7 +13,8 @@ Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
 """For each sentence, the concepts that it holds, with their weights."""
 
-SMALL_EDIT = 2  # Words. A larger edit is more likely a rewording than a new fact.
+SMALL_EDIT = 2  # Words. A larger edit is more likely a rewording than a new fact,
+FIGURE_EDIT = 6  # though a new figure often comes with a new day and a new source.
 
 
 def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
@@ -67,8 +68,8 @@ def _recurring(
 
 
 def _clarity(new: Sequence[str], old: Sequence[str]) -> float:
-    """1 for another figure or a small edit, and less the more was rewritten."""
+    """1 for a small edit, and less the more was rewritten."""
     added, dropped = set(new) - set(old), set(old) - set(new)
-    if all(any(word[:1].isdigit() for word in words) for words in (added, dropped)):
-        return 1.0
-    return (SMALL_EDIT / max(SMALL_EDIT, len(added), len(dropped))) ** 2
+    new_figure = all(any(word[:1].isdigit() for word in words) for words in (added, dropped))
+    small = FIGURE_EDIT if new_figure else SMALL_EDIT
+    return (small / max(small, len(added), len(dropped))) ** 2

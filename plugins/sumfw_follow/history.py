@@ -17,11 +17,12 @@ from .story import Story, digest
 @attrs.frozen
 class History:
     story: Story
+    query: sumfw.Sentence | None
 
     @classmethod
     def analysed_by(cls, pipeline: sumfw.Pipeline, story: Story) -> "History":
         """The history as `pipeline` would analyse it; it is redone if another analysis made it."""
-        history, config = cls(story), pipeline.config
+        history, config = cls(story, pipeline.query), pipeline.config
         analysis = json.dumps([sumfw.__version__, config["language"], config["preprocessor"]])
         if story.db.execute("SELECT analysis FROM story").fetchone() != (analysis,):
             story.db.execute("DELETE FROM sentences")
@@ -42,7 +43,7 @@ class History:
     def bearing_on(
         self, new: Sequence[sumfw.Sentence], before: int = sys.maxsize
     ) -> list[sumfw.Sentence]:
-        """The read sentences that are recent, near `new` or equal to one of them, oldest first.
+        """The read sentences that `recall` finds, or that equal one of `new`, oldest first.
 
         Only the documents that are numbered below `before` count as read.
         """
@@ -51,7 +52,7 @@ class History:
         rows = db.execute(
             "SELECT id, fingerprint FROM sentences WHERE +document_id < ? ORDER BY id", [before]
         ).fetchall()
-        found = {rows[i][0] for i in recall([*map(fingerprint, new)], [row[1] for row in rows])}
+        found = {rows[i][0] for i in recall(new, [row[1] for row in rows], self.query)}
         same = "SELECT id FROM sentences WHERE digest = ? AND document_id < ?"
         found.update(number for s in new for (number,) in db.execute(same, [key(s), before]))
 

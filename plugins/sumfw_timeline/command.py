@@ -43,7 +43,7 @@ def _updates(
     for sentence in sentences:
         date = sentence.document.date
         new[period_of(date, by) if date else UNDATED].append(sentence)
-    history = _History()
+    history = _History(pipeline.query)
     for name in names:
         if name in new:
             context = pipeline.context(new[name], history.bearing_on(new[name]))
@@ -57,6 +57,7 @@ def _updates(
 class _History:
     """The distinct sentences so far. A period sees only a part, or a year would be quadratic."""
 
+    query: sumfw.Sentence | None
     sentences: list[sumfw.Sentence] = attrs.field(factory=list)
     fingerprints: list[bytes] = attrs.field(factory=list)
     positions: dict[str, int] = attrs.field(factory=dict)
@@ -70,5 +71,5 @@ class _History:
 
     def bearing_on(self, new: Sequence[sumfw.Sentence]) -> list[sumfw.Sentence]:
         copies = {self.positions[s.text] for s in new if s.text in self.positions}
-        found = copies.union(recall([*map(fingerprint, new)], self.fingerprints))
+        found = copies.union(recall(new, self.fingerprints, self.query))
         return [self.sentences[position] for position in sorted(found)]

@@ -2,9 +2,9 @@ import json
 from itertools import count, islice
 
 import pytest
-from support import STORY, cli, shared
 
 import sumfw
+from support import STORY, cli, shared
 
 
 def task(number, **fields):
@@ -58,7 +58,7 @@ def test_processes_give_the_same_lines_and_warnings(tasks):
     path = tasks(*(task(n, query="zeppelin" if n == 3 else "rain") for n in range(12)), "{")
     alone, parallel = (cli("batch", path, "--jobs", jobs) for jobs in (1, 2))
     assert (parallel.stdout, parallel.stderr) == (alone.stdout, alone.stderr)
-    assert "task t3: nothing matches" in alone.stderr
+    assert "task t3: no new sentence matches" in alone.stderr
 
 
 @pytest.mark.extras

@@ -2,10 +2,10 @@ from typing import Literal
 
 import attrs
 import pytest
-from support import STORY, cli
 
 import sumfw
 from sumfw._components import build
+from support import STORY, cli
 
 DOCUMENTS = [sumfw.Document("The dam held.")]
 

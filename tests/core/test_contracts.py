@@ -6,11 +6,11 @@ from itertools import count
 import attrs
 import numpy as np
 import pytest
-from support import story_task
 
 import sumfw
 import sumfw.testing
 from sumfw._hooks import METHODS
+from support import story_task
 
 
 def component(kind, method):

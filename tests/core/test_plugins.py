@@ -5,10 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from support import STORY, cli
 
 from sumfw import _registry
 from sumfw.cli._scaffold import KINDS
+from support import STORY, cli
 
 LONGEST = '''
 import attrs

@@ -2,15 +2,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
-from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, WHOLE, fingerprint, recall
+from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, TOPIC, WHOLE, fingerprint, recall
 
 term_sets = st.frozensets(st.sampled_from("abcdefgh"), max_size=6)
 
 
-def prints(term_sets):
-    def sentence(terms):
-        return sumfw.Sentence("", sumfw.Document(""), 0, 0, 0, (), (), tuple(terms))
+def sentence(terms):
+    return sumfw.Sentence("", sumfw.Document(""), 0, 0, 0, (), (), tuple(terms))
 
+
+def prints(term_sets):
     return [fingerprint(sentence(terms)) for terms in term_sets]
 
 
@@ -21,9 +22,16 @@ def test_it_equals_a_search_of_every_pair(new, old):
         near = [i for i, held in enumerate(old) if len(terms & held) >= SHARE * len(terms)]
         near.sort(key=lambda i: (-len(terms & old[i]), len(old[i]), -i))
         expected.update(near[:NEAREST], [i for i in near if terms <= old[i]][:WHOLE])
-    assert recall(prints(new), prints(old) + prints(["a"]) * RECENT) == sorted(expected)
+    assert recall([*map(sentence, new)], prints(old) + prints(["a"]) * RECENT, None) == sorted(
+        expected
+    )
 
 
 def test_a_short_history_is_recalled_whole():
-    assert recall(prints(["a"]), prints(["b", "c"])) == [0, 1]
-    assert recall(prints(["a"]), []) == []
+    assert recall([sentence("a")], prints(["b", "c"]), None) == [0, 1]
+    assert recall([sentence("a")], [], None) == []
+
+
+def test_the_latest_sentences_on_the_topic_are_recalled():
+    read = prints(["qb"] * 150 + ["c"] * (RECENT + 5))
+    assert recall([sentence("a")], read, sentence("q"))[:-RECENT] == list(range(150 - TOPIC, 150))

@@ -6,11 +6,11 @@ import sys
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import STORY, cli
 
 import sumfw
 from sumfw import _limits
 from sumfw.toolkit.text import count_words, first_words
+from support import STORY, cli
 
 FIVE = "The dam held. Rain fell all day. Crews rest at noon. Shops open soon. Boats stay in port."
 
@@ -61,7 +61,7 @@ def test_a_query_steers_the_summary():
 def test_a_useless_query_warns_and_is_ignored(query):
     result = run(FIVE, "--query", query, "--sentences", 2)
     assert result.stdout == run(FIVE, "--sentences", 2).stdout
-    assert "summarizing without it" in result.stderr
+    assert "ranking without it" in result.stderr
 
 
 def test_nothing_new_is_a_success():

@@ -8,11 +8,11 @@ import attrs
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import STORY, context_of, shared, story_task
 
 import sumfw
 from sumfw_coverage.program import best_cover
 from sumfw_coverage.weights import weigh
+from support import STORY, context_of, shared, story_task
 
 
 @given(

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import spearmanr
-from support import context_of, cosine, shared, story_context, story_task, texts
 
 import sumfw
 from sumfw_marginrank import sphere
 from sumfw_marginrank.certificate import is_global_minimum
 from sumfw_marginrank.ranker import MarginRank
+from support import context_of, cosine, shared, story_context, story_task, texts
 
 weights = st.sampled_from([0, 0.015, 0.05, 0.5, 0.95])
 rankers = st.builds(MarginRank, weights, weights, weights, weights, st.sampled_from([0, 0.3, 0.6]))

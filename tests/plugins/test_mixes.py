@@ -5,12 +5,12 @@ from itertools import product
 
 import pytest
 import tomli_w
-from support import story_task
 
 import sumfw
 import sumfw.testing
 from sumfw._hooks import METHODS
 from sumfw._registry import registry
+from support import story_task
 
 NEED_MODELS = {"embedding", "stanza", "be"}  # Their own tests check them, with the extras.
 

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import JaroWinkler
-from support import context_of, cosine, texts
 
 import sumfw
+from support import context_of, cosine, texts
 
 contexts = st.builds(
     context_of,
@@ -74,7 +74,7 @@ def test_smmr(context):
     def jaro_winkler(sentence):
         free, total = list(sentence.terms), 0
         for asked in context.query.terms[: len(free)]:
-            best = max(free, key=lambda term: JaroWinkler.similarity(asked, term))  # noqa: B023
+            best = max(free, key=lambda term: JaroWinkler.similarity(asked, term))
             total += JaroWinkler.similarity(asked, best)
             free.remove(best)
         return total / len(context.query.terms)

@@ -1,9 +1,9 @@
 import attrs
 from hypothesis import given
 from hypothesis import strategies as st
-from support import context_of, cosine, texts
 
 import sumfw
+from support import context_of, cosine, texts
 
 
 @attrs.define

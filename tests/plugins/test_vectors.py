@@ -4,10 +4,10 @@ from collections import Counter
 import numpy as np
 import pytest
 from hypothesis import given
-from support import context_of, cosine, texts
 
 import sumfw.testing
 from sumfw_vectors import cosine as vectors
+from support import context_of, cosine, texts
 
 
 @pytest.fixture(autouse=True, scope="module", params=[0, 300], ids=["sparse", "dense"])

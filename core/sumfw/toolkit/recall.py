@@ -20,6 +20,8 @@ SHARE = 0.4
 """among those that hold this share of its terms."""
 WHOLE = 64
 """Or up to this many that hold all of its terms, since it may be any of them cut short."""
+TOPIC = 100
+"""The latest sentences with each term of the query, which keep a quiet story in view."""
 
 _HASH = np.dtype("<u4")
 _COLUMNS = 2**20
@@ -33,16 +35,20 @@ def fingerprint(sentence: Sentence) -> bytes:
     return np.array(sorted(hashes), _HASH).tobytes()
 
 
-def recall(new: Sequence[bytes], read: Sequence[bytes]) -> list[int]:
-    """The positions in `read`, in order, of the recent sentences and each new one's nearest.
+def recall(new: Sequence[Sentence], read: Sequence[bytes], query: Sentence | None) -> list[int]:
+    """The positions in `read`, in order, of the recent, the near and the topical sentences.
 
     The search covers all of `read`, so how long ago a sentence was read does not hide it.
     """
     older = max(len(read) - RECENT, 0)
     found = set(range(older, len(read)))
     if older and new:
-        asked, held = _rows(new), _rows(read[:older])
+        asked, held = _rows([*map(fingerprint, new)]), _rows(read[:older])
         postings, lengths = held.T.tocsr(), np.diff(held.indptr)
+        for term in _rows([fingerprint(query)]).indices if query else ():
+            found.update(
+                postings.indices[slice(*postings.indptr[term : term + 2])][-TOPIC:].tolist()
+            )
         for start in range(0, len(new), _BLOCK):
             block = asked[start : start + _BLOCK]
             shared = block @ postings
