@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -32,7 +32,6 @@ class Line(NamedTuple):
 
 def blocks_of(lines: Sequence[Line]) -> list[Line]:
     """Each paragraph as its first line, holding the whole text. Tables of contents are left out."""
-    lines = list(_whole(lines))
     leading, body = _leading(lines), body_size(lines)
     blocks: list[list[Line]] = []
     for index, line in enumerate(lines):
@@ -60,27 +59,6 @@ def body_size(lines: Sequence[Line]) -> float:
 
 def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
-
-
-def is_beside(line: Line, before: Line) -> bool:
-    """Whether `line` stands in the same row as `before`, and to its right."""
-    size = max(line.size, before.size)
-    is_level = line.page == before.page and abs(line.baseline - before.baseline) < 0.6 * size
-    return is_level and line.left > before.right - size / 2
-
-
-def _whole(lines: Sequence[Line]) -> Iterator[Line]:
-    """`lines`, with those joined again that a gap or a raised or lowered piece has split."""
-    whole = lines[0]
-    for line in lines[1:]:
-        if is_beside(line, whole):
-            text = whole.text + " " * (line.left - whole.right > line.size / 5) + line.text
-            longer = max(whole, line, key=lambda piece: len(piece.text))
-            whole = longer._replace(text=text, left=whole.left, right=line.right)
-        else:
-            yield whole
-            whole = line
-    yield whole
 
 
 def _is_below(line: Line, above: Line) -> bool:

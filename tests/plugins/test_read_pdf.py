@@ -119,12 +119,16 @@ def test_a_figure_that_changes_from_page_to_page_is_no_running_head():
 
 
 def test_a_running_head_may_name_the_chapter_beside_the_page_number():
-    heads = ["Rain 11", "Dams 12", "Relief 13"]
+    heads = [[(50, 750, 10, name), (500, 750, 10, f"1{i}")] for i, name in enumerate("ABC")]
     pages = [
-        column(head, top=750) + column(*textwrap.wrap(text, 60))
-        for head, text in zip(heads, BODY, strict=True)
+        head + column(*textwrap.wrap(text, 60)) for head, text in zip(heads, BODY, strict=True)
     ]
     assert read(pdf(*pages)).text.replace(".\n\n", ". ") == " ".join(BODY)
+
+
+def test_a_figure_in_the_last_row_of_a_table_is_no_page_number():
+    row = [(50, 100, 10, "Deaths"), (300, 100, 10, "18")]
+    assert read(pdf(column("The dam held.") + row)).text == "The dam held.\n\nDeaths 18"
 
 
 def test_a_footnote_does_not_cut_the_sentence_above_it():
