@@ -12,7 +12,7 @@ _SLACK = 2  # Points by which the lines of one column may start apart.
 
 
 def in_reading_order(page: Sequence[Line]) -> list[Line]:
-    """`page` with each line and each column whole. Lines that span the columns keep their places."""
+    """`page` with each line and column whole. Lines that span the columns keep their places."""
     gutters = _gutters(page)
 
     def spans(line: Line) -> bool:
