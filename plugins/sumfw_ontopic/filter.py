@@ -17,7 +17,7 @@ HISTORY = 5000
 THROUGHOUT = 1 / 3
 """A document is wholly on topic if this share of its sentences touch the query."""
 EXEMPLARY = 1 / 5
-"""From this share on, and two sentences, it is an example of the story, with which others are compared."""
+"""From this share on, it is an example of the story, with which others are compared."""
 SELDOM = 1 / 20
 """Below this share, it does not count as touching the query."""
 ALIKE = 0.2

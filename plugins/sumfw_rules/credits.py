@@ -7,6 +7,7 @@ from sumfw.toolkit.words import stop_words
 FRONT = 5
 """Credits are looked for in this many lines."""
 
+_LONGEST = 90  # Characters.
 _NAME = r"[A-ZÀ-Þ][\w.'’-]*"
 _BYLINE = re.compile(
     rf"(?i:(?:written |posted |story )?by|par|von|por|door)\s+{_NAME}(?:,? (?:and |& )?{_NAME})+"
@@ -21,7 +22,7 @@ _DATE = re.compile(
     r"(?:,? \d\d?:\d\d.{,12})?"
 )
 _AGENCY = r"\((?:[A-Z][\w/-]*)(?: [A-Z][\w/-]*){,2}\)"
-_REGION = r"(?:,\s(?:[A-Z\d][\w.]*\s?){1,3}){,2}"
+_REGION = r"(?:,\s(?:[A-Z\d][\w.]*+\s?){1,3}){,2}"
 _DATELINE = re.compile(
     rf"(?:(?:{_NAME}[ /]){{,3}}(?:{_NAME}{_REGION}\s?)?{_AGENCY}\s?(?:--?|[–—:])"
     rf"|[A-ZÀ-Þ][A-ZÀ-Þ .'/]{{2,30}}[A-Z]{_REGION}(?:\s?(?:--|[–—])|\s-\s))"
@@ -31,7 +32,7 @@ _DATELINE = re.compile(
 
 def is_credit(line: str) -> bool:
     """Whether `line` is a byline, or a date in any language."""
-    if len(line) > 90:
+    if len(line) > _LONGEST:
         return False
     if _DATE.fullmatch(line):  # But "12 died in 2007." has the same shape.
         return stop_words("en").isdisjoint(line.split())
@@ -40,5 +41,5 @@ def is_credit(line: str) -> bool:
 
 def dateline_length(lead: str) -> int:
     """The length of an opening such as "EASTPORT, Maine (AP) -- "; 0 if there is none."""
-    dateline = "." in lead and _DATELINE.match(lead)  # With no stop, it may be a query.
+    dateline = "." in lead and _DATELINE.match(lead, 0, _LONGEST)  # A query has no stop.
     return dateline.end() if dateline else 0

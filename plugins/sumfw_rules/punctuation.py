@@ -19,7 +19,8 @@ _INVISIBLE = " \u200b\u200e\u200f\u202c\xa0\u202f"
 _STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
 _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"])[^\W\u3000-\u9fff])""")
 _CLOSING = re.compile(
-    rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])*"""
+    rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])"""
+    "{,12}"  # Unbounded, a run of such marks would be read again from each stop in it.
 )
 # Each opening mark, then those that may close it.
 _PAIRS = '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import sumfw
 from support import STORY, context_of, shared
@@ -100,3 +102,15 @@ def test_a_story_is_found_in_a_year_of_news(query, in_title, count):
     titles = {sentence.document.title for sentence in context.eligible}
     assert len(titles) == count
     assert all(in_title in title for title in titles)
+
+
+WORDS = ["flood", "Flood", "COVID", "U.S.", "the", "地震", "הגשר", "İ", '"', ".", "?", "\n\n"]
+TEXTS = st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(TEXTS, max_size=4), st.lists(TEXTS, max_size=2), TEXTS)
+def test_only_ontopic_excludes_for_good(new, read, query):
+    context = context_of(new, read, query=query, filters=["wellformed", "ontopic"])
+    for exclusion in context.screening.excluded.values():
+        assert exclusion.soft != (exclusion.reason == "off topic")

@@ -172,3 +172,9 @@ def test_no_article_opens_with_its_date(language):
         line = document.text.strip().splitlines()[0].strip()
         if len(line) < 35 and line.rstrip(".")[-4:].isdigit():
             assert not cut(document.text, language)[0].startswith(line)
+
+
+@pytest.mark.parametrize("unit", [".[1]", '!"', ". »", '"a. ', "(a. B ", "l'", " "])
+def test_long_runs_of_punctuation_are_got_through(unit):
+    text = f"Go{unit * 30_000} home."
+    assert cut(text)[-1].endswith("home.")
