@@ -1,6 +1,7 @@
 """Trees that were parsed beforehand, found by their text."""
 
 import hashlib
+import unicodedata
 from bisect import bisect_left
 from functools import cache
 from pathlib import Path
@@ -23,7 +24,7 @@ class Treebank(NamedTuple):
 
     def find(self, line: str) -> list[Tree]:
         """The trees of a line: one or more sentences, of which the last may be cut short."""
-        rest = "".join(line.split())
+        rest = "".join(unicodedata.normalize("NFC", line).split())
         found: list[Tree] = []
         while rest:
             if rest not in self.trees and (longer := self._starting_with(rest)):

@@ -1,6 +1,7 @@
 """Dependency trees, read from CoNLL-U."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ def is_conllu(text: str) -> bool:
 
 def read_conllu(text: str) -> list[Tree]:
     """The trees in `text`. A fault is a `UserError` that names its line."""
-    return [_tree(rows) for rows in _sentences(text)]
+    return [_tree(rows) for rows in _sentences(unicodedata.normalize("NFC", text))]
 
 
 def _sentences(text: str) -> Iterator[list[tuple[int, list[str]]]]:

@@ -38,7 +38,8 @@ def _task(corpus: Corpus, key: Key, query: str, usual_models: int) -> Record:
     if topic and (text := _query(topic, query)):
         task["query"] = text
     elif topic:
-        sumfw.warn(f"{topic.file}: {key.topic} has no text for --topic {query}")
+        part = "title or narrative" if query == "both" else query
+        sumfw.warn(f"{topic.file}: {key.topic} has no {part}, so it has no query")
     elif not _is_duc_2002(key):
         sumfw.warn(f"{docset.folder}: {key} is in no topic file, so it has no query")
     earlier = DOCSETS[1 : DOCSETS.index(key.docset)]

@@ -24,7 +24,7 @@ def pipeline(language: str, processors: str, package: str, folder: str | None) -
     models = f"Stanza's {package} models for language {language!r}"
     load = partial(stanza.Pipeline, language, place, package, processors, logging_level="ERROR")
     try:
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             return _complete(load(download_method=None), processors)
         # Not `sumfw.warn`, which a worker holds back until its task has ended.
         logging.getLogger("sumfw").warning(f"downloading {models} to {place}, only once")

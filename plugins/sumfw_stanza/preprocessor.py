@@ -1,7 +1,6 @@
 """The `stanza` preprocessor."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -24,6 +23,7 @@ class Passage(NamedTuple):
     document: sumfw.Document
     start: int
     end: int
+    is_first: bool
 
 
 @attrs.frozen
@@ -47,13 +47,14 @@ class Stanza:
         # A space for each line break keeps the offsets, and mends wrapped lines.
         texts = [re.sub(r"\s", " ", p.document.text[p.start : p.end]) for p in passages]
         analysed = self._process(texts, language, "tokenize,pos,lemma")
-        sentences, counts = [], Counter[int]()
+        sentences, position = [], 0
         for passage, result in zip(passages, analysed, strict=True):
+            position = 0 if passage.is_first else position
             for found in result.sentences:
-                sentence = _sentence(passage, found, counts[id(passage.document)], language)
+                sentence = _sentence(passage, found, position, language)
                 if sentence.tokens:
                     sentences.append(sentence)
-                    counts[id(passage.document)] += 1
+                    position += 1
         return sentences
 
     def conllu(self, texts: Sequence[str], language: str) -> list[str]:
@@ -80,7 +81,7 @@ def _passages(sentences: Sequence[sumfw.Sentence]) -> list[Passage]:
         ):
             passages[-1] = last._replace(end=sentence.end)
         else:
-            passages.append(Passage(document, sentence.start, sentence.end))
+            passages.append(Passage(document, sentence.start, sentence.end, not last))
     return passages
 
 

@@ -1,3 +1,4 @@
+import json
 import sys
 from itertools import permutations
 
@@ -178,6 +179,11 @@ def test_a_file_of_trees_may_come_from_windows(tmp_path, encoding):
     assert score("Crews closed roads", CLOSED, conllu=str(path)) == 1
 
 
+def test_an_accent_is_the_same_however_it_is_stored(tmp_path):
+    (path := tmp_path / "parses.conllu").write_text(name("Zoe\u0308"), "utf-8")
+    assert score("Zoë", "Zoe\u0308", name("Zoë"), conllu=str(path)) == 1
+
+
 def test_what_is_missing_is_named(parses, tmp_path):
     with pytest.raises(
         sumfw.UserError, match=r"reference 2: .*parses.conllu has no tree for 'Hail"
@@ -224,11 +230,12 @@ def test_without_stanza_the_error_gives_the_command(monkeypatch):
         score("Rain fell.", CLOSED, folder="unused")
 
 
-def test_the_command_scores_files_of_trees(tmp_path):
-    for file, text in {"summary.conllu": OPENED, "reference.conllu": CLOSED}.items():
-        (tmp_path / file).write_text(text)
-    files = tmp_path / "summary.conllu", "--reference", tmp_path / "reference.conllu"
-    assert "0.4" in cli("score", *files, "--metric", "be").stdout
+def test_evaluate_prints_it(parses, tmp_path):
+    task = {"documents": [{"text": "Rain fell."}], "references": ["Crews closed roads\nRain fell."]}
+    (tasks := tmp_path / "tasks.jsonl").write_text(json.dumps(task))
+    options = "--metric", "be", "--set", f"metric.conllu={parses}", "--format", "json"
+    (system,) = json.loads(cli("evaluate", tasks, *options).stdout)["systems"]
+    assert system["means"]["BE"] == {"recall": 3 / 8}
 
 
 @pytest.mark.extras

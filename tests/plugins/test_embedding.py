@@ -176,6 +176,15 @@ class TestMiniLM:
         assert relevance == pytest.approx(expected[3, :3], abs=1e-3)
         assert weights[0, 1] > weights[0, 2] + 0.3
 
+    def test_once_cached_it_loads_without_a_connection(self, monkeypatch):
+        encoder.load(Embedding().model)
+        encoder.load.cache_clear()
+        attempts = []
+        for call in ("socket.getaddrinfo", "socket.socket.connect"):
+            monkeypatch.setattr(call, lambda *arguments: attempts.append(arguments) or 1 / 0)
+        encoder.load(Embedding().model)
+        assert attempts == []
+
     @pytest.mark.parametrize("check", sumfw.testing.checks("similarity"), ids=str)
     def test_conforms(self, check):
         check(Embedding())

@@ -226,6 +226,7 @@ def test_the_case_of_names_does_not_matter(run):
         (without(TAC, "_eval"), ["D0801A-B: D0801-B has no model summaries"]),
         (without(TAC, "D0801-B.M.100.A.C"), ["D0801A-B: D0801-B has 1 of the usual 2"]),
         (without(TAC, TOPICS), ["D0801A-B: D0801-B is in no topic file"]),
+        (TAC | {TOPICS: '<topic id="D0801A"></topic>'}, [TOPICS, "no title or narrative"]),
         (TAC | {TOPICS: ""}, [TOPICS, "no <topic>"]),
         (TAC | {f"{SET_B}x": gigaword("OTHER", "Text.")}, ["holds OTHER", TOPICS]),
         (TAC | {f"{SET_B}x": "Notes."}, ["0003x: no <DOC>"]),
