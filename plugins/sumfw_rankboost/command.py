@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
+import attrs
 import click
 
 import sumfw
@@ -20,6 +21,7 @@ from sumfw.cli import (
     progress,
     say,
 )
+from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import printable
 
 from . import validation
@@ -102,13 +104,14 @@ def train(
     pipeline's selector (default genetic) searches under each feature and under the model.
     """
     _check_output(output, files, folds)
-    filed = [(file, task) for file in dict.fromkeys(files) for task in sumfw.read_tasks(file)]
-    tasks = [task for _, task in filed]
-    fold_of = validation.assign_folds(tasks, folds) if folds else []
     of_metric = [each for each in flags.assignments if each.strip().startswith("metric.")]
     others = tuple(each for each in flags.assignments if each not in of_metric)
+    pipeline = flags._replace(assignments=others).pipeline({"selector": "genetic"})
+    filed = [(file, task) for file in dict.fromkeys(files) for task in _tasks(file, pipeline)]
+    tasks = [task for _, task in filed]
+    fold_of = validation.assign_folds(tasks, folds) if folds else []
     trainer = Trainer(
-        pipeline=flags._replace(assignments=others).pipeline({"selector": "genetic"}),
+        pipeline=pipeline,
         features=[_feature(text) for text in features],
         teacher=_teacher(metric, measure, of_metric, tasks),
         lists=lists,
@@ -147,6 +150,14 @@ def _check_output(output: Path | None, files: Iterable[str], folds: int | None) 
         raise UserError(f"{output}: no such folder")
     if output and output.resolve() in {Path(file).resolve() for file in files}:
         raise UserError(f"{output}: --output would overwrite the tasks")
+
+
+def _tasks(file: str, pipeline: sumfw.Pipeline) -> Iterator[Task]:
+    """Each in the language that it will be summarized in, which is where a metric looks for it."""
+    for task in sumfw.read_tasks(file):
+        with located(task.origin):
+            language = pipeline.for_task(task).config["language"]
+        yield attrs.evolve(task, language=language)
 
 
 def _feature(text: str) -> sumfw.Scorer:

@@ -27,8 +27,8 @@ class RankBoost:
     """A learned blend of other scorers, which `sumfw train` makes.
 
     Each feature ranks the list of summaries, and a summary earns a weight for each threshold that
-    a rank of its passes. So scores hold only within one list. The default model blends `f1` to
-    `f5` (normalised), `concepts`, `terms` and `position`, and was trained on English news.
+    a rank of its passes. So scores hold only within one list. The default model blends `f1`
+    (normalised), `concepts`, `terms` and `position`, and was trained on English news.
 
     >>> news = ["The old dam has held. The rain is over.", "It is said that the dam is old."]
     >>> sumfw.summarize(news, selector="genetic", scorer=RankBoost(), sentences=1).text

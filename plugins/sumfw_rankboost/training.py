@@ -66,7 +66,7 @@ class Trainer:
 
     def lesson(self, task: Task) -> Lesson:
         with located(task.origin):
-            pipeline, context, task = self._prepared(task)
+            pipeline, context = self._prepared(task)
             summaries = self._list(pipeline, context, task)
             texts = ("\n".join(sentence.text for sentence in summary) for summary in summaries)
             grades = [self.teacher.grade(text, task) for text in texts]
@@ -81,7 +81,7 @@ class Trainer:
     def searches(self, task: Task, scorers: Sequence[sumfw.Scorer]) -> list[float]:
         """The grade of the summary that the pipeline's selector finds under each scorer."""
         with located(task.origin):
-            pipeline, context, task = self._prepared(task)
+            pipeline, context = self._prepared(task)
             found = (pipeline.replace(scorer=scorer).select(context) for scorer in scorers)
             return [self.teacher.grade(summary.text, task) for summary in found]
 
@@ -103,11 +103,10 @@ class Trainer:
             "pipeline": shared,
         }
 
-    def _prepared(self, task: Task) -> tuple[Pipeline, Context, Task]:
-        """The task's pipeline and context, and the task in the language that flags give it."""
+    def _prepared(self, task: Task) -> tuple[Pipeline, Context]:
         pipeline = self.pipeline.for_task(task)
-        context = pipeline.context(pipeline.analyse(task.documents), pipeline.analyse(task.history))
-        return pipeline, context, attrs.evolve(task, language=context.language)
+        new, history = pipeline.analyse(task.documents), pipeline.analyse(task.history)
+        return pipeline, pipeline.context(new, history)
 
     def _list(self, pipeline: Pipeline, context: Context, task: Task) -> list[Summary]:
         if not context.eligible:

@@ -192,3 +192,11 @@ def test_a_task_without_references_is_named_by_its_line(tmp_path, model):
     result = cli("train", tasks, "--output", model)
     assert result.exit_code == 2
     assert "t.jsonl, line 2: the metric needs `references`" in result.stderr
+
+
+def test_the_metric_hears_of_the_language_flag(tmp_path, model):
+    references = {"language": None, "references": ["Река Orle затопила Kestwick."]}
+    tasks = task_file(tmp_path / "t.jsonl", [records()[0] | references])
+    result = cli("train", tasks, "--output", model, "--language", "ru", "--filter", "none", *QUICK)
+    assert result.exit_code == 0
+    assert "perl profile" not in result.stderr
