@@ -1,6 +1,7 @@
 """The selector: it weighs concepts by the ranker, and covers as much weight as fits."""
 
 import math
+from collections import Counter
 
 import attrs
 
@@ -9,7 +10,7 @@ from sumfw import Budget, Context, Ranker, Scorer, Sentence
 from sumfw.toolkit.ranking import best_first, rescaled
 
 from .program import best_cover
-from .weights import Holdings, weigh, weigh_changes
+from .weights import Holdings, add_own_concepts, answer_shares, change_shares, weigh
 
 LOWEST_RANK = 0.05
 
@@ -20,7 +21,8 @@ class Coverage:
 
     A concept is a pair of adjacent stems that recurs. Each occurrence is worth the square of its
     sentence's rank score, and a concept counts once however many chosen sentences hold it. A
-    change to a read fact is a concept of its own. Any room that is left is filled by rank.
+    change to a read fact is a concept of its own, and so is an answer to a narrow query. Any room
+    that is left is filled by rank.
 
     >>> news = ["The dam held. Rain fell.", "The old dam held.", "Crews say the dam held."]
     >>> sumfw.summarize(news, selector=Coverage(), words=3).text
@@ -36,6 +38,9 @@ class Coverage:
 
     lead: float = sumfw.option(3.0, "The factor for a document's first sentence.", minimum=0)
     read: float = sumfw.option(0.7, "The factor for a concept that was read.", minimum=0)
+    narrow: float = sumfw.option(
+        0.25, "Favour a query's matches if they are under this share of all.", minimum=0, maximum=1
+    )
     candidates: int = sumfw.option(150, "How many sentences enter the program.", minimum=1)
     nodes: int = sumfw.option(1000, "When branch and bound stops.", minimum=1, maximum=10**9)
 
@@ -45,7 +50,10 @@ class Coverage:
         scores = ranker.rank(context)
         rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
         holdings = weigh(context, rank, self.lead, self.read)
-        weigh_changes(context, budget, rank, holdings)
+        shares = Counter(change_shares(context, rank))
+        if context.query:
+            shares.update(answer_shares(context, self.narrow))
+        add_own_concepts(holdings, budget, shares)
         ranked = best_first(context, scores)
         chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
         for sentence in chosen:
@@ -80,4 +88,4 @@ def _note(sentence: Sentence, holdings: Holdings) -> str:
     heaviest = sorted((unit for unit in held if unit != sentence.text), key=lambda u: -held[u])[:4]
     phrases = (unit if isinstance(unit, tuple) else (unit,) for unit in heaviest)
     named = ", ".join(" ".join(spelling[str(stem)] for stem in phrase) for phrase in phrases)
-    return f"covers what recurs: {named}" if named else "covers the change"
+    return f"covers what recurs: {named}" if named else "says what no other sentence does"

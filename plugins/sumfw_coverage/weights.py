@@ -30,24 +30,35 @@ def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: f
     return {s: {u: weights[u] for u in held[s] if u in weights} for s in context.eligible}
 
 
-def weigh_changes(
-    context: Context, budget: Budget, rank: Mapping[Sentence, float], holdings: Holdings
-) -> None:
-    """Add each change of a read fact as a concept of its own.
+def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentence, float]) -> None:
+    """Give sentences a concept each. At a share of 1 it is worth, word for word, the best one."""
+    rates = (sum(held.values()) / max(1, budget.cost(s)) for s, held in holdings.items())
+    best_rate = max(rates, default=0) or 1
+    for sentence, share in shares.items():
+        if sentence in holdings:
+            holdings[sentence][sentence.text] = share * best_rate * budget.cost(sentence)
 
-    A clear change to the most central fact is worth, word for word, as much as the best sentence.
-    """
-    changed = {s: was for s, was in context.screening.changed.items() if s in holdings}
-    if not changed:
-        return
-    best_rate = max(sum(held.values()) / max(1, budget.cost(s)) for s, held in holdings.items())
+
+def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sentence, float]:
+    """For each change of a read fact: how central the fact is, times how clear the change."""
+    if not context.screening.changed:
+        return {}
     everything = (*context.history, *context.new)
     degrees = context.graph.product(context.rows(everything))(np.ones(len(everything)))
     degree = dict(zip(everything, (degrees / (degrees.max() or 1)).round(9).tolist(), strict=True))
-    for sentence, was in changed.items():
-        centrality = max(degree[sentence], rank[sentence], 1 / (1 + was.position))
-        share = centrality * _clarity(sentence.tokens, was.tokens)
-        holdings[sentence][sentence.text] = share * (best_rate or 1) * budget.cost(sentence)
+    return {
+        s: max(degree[s], rank[s], 1 / (1 + was.position)) * _clarity(s.tokens, was.tokens)
+        for s, was in context.screening.changed.items()
+    }
+
+
+def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
+    """For each match of a query that few sentences match, which centrality would drown out."""
+    relevance = context.graph.relevance(context.rows(context.new))
+    if not 0 < (matching := np.mean(relevance > 0)) < narrow:
+        return {}
+    shares = ((1 - (matching / narrow) ** 2) * relevance / relevance.max()).round(9).tolist()
+    return {s: share for s, share in zip(context.new, shares, strict=True) if share}
 
 
 def _recurring(

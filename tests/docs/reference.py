@@ -93,6 +93,7 @@ def sections():
     yield "## Config keys"
     yield table(OPTION, options(Settings))
     yield table(["Stage", "Default"], [[f"`{k}`", default(v)] for k, v in DEFAULTS.items()])
+    yield "`[reader]` takes the readers' options, and `format` and `encoding` for all of them."
     yield from components()
     yield "## Presets"
     presets = [[f"`{entry.name}`", entry.summary] for entry in BUILT_IN if entry.kind == "preset"]

@@ -65,6 +65,11 @@ def test_of_equal_covers_the_better_ranked_is_chosen():
     assert sumfw.summarize(text, query="repairs", sentences=1).text == "The dam needs repairs."
 
 
+@pytest.mark.parametrize("query", ["volunteers", "bridge", "insurers"])
+def test_a_narrow_query_is_answered(query):
+    assert query in sumfw.summarize(STORY, query=query, words=60).text.lower()
+
+
 def test_a_search_that_is_cut_short_still_fills_the_summary():
     summary = sumfw.Pipeline(selector={"name": "coverage", "nodes": 1}).run(story_task())
     assert 90 <= summary.words <= 100
