@@ -33,7 +33,10 @@ def numbered_lines(path: str | Path) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(lines, 1):
                 with located(f"{path}, line {number}"):
                     _limits.check_size(len(line))
-                if line := line.lstrip("\ufeff").strip():
+                line = line.lstrip("\ufeff").strip()
+                if number == 1 and line in ("[", "{", "[{"):
+                    raise UserError(f"{path}: JSON over many lines; write one object a line")
+                if line:
                     yield number, line
     except (OSError, UnicodeError) as error:
         raise UserError(f"{path}: {getattr(error, 'strerror', error)}") from error

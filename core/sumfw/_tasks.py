@@ -1,6 +1,7 @@
 """Task files: JSON Lines, one task a line, read as a stream."""
 
 import json
+import re
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
@@ -86,6 +87,8 @@ def _fields(record: dict[str, Any], **types: type | tuple[type, ...]) -> dict[st
             if get_close_matches(key, types.keys() - record.keys(), cutoff=0.8):
                 raise unknown("key", spelled, types)
         elif value is not None:
+            if types[key] is int and re.fullmatch(r"\d{1,9}(\.0)?", str(value)):
+                value = int(float(value))  # As a spreadsheet or a data frame writes it.
             if isinstance(value, bool) or not isinstance(value, types[key]):
                 raise UserError(f"`{key}` cannot be {json.dumps(value)[:40]}")
             fields[key] = value

@@ -54,6 +54,17 @@ def test_encodings_and_empty_lines_change_nothing(tasks, encoding):
     assert cli("batch", tasks("", task(1), " ", task(2), "", encoding=encoding)).stdout == clean
 
 
+@pytest.mark.parametrize("words", [7, 7.0, "7"])
+def test_a_whole_number_however_it_is_written(tasks, words):
+    assert records(cli("batch", tasks(task(1, words=words))))[0]["pipeline"]["words"] == 7
+
+
+def test_indented_json_is_one_error(tasks):
+    result = cli("batch", tasks(json.dumps([json.loads(task(1))], indent=2)))
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "one object a line" in result.stderr
+
+
 def test_processes_give_the_same_lines_and_warnings(tasks):
     path = tasks(*(task(n, query="zeppelin" if n == 3 else "rain") for n in range(12)), "{")
     alone, parallel = (cli("batch", path, "--jobs", jobs) for jobs in (1, 2))
