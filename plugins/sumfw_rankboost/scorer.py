@@ -30,7 +30,7 @@ class RankBoost:
     a rank of its passes. So scores hold only within one list. The default model blends `f1`
     (normalised), `concepts`, `terms` and `position`, and was trained on English news.
 
-    >>> news = ["The old dam has held. The rain is over.", "It is said that the dam is old."]
+    >>> news = ["The old dam has held. The rain is over.", "The crews are gone. The dam is old."]
     >>> sumfw.summarize(news, selector="genetic", scorer=RankBoost(), sentences=1).text
     'The old dam has held.'
 
