@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 import sumfw
 import sumfw.testing
-import tiny_stanza
+from helpers import tiny_stanza
+from helpers.written_trees import name, tree
 from sumfw_be.elements import Element, elements_of
 from sumfw_be.matching import recall
 from sumfw_be.metric import BasicElements
 from sumfw_be.terms import Term
 from sumfw_be.trees import read_conllu
 from support import cli
-from written_trees import name, tree
 
 CLOSED = tree("Crews/crew NOUN 2 nsubj, closed/close VERB 0 root, roads/road NOUN 2 obj")
 OPENED = tree("Crews/crew NOUN 2 nsubj, opened/open VERB 0 root, roads/road NOUN 2 obj")

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from helpers.written_trees import tree
 from sumfw_be import treebank
 from sumfw_be.elements import elements_of
 from sumfw_be.matching import recall
 from sumfw_be.trees import read_conllu
 from support import shared
-from written_trees import tree
 
 PAST, PRESENT = "Tense=Past|VerbForm=Part", "Tense=Pres|VerbForm=Part"
 

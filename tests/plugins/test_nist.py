@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
-from nist_samples import DUC_2002, DUC_2007, TAC, TAC_DOCS, duc_topic, gigaword, tar, write
+from helpers.nist_samples import DUC_2002, DUC_2007, TAC, TAC_DOCS, duc_topic, gigaword, tar, write
 from sumfw_nist import corpus
 from sumfw_nist.newswire import articles
 from support import cli

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import sumfw
 import sumfw.testing
-import tiny_stanza
+from helpers import tiny_stanza
 from sumfw_stanza import loading, preprocessor
 from sumfw_stanza.preprocessor import Stanza
 from support import STORY, cli

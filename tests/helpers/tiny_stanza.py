@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from support import shared
+from support import ROOT, shared
 
 SMALL = (
     "--lang en --no_pretrain --no_char --num_layers 1 --hidden_dim 48 --deep_biaff_hidden_dim 32"
@@ -58,7 +58,7 @@ def mock_downloads(monkeypatch):
 @cache
 def _trained(treebank):
     folder = tempfile.TemporaryDirectory(prefix="tiny-stanza-")
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent), "OMP_NUM_THREADS": "1"}
+    environment = os.environ | {"PYTHONPATH": str(ROOT / "tests"), "OMP_NUM_THREADS": "1"}
     command = [sys.executable, __file__, treebank]
     done = subprocess.run(command, cwd=folder.name, env=environment, capture_output=True, text=True)
     if done.returncode:

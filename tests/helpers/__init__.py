@@ -1,0 +1,1 @@
+"""Samples and models that the tests of one or two plugins need."""
