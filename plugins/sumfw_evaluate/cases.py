@@ -1,7 +1,7 @@
 """Stream the tasks, each joined with its summary from every finished run."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import sumfw
@@ -52,15 +52,16 @@ class _Run:
             yield id, Finished(text, origin)
 
 
-def read_cases(tasks: str, runs: Sequence[str], needs_references: bool) -> Iterator[Case]:
+def read_cases(
+    tasks: str, runs: Sequence[str], check: Callable[[sumfw.Task], None]
+) -> Iterator[Case]:
     """The cases in the order of the task file. Any fault is an error that names its line."""
     files = [_Run(path) for path in dict.fromkeys(runs)]
     seen: dict[str, str] = {}
     missing = ""
     for task in sumfw.read_tasks(tasks):
         with located(task.origin):
-            if needs_references:
-                _check_references(task)
+            check(task)
             if files:
                 _check_first(task.id, task.origin, seen)
         summaries = {}
@@ -77,12 +78,14 @@ def read_cases(tasks: str, runs: Sequence[str], needs_references: bool) -> Itera
         raise sumfw.UserError(missing)
 
 
-def held_to_limit(cases: Iterable[Case], words: int | None, cut: bool) -> Iterator[Case]:
-    """Cut the summaries that are over `words` or their task's limit, or warn once for each file."""
+def held_to_limit(
+    cases: Iterable[Case], limit_of: Callable[[sumfw.Task], int | None], cut: bool
+) -> Iterator[Case]:
+    """Cut the summaries that have too many words, or warn once for each file."""
     overlong: Counter[str] = Counter()
     first: dict[str, str] = {}
     for case in cases:
-        limit = words or case.task.words
+        limit = limit_of(case.task)
         if cut and case.summaries and not limit:
             raise sumfw.UserError(f"{case.task.origin}: no `words` to cut at; give --words")
         for path, (text, origin) in case.summaries.items():
@@ -95,7 +98,7 @@ def held_to_limit(cases: Iterable[Case], words: int | None, cut: bool) -> Iterat
         yield case
     for path, count in overlong.items():
         others = f" (and {count - 1} more in this file)" if count > 1 else ""
-        sumfw.warn(f"{first[path]}{others}; length raises recall, and --cut cuts at the limit")
+        sumfw.warn(f"{first[path]}{others}; length raises recall, so consider --truncate")
 
 
 def _id_and_text(record: dict[str, Any]) -> tuple[str, str]:
@@ -113,13 +116,3 @@ def _id_and_text(record: dict[str, Any]) -> tuple[str, str]:
 def _check_first(id: str, origin: str, seen: dict[str, str]) -> None:
     if seen.setdefault(id, origin) != origin:
         raise sumfw.UserError(f"the id {id!r} is already used at {seen[id]}")
-
-
-def _check_references(task: sumfw.Task) -> None:
-    if not task.references:
-        raise sumfw.UserError(
-            f"task {task.id!r} has no `references`; add some, or use --metric novelty"
-        )
-    for number, reference in enumerate(task.references):
-        if not reference.strip():
-            raise sumfw.UserError(f"references[{number}] of task {task.id!r} is empty")

@@ -1,6 +1,6 @@
 """`sumfw evaluate`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -9,11 +9,11 @@ import click
 import sumfw
 from sumfw.cli import PipelineFlags, open_output, parallel_options, pipeline_options, progress
 
-from .cases import Case, held_to_limit, read_cases
+from .cases import held_to_limit, read_cases
 from .experiment import Experiment
 from .formats import SUFFIXES, WRITERS
 from .layout import Table, choose_columns
-from .metrics import metrics_of, needs_references
+from .metrics import metrics_of
 from .plot import check_plottable, plot
 from .results import tally
 from .systems import systems_of
@@ -37,15 +37,12 @@ class InOrder(click.Command):
     "--summaries", multiple=True, type=FILE, help="A finished run: `id` and `text` on each line."
 )
 @click.option(
-    "--cut", is_flag=True, help="Cut finished summaries at the limit; so does --truncate."
-)
-@click.option(
     "--metric",
     "metric_names",
     multiple=True,
     default=["rouge"],
     metavar="NAME",
-    help="Default rouge; repeatable. Its options are --set metric.KEY=VALUE.",
+    help="Default rouge; repeatable. An option is --set metric.KEY=VALUE, or metric.NAME.KEY.",
 )
 @click.option(
     "--sweep",
@@ -55,12 +52,8 @@ class InOrder(click.Command):
     help="A row for each value; repeat it for keys that move in step.",
 )
 @click.option("--plot", "picture", type=NEW_FILE, help="Draw the sweep as PNG, PDF or SVG.")
-@click.option(
-    "--baselines/--no-baselines", default=True, help="Add rows for the references and an oracle."
-)
-@click.option(
-    "--time/--no-time", "timed", default=True, help="Without times, output is repeatable."
-)
+@click.option("--no-baselines", is_flag=True, help="Leave out the references and the oracle.")
+@click.option("--no-time", is_flag=True, help="Leave out the times, so that output is repeatable.")
 @click.option(
     "--measure", "measures", multiple=True, metavar="NAME", help="A column, such as ROUGE-2."
 )
@@ -75,12 +68,11 @@ def evaluate(
     tasks: str,
     summaries: tuple[str, ...],
     order: list[str],
-    cut: bool,
     metric_names: tuple[str, ...],
     sweeps: tuple[str, ...],
     picture: Path | None,
-    baselines: bool,
-    timed: bool,
+    no_baselines: bool,
+    no_time: bool,
     measures: tuple[str, ...],
     statistics: tuple[str, ...],
     format: str | None,
@@ -92,6 +84,7 @@ def evaluate(
     """Compare pipelines (--config) and finished runs (--summaries) on the task file TASKS.
 
     Both options repeat. Rows come in the order given, and each is tested against the first.
+    A finished summary over the limit is scored whole, unless --truncate cuts it.
     """
     _check_targets([output, picture], [tasks, *summaries, *flags.configs])
     if picture:
@@ -102,17 +95,19 @@ def evaluate(
     flags = flags._replace(assignments=tuple(a for a in flags.assignments if a not in of_metrics))
     metrics = metrics_of(metric_names, of_metrics)
     systems = systems_of(flags, summaries, order, sweeps)
-    cut_all = cut or flags.settings.get("truncate", False)
-    experiment = Experiment(systems, metrics, flags.pipelines()[0], baselines, cut_all, timed)
+    common, cut = flags.pipelines()[0], flags.settings.get("truncate", False)
+    experiment = Experiment(systems, metrics, common, not no_baselines, cut, not no_time)
+    limited = flags.settings.keys() & {"words", "sentences"} or any(s.pipeline for s in systems)
 
-    def cases() -> Iterator[Case]:
-        return read_cases(tasks, summaries, any(map(needs_references, metrics)))
+    def limit_of(task: sumfw.Task) -> int | None:
+        """Finished runs alone are not held to the default limit, which nobody has asked for."""
+        return common.for_task(task).config.get("words") if limited else task.words
 
     # Unless it is a pipe, the input is checked first, so that a fault costs no work.
     rereadable = all(Path(path).is_file() for path in (tasks, *summaries))
-    total = sum(1 for _ in cases()) if rereadable else None
-    limited = held_to_limit(cases(), flags.settings.get("words"), cut_all)
-    outcomes = sumfw.map_tasks(experiment.run, limited, jobs=jobs, scheduler=scheduler)
+    total = sum(1 for _ in read_cases(tasks, summaries, experiment.check)) if rereadable else None
+    cases = held_to_limit(read_cases(tasks, summaries, experiment.check), limit_of, cut)
+    outcomes = sumfw.map_tasks(experiment.run, cases, jobs=jobs, scheduler=scheduler)
     outcomes = progress(outcomes, "Evaluating", total)
     first = next(outcomes)
     choose_columns(first.entries[0].scores, measures, statistics)  # A misspelling fails early.

@@ -40,6 +40,21 @@ class Experiment:
     cut: bool
     timed: bool
 
+    def check(self, task: sumfw.Task) -> None:
+        """Refuse a task that cannot be run or scored. This is quick, unlike `run`."""
+        self.common.for_task(task)
+        if any(system.pipeline for system in self.systems) and not _has_text(task):
+            raise sumfw.UserError("no text in `documents`")
+        if not any(getattr(metric, "needs_references", False) for metric in self.metrics):
+            return
+        if not task.references:
+            raise sumfw.UserError(
+                f"task {task.id!r} has no `references`; add some, or use --metric novelty"
+            )
+        for number, reference in enumerate(task.references):
+            if not reference.strip():
+                raise sumfw.UserError(f"references[{number}] of task {task.id!r} is empty")
+
     def run(self, case: Case) -> Outcome:
         with located(case.task.origin):
             common = self.common.for_task(case.task)
@@ -50,7 +65,7 @@ class Experiment:
 
     def _entry(self, system: System, case: Case, task: sumfw.Task) -> Entry:
         if system.pipeline is None:
-            finished = case.summaries[system.summaries or ""]
+            finished = case.summaries[system.summaries]
             with located(finished.origin):
                 return Entry(measure(self.metrics, finished.text, task))
         with located(system.name):
@@ -62,10 +77,15 @@ class Experiment:
     def _baselines(self, task: sumfw.Task, common: sumfw.Pipeline) -> list[Scores]:
         if not (self.baselines and task.references):
             return [{} for _ in BASELINES]
-        return [
-            leave_one_out(self.metrics, task, task.words if self.cut else None),
-            measure(self.metrics, oracle(self.metrics, task, common), task),
-        ]
+        with located("the baseline rows (--no-baselines skips them)"):
+            people = leave_one_out(self.metrics, task, task.words if self.cut else None)
+            if not _has_text(task):  # Finished runs can be scored without their documents.
+                return [people, {}]
+            return [people, measure(self.metrics, oracle(self.metrics, task, common), task)]
+
+
+def _has_text(task: sumfw.Task) -> bool:
+    return any(any(map(str.isalnum, document.text)) for document in task.documents)
 
 
 def _as_seen_by(pipeline: sumfw.Pipeline, task: sumfw.Task) -> sumfw.Task:

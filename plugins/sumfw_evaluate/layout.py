@@ -1,5 +1,6 @@
 """What a table shows, whatever its format: its columns, its cells and the notes under it."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -44,11 +45,16 @@ def choose_columns(
 
 
 def _spelled(what: str, given: Sequence[str], known: Sequence[str]) -> list[str]:
-    spelling = {name.lower(): name for name in known}
+    """The metric's own spelling of each name: "rouge2" is ROUGE-2."""
+
+    def bare(name: str) -> str:
+        return re.sub("[-_ ]", "", name.lower())
+
+    spelling = {bare(name): name for name in known}
     for name in given:
-        if name.lower() not in spelling:
+        if bare(name) not in spelling:
             raise unknown(what, name, spelling.values())
-    return list(dict.fromkeys(spelling[name.lower()] for name in given))
+    return list(dict.fromkeys(spelling[bare(name)] for name in given))
 
 
 class Table(NamedTuple):
@@ -88,6 +94,8 @@ class Table(NamedTuple):
                 f"{mark} marks a difference from {first.system.name}"
                 f" (p < {SIGNIFICANCE}, paired randomization test)."
             )
+        if len(self.signatures) > 1:
+            notes.append("The tasks differ in language, so the means mix several scales.")
         return notes + [
             f"The {row.system.name} row covers {row.tasks:,} of the tasks."
             for row in self.results.rows

@@ -4,11 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-import attrs
-
 import sumfw
 from sumfw.cli import parse_assignments
-from sumfw.toolkit.errors import unknown
 
 
 class Key(NamedTuple):
@@ -22,22 +19,20 @@ Scores = dict[Key, float]
 
 
 def metrics_of(names: Sequence[str], assignments: Sequence[str]) -> list[sumfw.Metric]:
-    """The metrics, with each "metric.OPTION=VALUE" set on those that have the option."""
-    layers = parse_assignments(each.removeprefix("metric.") for each in assignments)
-    options = {key: value for layer in layers for key, value in layer.items()}
-    if len(names) == 1:
-        return [sumfw.create("metric", options | {"name": names[0]})]
-    known = {name: _option_names(sumfw.create("metric", name)) for name in names}
-    for key in sorted(options.keys() - (every := set().union(*known.values()))):
-        raise unknown("metric option", key, every)
-    return [
-        sumfw.create("metric", {key: options[key] for key in options.keys() & own} | {"name": name})
-        for name, own in known.items()
-    ]
-
-
-def needs_references(metric: sumfw.Metric) -> bool:
-    return bool(getattr(metric, "needs_references", False))
+    """The metrics. "metric.KEY=VALUE" is for the first, and "metric.NAME.KEY=VALUE" for any."""
+    specs = {name: {"name": name} for name in names}
+    for layer in parse_assignments(assignments):
+        ((key, value),) = layer["metric"].items()
+        if key in specs and isinstance(value, dict):
+            specs[key] |= value
+        else:
+            specs[names[0]][key] = value
+    try:
+        return [sumfw.create("metric", spec) for spec in specs.values()]
+    except sumfw.UserError as error:
+        if assignments and len(specs) > 1:
+            raise sumfw.UserError(f"{error}; metric.NAME.KEY says which metric") from error
+        raise
 
 
 def signature(metrics: Sequence[sumfw.Metric], language: str) -> str:
@@ -76,8 +71,3 @@ def _finite(value: Any) -> float:
     if not math.isfinite(value):
         raise ValueError(f"{value} is not a score")
     return float(value)
-
-
-def _option_names(metric: Any) -> set[str]:
-    fields = attrs.fields(type(metric)) if attrs.has(type(metric)) else ()
-    return {field.alias for field in fields if field.init}

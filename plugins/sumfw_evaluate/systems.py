@@ -20,7 +20,7 @@ class System(NamedTuple):
 
     name: str
     pipeline: sumfw.Pipeline | None = None
-    summaries: str | None = None
+    summaries: str = ""
     curve: str = ""
     """The name of what a sweep varies, which all of its steps share."""
     step: tuple[tuple[str, str], ...] = ()

@@ -70,11 +70,10 @@ def _documents(corpus: Corpus, key: Key) -> list[Record]:
 
 
 def _query(topic: Topic, part: str) -> str:
-    if part == "both" and topic.title and topic.narrative:
-        return f"{topic.title}{'' if topic.title[-1] in '.?!' else '.'} {topic.narrative}"
-    return {"title": topic.title, "narrative": topic.narrative}.get(
-        part, topic.title + topic.narrative
-    )
+    if part != "both":
+        return topic.title if part == "title" else topic.narrative
+    stop = "." if topic.title and topic.narrative and topic.title[-1] not in ".?!" else ""
+    return f"{topic.title}{stop} {topic.narrative}".strip()
 
 
 def _is_duc_2002(key: Key) -> bool:
@@ -84,7 +83,7 @@ def _is_duc_2002(key: Key) -> bool:
 
 def _usual_models(corpus: Corpus, keys: list[Key], key: Key) -> int:
     """The commonest number of models among the sets of the same year; 2005 gave some sets more."""
-    alike = [k for k in keys if len(k.topic) == len(key.topic) and _year(k) == _year(key)]
+    alike = [k for k in keys if _year(k) == _year(key)]
     return max(multimode(len(corpus.sets[k].models) for k in alike))
 
 

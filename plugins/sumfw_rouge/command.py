@@ -26,7 +26,7 @@ def _spread(args: list[str]) -> Iterator[str]:
     option, values = "", 0
     for argument in args:
         if argument.startswith("-"):
-            option, values = argument, 0
+            option, values = argument.partition("=")[0], argument.count("=")
         else:
             values += 1
         if option == "--reference" and values > 1:

@@ -14,7 +14,6 @@ from .loading import pipeline
 
 _BATCH = 50_000  # Characters handed to Stanza at a time, which bounds its memory.
 _FUNCTION_CLASSES = {"ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ"}
-_SCRIPTS = {"zh-tw": "zh-hant", "zh-hk": "zh-hant", "zh-hant": "zh-hant"}
 
 
 class Passage(NamedTuple):
@@ -63,10 +62,8 @@ class Stanza:
         return [f"{document:C}\n\n" if document.sentences else "" for document in parsed]
 
     def _process(self, texts: Sequence[str], language: str, processors: str) -> Iterator[Any]:
-        code = language.lower().replace("_", "-")
-        code = _SCRIPTS.get(code, code.partition("-")[0])
         for batch in _batches(texts):
-            yield from pipeline(code, processors, self.package, self.folder).bulk_process(batch)
+            yield from pipeline(language, processors, self.package, self.folder).bulk_process(batch)
 
 
 def _passages(sentences: Sequence[sumfw.Sentence]) -> list[Passage]:

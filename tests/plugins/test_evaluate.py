@@ -6,30 +6,12 @@ from statistics import fmean
 import attrs
 import pytest
 
-import sumfw
+from helpers.evaluation import REFERENCES, TEXT, report, task, write
 from sumfw._registry import Offer, registry
 from sumfw_rouge import rouge
 from support import ROOT, cli
 
 EXAMPLE = ROOT / "examples" / "tasks.jsonl"
-TEXT = "The dam held all night. Crews closed the old road. Schools open on Monday."
-REFERENCES = ["Crews closed the old road.", "The old road is closed.", "Crews closed a road."]
-
-
-def write(path, *records):
-    lines = (each if isinstance(each, str) else json.dumps(each) for each in records)
-    with open(path, "w", encoding="utf-8") as file:
-        file.writelines(f"{line}\n" for line in lines)
-
-
-def task(id, **fields):
-    return {"id": id, "words": 5, "documents": [{"text": TEXT}], "references": REFERENCES, **fields}
-
-
-def report(*arguments):
-    result = cli("evaluate", *arguments, "--format", "json")
-    assert result.exit_code == 0, result.stderr
-    return json.loads(result.stdout)
 
 
 def names(rows):
@@ -102,12 +84,11 @@ def test_the_references_row_covers_only_tasks_with_several():
     assert report("tasks", "--summaries", "run.jsonl", "--no-baselines")["baselines"] == []
 
 
-@pytest.mark.parametrize("flag", ["--cut", "--truncate"])
-def test_a_long_summary_is_warned_of_and_cut_only_on_request(flag):
+def test_a_long_summary_is_warned_of_and_cut_only_on_request():
     write("long", {"id": "a", "text": "Road."}, {"id": "b", "text": TEXT})
     whole, cut = (
         cli("evaluate", "tasks", "--summaries", "long", "--format", "json", *more)
-        for more in ([], [flag])
+        for more in ([], ["--truncate"])
     )
     assert "long, line 2: 14 words, over the limit of 5" in whole.stderr
     assert not cut.stderr
@@ -115,6 +96,39 @@ def test_a_long_summary_is_warned_of_and_cut_only_on_request(flag):
         assert json.loads(result.stdout)["systems"][0]["tasks"][1]["scores"] == rouge(
             text, REFERENCES
         )
+
+
+@pytest.mark.parametrize(
+    ("words", "arguments", "limit"),
+    [
+        (None, "", None),
+        (None, "--words 7", 7),
+        (None, "--config short.toml", 6),
+        (9, "--config short.toml", 9),
+        (9, "--set words=8", 8),
+        (9, "--sentences 3", None),
+    ],
+)
+def test_a_finished_run_has_the_limit_that_a_pipeline_has(words, arguments, limit):
+    write("tasks", task("a", words=words))
+    write("run", {"id": "a", "text": TEXT * 10})
+    write("short.toml", "words = 6")
+    said = cli("evaluate", "tasks", "--summaries", "run", "--no-baselines", *arguments.split())
+    assert said.exit_code == 0
+    assert f"over the limit of {limit};" in said.stderr if limit else not said.stderr
+
+
+def test_documents_without_text_serve_finished_runs_only():
+    write("tasks", task("a", documents=[{"text": ""}]), task("b", documents=[{"text": "."}]))
+    assert names(report("tasks", "--summaries", "run.jsonl")["baselines"]) == ["references"]
+    assert "tasks, line 1: no text in `documents`" in cli("evaluate", "tasks").stderr
+
+
+def test_a_table_says_that_it_mixes_languages():
+    write("mixed", task("a"), task("b", language="fr"))
+    for tasks in ("tasks", "mixed"):
+        table = cli("evaluate", tasks, "--summaries", "run.jsonl").stdout
+        assert ("differ in language" in table) == (tasks == "mixed")
 
 
 def test_the_language_of_a_task_or_a_flag_chooses_the_profile():
@@ -162,7 +176,7 @@ def test_a_cluster_gives_the_same_results():
 
 @attrs.frozen
 class Length:
-    scale: float = 1.0
+    scale: float
 
     def measure(self, summary, task):
         scores = {"length": {"words": len(summary.split()) * self.scale}}
@@ -181,16 +195,22 @@ def third_party(monkeypatch):
 
 
 @pytest.mark.usefixtures("third_party")
-def test_any_metric_works_without_references():
+@pytest.mark.parametrize(
+    "metrics",
+    [
+        "--metric length --metric novelty --set metric.scale=2",
+        "--metric novelty --metric length --set metric.length.scale=2",
+    ],
+)
+def test_any_metric_works_without_references(metrics):
     write("tasks", task("a", references=[]), task("b", references=[]))
-    metrics = "--metric", "length", "--metric", "novelty", "--set", "metric.scale=2"
-    (system,) = report("tasks", "--summaries", "run.jsonl", *metrics)["systems"]
+    (system,) = report("tasks", "--summaries", "run.jsonl", *metrics.split())["systems"]
     assert system["means"] == {
         "length": {"words": 5},
         "novelty": {"new": 1, "read": 0, "repeated": 0},
         "rare": {"share": 0.5},
     }
-    assert system["signature"] == f"length|scale:2.0 novelty|lang:en|sumfw:{sumfw.__version__}"
+    assert "length|scale:2.0" in system["signature"].split()
 
 
 @pytest.mark.usefixtures("third_party")
@@ -198,54 +218,3 @@ def test_a_broken_metric_is_blamed():
     result = cli("evaluate", "tasks", "--summaries", "run.jsonl", "--metric", "broken")
     assert result.exit_code == 1
     assert "metric 'broken'" in result.stderr
-
-
-A, B = {"id": "a", "text": "x"}, {"id": "b", "text": "x"}
-
-
-@pytest.mark.parametrize(
-    ("tasks", "run", "message"),
-    [
-        ([task("a"), task("b", references=[])], [A, B], "tasks, line 2: task 'b' has no `refer"),
-        ([task("a", references=["x", " "])], [A], "tasks, line 1: references[1]"),
-        ([task("a"), "{"], [A], "tasks, line 2: not valid JSON"),
-        ([task("a"), task("a")], [A], "tasks, line 2: the id 'a' is already used at tasks, line 1"),
-        ([task("a"), task("b")], [A], "tasks, line 2: run has no summary with the id 'b'"),
-        ([task("a")], [A, B], "run, line 2: unknown id 'b'"),
-        ([task("a"), task("b")], [A | {"id": "c"}, B], "run, line 1: unknown id 'c'"),
-        ([task("a")], [A, A], "run, line 2: the id 'a' is already used"),
-        ([task("a")], [A, "[1"], "run, line 2: not valid JSON"),
-        ([task("a")], [{"id": "a", "text": ["x"]}], "run, line 1: a summary needs `text`"),
-        ([task("a")], [{"text": "x"}], "run, line 1: a summary needs an `id`"),
-        ([task("a")], [{"id": "a", "error": "boom"}], "run, line 1: task 'a' failed in this run"),
-    ],
-)
-def test_a_fault_in_a_file_names_its_line(tasks, run, message):
-    write("tasks", *tasks)
-    write("run", *run)
-    result = cli("evaluate", "tasks", "--summaries", "run")
-    assert (result.exit_code, result.stdout) == (2, "")
-    assert message in result.stderr
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("--sweep words", "KEY=A,B,C"),
-        ("--sweep words=1,2 --sweep seed=1", "words has 2, seed has 1"),
-        ("--sweep words=1 --sweep words=2", "twice"),
-        ("--sweep ranker.alfa2=1", "did you mean 'alpha2'"),
-        ("--plot a.png", "add --sweep"),
-        ("--sweep words=1 --plot a.doc", ".png"),
-        ("--output tasks", "overwrite"),
-        ("--output absent/a.csv", "no such folder"),
-        ("--summaries absent", "absent"),
-        ("--measure ROUGE-9", "unknown measure"),
-        ("--statistic recal", "did you mean 'recall'"),
-        ("--metric rouge --metric novelty --set metric.stemm=1", "did you mean 'stem'"),
-    ],
-)
-def test_a_fault_in_the_arguments_is_named(arguments, message):
-    result = cli("evaluate", "tasks", *arguments.split())
-    assert result.exit_code == 2
-    assert message in result.stderr

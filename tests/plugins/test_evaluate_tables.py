@@ -131,6 +131,7 @@ def test_the_usual_columns_give_way_to_those_asked_for():
     usual = [Key(name, "recall") for name in ("ROUGE-1", "ROUGE-2", "ROUGE-SU4")]
     assert choose_columns(keys, [], []) == [*usual, Key("novelty", "new")]
     assert choose_columns(keys, ["rouge-l"], ["F"]) == [Key("ROUGE-L", "f")]
+    assert choose_columns(keys, ["rouge2"], []) == [Key("ROUGE-2", "recall")]
     assert choose_columns([Key("ROUGE-L", "recall")], [], []) == [Key("ROUGE-L", "recall")]
 
 

@@ -224,7 +224,12 @@ def files(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("files")
 @pytest.mark.parametrize(
     "arguments",
-    ["s --reference a b", "s --reference a --reference b", "--reference a --reference b s"],
+    [
+        "s --reference a b",
+        "s --reference=a b",
+        "s --reference a --reference b",
+        "--reference a --reference b s",
+    ],
 )
 def test_score_takes_references_in_any_form(arguments):
     report = json.loads(cli("score", "--format", "json", *arguments.split()).stdout)
