@@ -10,14 +10,13 @@ import click
 
 import sumfw
 from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, say, working
+from sumfw.toolkit.recall import DEFAULTS
 from sumfw.toolkit.text import printable
 
 from . import manage, updates
 from .database import Mode
 from .sources import Harvest, absolute, lasts
 from .story import Settings, opened
-
-DEFAULTS = {"filters": ["ontopic", "wellformed", "unread"]}
 
 
 @click.command()
@@ -148,7 +147,9 @@ def _report(update: updates.Update, mode: Mode) -> None:
     notes = []
     if update.documents:
         fate = "recorded as read" if mode == "write" else "not recorded"
-        notes.append(f"{manage.counted(update.documents, 'new document')}, {fate}")
+        passed = ", ".join(f"{count:,} {reason}" for reason, count in update.passed_over)
+        counted = manage.counted(update.documents, "new document")
+        notes.append(f"{counted} ({passed}), {fate}" if passed else f"{counted}, {fate}")
     if mode == "write" and update.documents and not update.summary.sentences:
         notes.append("--undo takes that back")
     if mode == "write" and update.more:

@@ -43,7 +43,7 @@ class History:
     def bearing_on(
         self, new: Sequence[sumfw.Sentence], before: int = sys.maxsize
     ) -> list[sumfw.Sentence]:
-        """The read sentences that `recall` finds, or that equal one of `new`, oldest first.
+        """The read sentences that `recall` finds, oldest first.
 
         Only the documents that are numbered below `before` count as read.
         """
@@ -52,10 +52,6 @@ class History:
         rows = db.execute(
             "SELECT id, fingerprint FROM sentences WHERE +document_id < ? ORDER BY id", [before]
         ).fetchall()
-        found = {rows[i][0] for i in recall(new, [row[1] for row in rows], self.query)}
-        same = "SELECT id FROM sentences WHERE digest = ? AND document_id < ?"
-        found.update(number for s in new for (number,) in db.execute(same, [key(s), before]))
-
         document_at = cache(self.story.document)
 
         def load(number: int) -> sumfw.Sentence:
@@ -68,7 +64,7 @@ class History:
             tokens, stems, terms = map(tuple, json.loads(words))
             return sumfw.Sentence(text, document, start, end, position, tokens, stems, terms)
 
-        return [*map(load, sorted(found))]
+        return [load(rows[i][0]) for i in recall(new, [row[1] for row in rows], self.query)]
 
 
 def key(sentence: sumfw.Sentence) -> bytes:

@@ -1,6 +1,7 @@
 """List stories, show their past, and take things back."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -10,7 +11,6 @@ from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.text import printable
 
 from .database import Mode, path_of
-from .sources import absolute
 from .story import Overview, Settings, Story, minute, opened, overviews
 
 
@@ -56,11 +56,11 @@ def undo(name: str) -> None:
 
 
 def drop(name: str, sources: Sequence[str]) -> None:
-    dropped = [absolute(source) for source in sources]
     with existing(name, "write") as (story, settings):
-        for source in dropped:
+        dropped = [each if each in settings.sources else os.path.abspath(each) for each in sources]
+        for given, source in zip(sources, dropped, strict=True):
             if source not in settings.sources:
-                raise unknown("source", source, settings.sources)
+                raise unknown("source", given, settings.sources)
         kept = [source for source in settings.sources if source not in dropped]
         story.remember(name, settings._replace(sources=kept))
     say(f"dropped {', '.join(dropped)}; what was read stays read")

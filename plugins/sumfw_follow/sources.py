@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -16,14 +15,14 @@ from sumfw.toolkit.text import SOURCE_BYTES, walk
 
 def absolute(source: str) -> str:
     """`source` as it can be found again from any folder."""
-    return source if source == "-" or _is_url(source) else os.path.abspath(source)
+    return os.path.abspath(source) if source != "-" and os.path.lexists(source) else source
 
 
 def lasts(source: str) -> bool:
-    """Whether a source can be read another day, as standard input and pipes cannot."""
+    """Whether a source that was read can be read again, as standard input and pipes cannot."""
     if source == "-" or source.startswith(("/dev/stdin", "/dev/fd/", "/proc/")):
         return False
-    return _is_url(source) or os.path.isfile(source) or os.path.isdir(source)
+    return os.path.isfile(source) or os.path.isdir(source) or not os.path.exists(source)
 
 
 class Harvest:
@@ -83,19 +82,15 @@ class Harvest:
 
     def _digest(self, location: str) -> bytes | None:
         """All that decides which texts a file yields. None for what is not a file to be read."""
-        if _is_url(location) or not lasts(location):
+        if not lasts(location):
             return None
         path = Path(location)
         try:
             with path.open("rb") as file:
                 content = file.read(SOURCE_BYTES)
         except OSError:
-            return None  # The reader will name the cause.
+            return None  # A URL, or else the reader will name the cause.
         return sha256(f"{self._options}{path.suffix!a}".encode() + content).digest()
-
-
-def _is_url(source: str) -> bool:
-    return bool(re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", source))
 
 
 def _storable(document: sumfw.Document) -> sumfw.Document:

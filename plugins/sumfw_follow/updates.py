@@ -1,6 +1,8 @@
 """Summarize what a story has not seen, or the rest of its last update, and record it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import attrs
@@ -20,6 +22,8 @@ class Update(NamedTuple):
     """How many documents were recorded as read."""
     more: bool = False
     """Whether `--more` has sentences to show."""
+    passed_over: Sequence[tuple[str, int]] = ()
+    """Each reason for which whole documents were left out, with their number."""
 
 
 def update(pipeline: sumfw.Pipeline, story: Story, harvest: Harvest) -> Update:
@@ -37,7 +41,7 @@ def update(pipeline: sumfw.Pipeline, story: Story, harvest: Harvest) -> Update:
     story.record(summary, documents)
     story.add_files(harvest.files)
     history.add(new)
-    return Update(summary, len(documents), _has_more(context, summary))
+    return Update(summary, len(documents), _has_more(context, summary), _passed_over(context))
 
 
 def more(pipeline: sumfw.Pipeline, story: Story) -> Update:
@@ -50,7 +54,7 @@ def more(pipeline: sumfw.Pipeline, story: Story) -> Update:
     read = History.analysed_by(pipeline, story).bearing_on(new, story.number_of(documents[0]))
     # What was out of date at first still is, though its successor now counts as read.
     at_first = _context(pipeline, new, read).screening.excluded
-    barred = {sentence: why for sentence, why in at_first.items() if not why.soft}
+    barred = {sentence: why for sentence, why in at_first.items() if why.like and not why.soft}
     shown = _behind([pick for page in pages for pick in story.summary(page).sentences], new)
     context = _context(pipeline, new, [*read, *map(attrs.evolve, shown)], barred)
     if not context.eligible:
@@ -95,6 +99,16 @@ def _behind(picks: Sequence[sumfw.Pick], among: Sequence[sumfw.Sentence]) -> lis
 
 def _has_more(context: sumfw.Context, summary: sumfw.Summary) -> bool:
     return bool(context.choose(*_behind(summary.sentences, context.new)).eligible)
+
+
+def _passed_over(context: sumfw.Context) -> list[tuple[str, int]]:
+    documents: Counter[str] = Counter()
+    for _, sentences in groupby(context.new, key=lambda sentence: sentence.document):
+        found = map(context.screening.excluded.get, sentences)
+        reasons = {why.reason if why and not why.soft else "" for why in found}
+        if len(reasons) == 1:
+            documents.update(reasons - {""})
+    return documents.most_common()
 
 
 def _empty(pipeline: sumfw.Pipeline, reason: str) -> Update:

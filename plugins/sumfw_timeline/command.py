@@ -8,11 +8,9 @@ import click
 
 import sumfw
 from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, progress, working
-from sumfw.toolkit.recall import fingerprint, recall
+from sumfw.toolkit.recall import DEFAULTS, fingerprint, recall
 
 from .periods import NAMES, UNDATED, period_of, periods
-
-DEFAULTS = {"filters": ["ontopic", "wellformed", "unread"]}
 
 
 @click.command()
@@ -43,33 +41,17 @@ def _updates(
     for sentence in sentences:
         date = sentence.document.date
         new[period_of(date, by) if date else UNDATED].append(sentence)
-    history = _History(pipeline.query)
+    # Each distinct sentence so far. A period sees only a part, or a year would be quadratic.
+    history: dict[str, sumfw.Sentence] = {}
+    fingerprints: list[bytes] = []
+    query = pipeline.query
     for name in names:
-        if name in new:
-            context = pipeline.context(new[name], history.bearing_on(new[name]))
-            yield attrs.evolve(pipeline.select(context), id=name)
-            history.add(new[name])
-        else:
+        if name not in new:
             yield sumfw.Summary((), name, reason="no documents")
-
-
-@attrs.frozen
-class _History:
-    """The distinct sentences so far. A period sees only a part, or a year would be quadratic."""
-
-    query: sumfw.Sentence | None
-    sentences: list[sumfw.Sentence] = attrs.field(factory=list)
-    fingerprints: list[bytes] = attrs.field(factory=list)
-    positions: dict[str, int] = attrs.field(factory=dict)
-
-    def add(self, sentences: Sequence[sumfw.Sentence]) -> None:
-        for sentence in sentences:
-            if sentence.text not in self.positions:
-                self.positions[sentence.text] = len(self.sentences)
-                self.sentences.append(sentence)
-                self.fingerprints.append(fingerprint(sentence))
-
-    def bearing_on(self, new: Sequence[sumfw.Sentence]) -> list[sumfw.Sentence]:
-        copies = {self.positions[s.text] for s in new if s.text in self.positions}
-        found = copies.union(recall(new, self.fingerprints, self.query))
-        return [self.sentences[position] for position in sorted(found)]
+            continue
+        read = list(history.values())
+        recalled = [read[position] for position in recall(new[name], fingerprints, query)]
+        yield attrs.evolve(pipeline.select(pipeline.context(new[name], recalled)), id=name)
+        for sentence in new[name]:
+            if history.setdefault(sentence.text, sentence) is sentence:
+                fingerprints.append(fingerprint(sentence))

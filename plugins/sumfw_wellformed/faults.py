@@ -92,6 +92,10 @@ def is_cut_short(sentence: sumfw.Sentence) -> bool:
     return sentence.text[-1] in ",;:-–—" or length(sentence) < WHOLE_WORDS
 
 
+def is_question(sentence: sumfw.Sentence) -> bool:
+    return sentence.text.endswith(("?", "？", "؟"))
+
+
 def opens_on_pronoun(sentence: sumfw.Sentence, language: str) -> bool:
     """Whether its subject or its speaker is named only in an earlier sentence."""
     if language == "en" and sentence.text[0] in "\"“'‘":

@@ -1,6 +1,8 @@
 """The `wellformed` filter."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
 import attrs
@@ -18,6 +20,8 @@ FRAGMENT = sumfw.Exclusion("a fragment", soft=True)
 BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
 MILDEST_FIRST = (SHORT, PRONOUN, QUESTION, RUN_ON, QUOTATION, FRAGMENT, BOILERPLATE)
 
+_SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2} ?:")
+
 
 @attrs.frozen
 class Wellformed:
@@ -33,12 +37,35 @@ class Wellformed:
     The time is linear in the new text.
     """
 
+    strict: bool = sumfw.option(
+        False, "Leave room unfilled rather than use questions, boilerplate or cut quotations."
+    )
+
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
         found: list[tuple[sumfw.Sentence, sumfw.Exclusion]] = []
         for _, sentences in groupby(context.new, key=lambda sentence: id(sentence.document)):
             found += _faults(list(sentences), context.language)
         found.sort(key=lambda pair: MILDEST_FIRST.index(pair[1]))
-        return sumfw.Screening(dict(found))
+        excluded = dict(found)
+        if self.strict:
+            excluded |= {
+                s: attrs.evolve(excluded[s], soft=False) for s in _padding(excluded, context)
+            }
+        return sumfw.Screening(excluded)
+
+
+def _padding(
+    excluded: Mapping[sumfw.Sentence, sumfw.Exclusion], context: sumfw.Context
+) -> list[sumfw.Sentence]:
+    """A cut quotation is still worth showing if it changes a fact, or is all the news there is."""
+    poor = (QUESTION, BOILERPLATE, QUOTATION)
+    has_better = any(excluded.get(sentence) not in poor for sentence in context.eligible)
+    return [
+        sentence
+        for sentence, fault in excluded.items()
+        if fault in poor
+        and (fault != QUOTATION or (has_better and sentence not in context.screening.changed))
+    ]
 
 
 def _faults(
@@ -48,7 +75,7 @@ def _faults(
     # A missing stop or capital means something only where the writer uses them.
     stopless = _exceptions([s for s in sentences if faults.lacks_stop(s)], sentences)
     uncapitalised = _exceptions([s for s in sentences if faults.lacks_capital(s)], sentences)
-    quoted = _quotation_pieces(sentences)
+    quoted, asked = _quotation_pieces(sentences), _interviewers_turns(sentences)
     for sentence in sentences:
         length = faults.length(sentence)
         if faults.is_boilerplate(sentence):
@@ -59,7 +86,7 @@ def _faults(
             yield sentence, QUOTATION
         elif length > faults.MOST_WORDS:
             yield sentence, RUN_ON
-        elif sentence.text.endswith(("?", "？", "؟")):
+        elif faults.is_question(sentence) or sentence in asked:
             yield sentence, QUESTION
         elif faults.opens_on_pronoun(sentence, language):
             yield sentence, PRONOUN
@@ -69,6 +96,25 @@ def _faults(
 
 def _exceptions(some: list[sumfw.Sentence], among: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:
     return set(some) if len(some) < len(among) / 2 else set()
+
+
+def _interviewers_turns(sentences: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:
+    """The paragraphs under a label, such as "Q:", most of whose paragraphs ask something."""
+    turns: dict[str, list[list[sumfw.Sentence]]] = defaultdict(list)
+    turn: list[sumfw.Sentence] = []
+    for before, sentence in pairwise([sentences[0], *sentences]):
+        if before is sentence or "\n" in sentence.document.text[before.end : sentence.start]:
+            turn = []
+            if speaker := _SPEAKER.match(sentence.text):
+                turns[speaker[0]].append(turn)
+        turn.append(sentence)
+    return {
+        sentence
+        for own in turns.values()
+        if sum(any(map(faults.is_question, turn)) for turn in own) > max(1, len(own) / 2)
+        for turn in own
+        for sentence in turn
+    }
 
 
 def _quotation_pieces(sentences: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:

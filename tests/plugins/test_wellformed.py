@@ -74,3 +74,23 @@ def test_the_mildest_faults_come_back_first():
 
 def test_three_short_sentences_are_all_kept():
     assert len(sumfw.summarize("Rain fell. It rose. Crews left.").sentences) == 3
+
+
+@pytest.mark.parametrize("label", ["Q:", "Ann Lee:", "((Ed))", "[Host]"])
+def test_all_that_an_interviewer_says_is_a_question(label):
+    turns = ["When did the dam fail?", "The town was dark. Who came?", "Tell me about the night."]
+    text = "".join(f"{label} {turn}\n\nBo: The crews came by boat at dawn.\n\n" for turn in turns)
+    found = faults(text)
+    assert set(found.values()) == {wellformed.QUESTION}
+    assert len(found) == 4 and not any("Bo:" in sentence for sentence in found)
+
+
+def test_strict_leaves_room_unfilled_but_loses_no_news():
+    def summary(text, read=()):
+        filters = ["unread", {"name": "wellformed", "strict": True}]
+        return sumfw.summarize(text, read=read, filters=filters).text
+
+    cut, padding = 'The toll rose to 40," said Lee.', "Who knew of it? Sign up for our newsletter."
+    assert summary(f"{GOOD} It held. {cut}\n\n{padding}").split() == f"{GOOD} It held.".split()
+    assert summary(f"{GOOD} {cut}\n\n{padding}", read=GOOD) == cut
+    assert cut in summary(f"{GOOD} {cut}", read=cut.replace("40", "12"))

@@ -12,6 +12,9 @@ from scipy.sparse import csr_array
 
 from .._model import Sentence
 
+DEFAULTS = {"filters": ["ontopic", "unread", {"name": "wellformed", "strict": True}]}
+"""The config of such commands: where there is little news, a summary is short and not padded."""
+
 RECENT = 1000
 """The last sentences read, which are always recalled."""
 NEAREST = 8
@@ -38,7 +41,8 @@ def fingerprint(sentence: Sentence) -> bytes:
 def recall(new: Sequence[Sentence], read: Sequence[bytes], query: Sentence | None) -> list[int]:
     """The positions in `read`, in order, of the recent, the near and the topical sentences.
 
-    The search covers all of `read`, so how long ago a sentence was read does not hide it.
+    The search covers all of `read`, so how long ago a sentence was read does not hide it,
+    and a copy of a new sentence is always found.
     """
     older = max(len(read) - RECENT, 0)
     found = set(range(older, len(read)))
@@ -58,7 +62,9 @@ def recall(new: Sequence[Sentence], read: Sequence[bytes], query: Sentence | Non
                 rows, counts = shared.indices[span][near], shared.data[span][near]
                 # Among equals prefer the shorter sentence, and then the later.
                 nearest = rows[np.lexsort((-rows, lengths[rows], -counts))]
-                found.update(nearest[: np.clip(np.sum(counts == terms), NEAREST, WHOLE)].tolist())
+                whole = counts == terms
+                found.update(nearest[: np.clip(whole.sum(), NEAREST, WHOLE)].tolist())
+                found.update(rows[whole & (lengths[rows] == terms)].tolist())
     return sorted(found)
 
 
