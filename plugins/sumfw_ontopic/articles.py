@@ -23,14 +23,6 @@ class Article:
     """The terms of its title and first sentence, which say what it is about."""
     counts: Counter[str]
 
-    @property
-    def names(self) -> set[str]:
-        """The capitalised terms within its first sentence, days of the week aside."""
-        first = self.sentences[0]
-        words = list(zip(first.tokens, first.stems, strict=True))[1:]
-        capitalised = (stem for token, stem in words if token not in first.text)
-        return {stem for stem in capitalised if stem in first.terms and not stem.endswith("day")}
-
     def dwells_on(self, forms: frozenset[str]) -> bool:
         if not forms.isdisjoint(self.opening):
             return True
@@ -61,6 +53,16 @@ def _terms(sentence: sumfw.Sentence) -> Sequence[str]:
     if sentence.words == sentence.text.count(" ") + 1:
         return sentence.terms
     return (*sentence.terms, *han_pairs(sentence))
+
+
+def names(sentences: Iterable[sumfw.Sentence]) -> set[str]:
+    """The terms that are capitalised within a sentence, days of the week aside."""
+    return {
+        stem
+        for sentence in sentences
+        for token, stem in zip(sentence.tokens[1:], sentence.stems[1:], strict=True)
+        if token not in sentence.text and stem in sentence.terms and not stem.endswith("day")
+    }
 
 
 def han_pairs(sentence: sumfw.Sentence) -> list[str]:

@@ -7,7 +7,7 @@ import attrs
 import sumfw
 
 from .aliases import with_aliases
-from .articles import Article, articles, likeness, vocabulary
+from .articles import Article, articles, likeness, names, vocabulary
 from .topic import Topic, topic_of
 
 OFF_TOPIC = sumfw.Exclusion("off topic")
@@ -24,6 +24,8 @@ ALIKE = 0.2
 """A document with this cosine to the examples is part of the story if it touches the query,"""
 VERY_ALIKE = 0.3
 """and with this one, even if it does not."""
+KINDRED = 0.15
+"""This one is enough if it names several people or places, and all are in the examples."""
 FAMILIAR = 0.3
 """Elsewhere, a sentence is on topic if this share of its terms are typical of the examples."""
 
@@ -33,8 +35,8 @@ class OnTopic:
     """Pass over documents, and parts of documents, that have nothing to do with the query.
 
     A document is on topic if it dwells on most of the query's words, or on an acronym that the
-    texts use for them, or if it is much like the documents that do. If it strays, only the
-    passages that touch the query are kept. With no query, nothing is passed over.
+    texts use for them, or if it has the words or the cast of the documents that do. If it strays,
+    only the passages that touch the query are kept. With no query, nothing is passed over.
 
     >>> news = ["The river flood closed the bridge.", "The river festival opens in May."]
     >>> sumfw.summarize(news, query="river flood", filters=["ontopic"]).text
@@ -52,14 +54,19 @@ class OnTopic:
         about = {article for article in known if topic.is_subject_of(article)}
         examples = [a for a in known if a in about and _is_example(topic, a)]
         typical = vocabulary(examples, known)
-        cast = set().union(*(example.names for example in examples))
+        leads = names(example.sentences[0] for example in examples)
+        known_terms = set().union(*(example.counts for example in examples))
 
         kept: set[sumfw.Sentence] = set()
         for article, cosine in zip(new, likeness(new, examples, known), strict=True):
             density = _density(topic, article)
             alike = cosine >= (ALIKE if density >= SELDOM else VERY_ALIKE)
             dense = density >= THROUGHOUT or examples == [article]  # None to compare with.
-            if (article in about and dense) or (alike and _is_same_story(topic, article, cast)):
+            if (
+                (article in about and dense)
+                or (alike and _is_same_story(topic, article, leads))
+                or (cosine >= KINDRED and _has_same_cast(article, known_terms))
+            ):
                 kept.update(article.sentences)
             elif article in about:
                 kept.update(_passages(topic, article, typical))
@@ -75,9 +82,16 @@ def _is_example(topic: Topic, article: Article) -> bool:
     return _density(topic, article) >= (EXEMPLARY if again else THROUGHOUT)
 
 
-def _is_same_story(topic: Topic, article: Article, cast: set[str]) -> bool:
+def _is_same_story(topic: Topic, article: Article, leads: set[str]) -> bool:
     """Two earthquakes are told in like words, but with other names."""
-    return topic.is_named_in(article) or len(article.names & cast) > len(article.names) / 2
+    own = names(article.sentences[:1])
+    return topic.is_named_in(article) or len(own & leads) > len(own) / 2
+
+
+def _has_same_cast(article: Article, known_terms: set[str]) -> bool:
+    """The report that a strike is over need not say "strike", but it brings in nobody new."""
+    cast = names(article.sentences)
+    return len(cast) > 3 and cast <= known_terms
 
 
 def _passages(topic: Topic, article: Article, typical: set[str]) -> Iterator[sumfw.Sentence]:

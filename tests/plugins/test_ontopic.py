@@ -74,6 +74,16 @@ def test_a_document_like_those_on_topic_is_kept():
     assert kept([new, FOOTBALL], "flood", read=read) == [new]
 
 
+def test_a_sequel_is_known_by_its_cast():
+    read = (
+        "A ferry strike shut Port Ellery on Monday. The strike was called by Maria Okafor,"
+        " after talks on pay broke down. Northline, which runs the ferry, offered 3 percent."
+    )
+    sequel = "Crews at Port Ellery accepted 6 percent from Northline today, said Maria Okafor."
+    other = "Crews at Port Ellery rescued a whale today with Ben Ames, said Maria Okafor."
+    assert kept([sequel, other, FOOTBALL], "ferry strike", read=read) == [sequel]
+
+
 @pytest.mark.parametrize(
     ("language", "query", "wanted", "other"),
     [
