@@ -1,5 +1,6 @@
 """The files in folders and in tar archives, which NIST nests. Nothing is unpacked to disk."""
 
+import os
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -33,16 +34,24 @@ class File(NamedTuple):
 
 def files_in(location: Path) -> Iterator[File]:
     """Each file at or under `location`, in a stable order."""
-    for path in _walk(location) if location.is_dir() else [location]:
+    for path in _walk(location, set()) if location.is_dir() else [location]:
         # "." has no name, and a folder's name says which document set it holds.
-        named = path.resolve() if path.parent.name in ("", "..") else path
+        named = Path(os.path.abspath(path)) if path.parent.name in ("", "..") else path
         yield from _unpacked(File(named, partial(open, path, "rb")), DEPTH)
 
 
-def _walk(folder: Path) -> list[Path]:
-    """Every file that is not hidden; NIST's names end in anything."""
-    paths = (path for path in folder.rglob("*") if path.is_file())
-    return sorted(path for path in paths if not _is_hidden(path.relative_to(folder)))
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Every file that is not hidden, since NIST's names end in anything. Links are followed."""
+    seen.add(folder.resolve())
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise sumfw.UserError(f"{folder}: {error.strerror}") from error
+    for path in paths:
+        if path.is_file():
+            yield path
+        elif path.is_dir() and path.resolve() not in seen:
+            yield from _walk(path, seen)
 
 
 def _is_hidden(path: PurePath) -> bool:

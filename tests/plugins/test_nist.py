@@ -265,6 +265,14 @@ def test_what_cannot_make_a_right_task_is_an_error(run, tmp_path, files, said):
     assert said in result.stderr
 
 
+def test_links_are_followed_but_not_in_circles(run, tmp_path):
+    (links := tmp_path / "links").mkdir()
+    (tmp_path / "data").mkdir()
+    (links / "data").symlink_to(write(tmp_path / "data", TAC))
+    (links / "again").symlink_to(links)
+    assert cli("import", links).stdout == run(TAC).stdout
+
+
 def test_too_much_text_is_refused(run, monkeypatch):
     monkeypatch.setattr(corpus, "CHARACTERS", 500)
     assert "over 500 characters" in run(TAC).stderr
