@@ -103,5 +103,7 @@ def _elements(metric: BasicElements, text: str, language: str) -> tuple[Element,
 
 def _jackknifed(scores: list[float]) -> float:
     """The mean of the best score, with each reference left out in turn."""
-    best, second, *_ = sorted(scores * (2 if len(scores) == 1 else 1), reverse=True)
+    if len(scores) == 1:
+        return scores[0]
+    second, best = sorted(scores)[-2:]
     return ((len(scores) - 1) * best + second) / len(scores)

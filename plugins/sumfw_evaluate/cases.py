@@ -81,24 +81,30 @@ def read_cases(
 def held_to_limit(
     cases: Iterable[Case], limit_of: Callable[[sumfw.Task], int | None], cut: bool
 ) -> Iterator[Case]:
-    """Cut the summaries that have too many words, or warn once for each file."""
-    overlong: Counter[str] = Counter()
-    first: dict[str, str] = {}
+    """Cut the summaries that have too many words, or warn of them; and warn of empty ones."""
+    first: dict[tuple[str, str], str] = {}  # By file and advice, so that each is said once.
+    counts: Counter[tuple[str, str]] = Counter()
     for case in cases:
         limit = limit_of(case.task)
         if cut and case.summaries and not limit:
             raise sumfw.UserError(f"{case.task.origin}: no `words` to cut at; give --words")
         for path, (text, origin) in case.summaries.items():
-            if limit and (length := count_words(text)) > limit:
-                if cut:
-                    case.summaries[path] = Finished(first_words(text, limit), origin)
-                else:
-                    overlong[path] += 1
-                    first.setdefault(path, f"{origin}: {length} words, over the limit of {limit}")
+            if not (length := count_words(text)):
+                fault, advice = "an empty summary", "it counts in the mean"
+            elif not limit or length <= limit:
+                continue
+            elif cut:
+                case.summaries[path] = Finished(first_words(text, limit), origin)
+                continue
+            else:
+                fault = f"{length} words, over the limit of {limit}"
+                advice = "length raises recall, and --truncate cuts at the limit"
+            first.setdefault((path, advice), f"{origin}: {fault}")
+            counts[path, advice] += 1
         yield case
-    for path, count in overlong.items():
+    for (path, advice), count in counts.items():
         others = f" (and {count - 1} more in this file)" if count > 1 else ""
-        sumfw.warn(f"{first[path]}{others}; length raises recall, so consider --truncate")
+        sumfw.warn(f"{first[path, advice]}{others}; {advice}")
 
 
 def _id_and_text(record: dict[str, Any]) -> tuple[str, str]:

@@ -112,6 +112,8 @@ def evaluate(
     first = next(outcomes)
     choose_columns(first.entries[0].scores, measures, statistics)  # A misspelling fails early.
     results = tally(systems, chain([first], outcomes))
+    if not results.keys:
+        raise sumfw.UserError(f"{tasks}: no task got a score from {', '.join(metric_names)}")
     table = Table(results, choose_columns(results.keys, measures, statistics))
     with open_output(output) as out:
         WRITERS[format or SUFFIXES.get(output.suffix.lower() if output else "", "text")](table, out)

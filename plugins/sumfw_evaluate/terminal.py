@@ -56,5 +56,6 @@ def _grid(table: Table, columns: range, separator: str, width: int) -> Grid:
 
 def _shown(cell: Cell, separator: str) -> Text:
     mean = Text(cell.mean + ("*" if cell.significant else " "), "bold" if cell.best else "")
-    interval = cell.interval.replace(", ", "-").strip("[]")
+    # A dash is shorter, but not beside a minus sign.
+    interval = cell.interval if "-" in cell.interval else cell.interval[1:-1].replace(", ", "-")
     return Text.assemble(mean, (separator + interval, "dim") if interval else "")

@@ -118,6 +118,12 @@ def test_a_finished_run_has_the_limit_that_a_pipeline_has(words, arguments, limi
     assert f"over the limit of {limit};" in said.stderr if limit else not said.stderr
 
 
+def test_empty_summaries_get_one_warning():
+    write("run", {"id": "a", "text": ""}, {"id": "b", "text": "\n"})
+    (warning,) = cli("evaluate", "tasks", "--summaries", "run").stderr.splitlines()
+    assert "run, line 1: an empty summary (and 1 more" in warning
+
+
 def test_documents_without_text_serve_finished_runs_only():
     write("tasks", task("a", documents=[{"text": ""}]), task("b", documents=[{"text": "."}]))
     assert names(report("tasks", "--summaries", "run.jsonl")["baselines"]) == ["references"]
@@ -188,9 +194,14 @@ class Broken:
         return {"broken": {"value": float("nan")}}
 
 
+class Silent:
+    def measure(self, summary, task):
+        return {}
+
+
 @pytest.fixture
 def third_party(monkeypatch):
-    for name, metric in {"length": Length, "broken": Broken}.items():
+    for name, metric in {"length": Length, "broken": Broken, "silent": Silent}.items():
         monkeypatch.setitem(registry().offers["metric"], name, [Offer(metric, "'test'")])
 
 
@@ -214,7 +225,14 @@ def test_any_metric_works_without_references(metrics):
 
 
 @pytest.mark.usefixtures("third_party")
-def test_a_broken_metric_is_blamed():
-    result = cli("evaluate", "tasks", "--summaries", "run.jsonl", "--metric", "broken")
-    assert result.exit_code == 1
-    assert "metric 'broken'" in result.stderr
+@pytest.mark.parametrize(("metric", "code"), [("broken", 1), ("silent", 2)])
+def test_a_metric_that_gives_no_number_is_named(metric, code):
+    result = cli("evaluate", "tasks", "--summaries", "run.jsonl", "--metric", metric)
+    assert (result.exit_code, result.stdout) == (code, "")
+    assert metric in result.stderr
+
+
+@pytest.mark.usefixtures("third_party")
+def test_a_negative_interval_is_readable():
+    arguments = "--summaries", "run.jsonl", "--metric", "length", "--set", "metric.scale=-1"
+    assert "[-3.000, -2.000]" in cli("evaluate", "tasks", *arguments).stdout
