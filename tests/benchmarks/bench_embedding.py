@@ -1,13 +1,17 @@
-"""The memory of the embedding graph, on as many vectors as the stories have sentences."""
+"""What the `embedding` similarity costs beside `tf`, and the memory of its graph."""
 
 import sys
+from importlib.util import find_spec
 
-import harness
+from harness import CORPORA, process, report, seconds
 
-BUILD = """
+import sumfw
+
+VECTORS = 20_000  # Time is quadratic in it, and memory linear.
+GRAPH = f"""
 import numpy as np
 from sumfw_embedding.graph import NeighbourGraph
-vectors = np.random.default_rng(0).standard_normal((58_000, 384), np.float32)
+vectors = np.random.default_rng(0).standard_normal(({VECTORS}, 384), np.float32)
 vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
 graph, rows = NeighbourGraph.of(vectors, vectors[:1]), np.arange(len(vectors))
 graph.product(rows)(np.ones(len(rows)))
@@ -15,10 +19,25 @@ graph.pairs(rows[::2], rows[1::2], 0)
 """
 
 
+def task_seconds(similarity):
+    """The best of two runs, so that loading the model does not count."""
+    task = next(sumfw.read_tasks(CORPORA / "multiling-en.jsonl"))
+    pipeline = sumfw.Pipeline(similarity=similarity)
+    return seconds(lambda: pipeline.run(task), repeats=2)
+
+
 def main():
-    seconds, peak = harness.process(sys.executable, "-c", BUILD)
-    name = "Embedding graph of 58,000 random vectors, GB"
-    harness.report(name, peak, f"{seconds:.0f} s, without the model", at_most=1.5)
+    if not find_spec("sentence_transformers"):
+        print('skipped `embedding`: it needs pip install "sumfw[embeddings]"', file=sys.stderr)
+        return
+    # First, since a child's peak counts the memory of its parent, which torch will fill.
+    taken, peak = process(sys.executable, "-c", GRAPH)
+    report(
+        f"Embedding graph of {VECTORS:,} random vectors, GB", peak, f"{taken:.0f} s", at_most=1.5
+    )
+    plain, neural = task_seconds("tf"), task_seconds("embedding")
+    detail = f"{neural:.2f} s against {plain:.2f} s"
+    report("Ten articles with `embedding`: times slower than `tf`", neural / plain, detail)
 
 
 if __name__ == "__main__":
