@@ -1,10 +1,11 @@
 """Whether one sentence adds anything to another. Every doubt is settled as "it may"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from .english import DOUBTS, LINKS, PREPOSITIONS, QUALIFIERS, SAID, SWEEPING, TIMES
+from .english import COLOUR, DOUBTS, LINKS, PREPOSITIONS, QUALIFIERS, SAID, SWEEPING, TIMES, TITLES
 from .wording import Wording
 
 LONGEST = 200  # Longer sentences are only compared whole, since aligning them is quadratic.
@@ -23,12 +24,19 @@ def adds_nothing(new: Wording, old: Wording, language: str) -> bool:
     return new_speaker <= old_speaker and _shortens(new_claim, old_claim)
 
 
-def is_clauses_of(new: Wording, old: Wording) -> bool:
-    """Whether `new` is a run of whole clauses of `old`."""
+def is_only_shorter(new: Wording, old: Wording, language: str) -> bool:
+    """Whether `new` is `old` with a cut that we cannot judge: it is neither old nor changed."""
     size = len(new.words)
-    return any(
-        at + size in old.breaks and old.words[at : at + size] == new.words for at in old.breaks
-    )
+    if any(at + size in old.breaks and old.words[at : at + size] == new.words for at in old.breaks):
+        return language != "en" or not DOUBTS.intersection(old.words)
+    rest = iter(old.words)
+    if language != "en" or not all(word in rest for word in new.words):
+        return False
+    dropped = Counter(old.words) - Counter(new.words)
+    slight = dropped.total() <= 2 and not dropped.keys() & PREPOSITIONS
+    telling = dropped.keys() & (QUALIFIERS | DOUBTS) or SWEEPING.intersection(old.words)
+    is_words = all(map(str.isalpha, dropped))
+    return not telling and ((slight and is_words) or old.words[:size] == new.words)
 
 
 def _squashed(sentence: Wording) -> str:
@@ -96,7 +104,7 @@ def _is_detail(old: Wording, start: int, end: int) -> bool:
     if SWEEPING.intersection((*old.words[:start], *dropped)):
         return False
     if end in old.breaks:  # The end of a clause.
-        return first in PREPOSITIONS
+        return first in PREPOSITIONS and first != "to"  # "Closed to lorries" is not closed.
     if start in old.breaks and (last == SAID or (last in ("and", "but") and start == 0)):
         return last == SAID or end - 1 in old.breaks
     if QUALIFIERS.intersection(dropped) or _ADJUNCTS.intersection(dropped[1:]) - TIMES:
@@ -104,5 +112,5 @@ def _is_detail(old: Wording, start: int, end: int) -> bool:
     if first in _ADJUNCTS:  # A phrase inside a clause.
         return len(dropped) > 1 or first in TIMES
     modifies_next = old.words[end] not in _ADJUNCTS | QUALIFIERS | LINKS
-    most = 3 if start in old.breaks else 2  # A title and a first name may open a clause.
-    return len(dropped) <= most and modifies_next and all(map(str.isalpha, dropped))
+    titled = len(dropped) <= 4 and TITLES.intersection(dropped) and all(map(str.isalpha, dropped))
+    return modifies_next and (COLOUR.issuperset(dropped) or bool(titled))

@@ -15,7 +15,7 @@ TAGS = (
 )
 """Verbs that do so before "that" or in a closing tag, but elsewhere may be the news."""
 
-IDLE = _words("a an the that also has have had meanwhile however")
+IDLE = _words("a an the that also meanwhile however")
 """Words whose coming or going changes no fact."""
 
 DOUBTS = _words(
@@ -24,7 +24,7 @@ DOUBTS = _words(
     " alleged allegedly allegation allegations reportedly apparently supposedly unconfirmed"
     " unverified possibly perhaps maybe probably fear fears feared believe believes believed"
     " suspect suspects suspected hope hopes hoped predict predicts predicted expect expects"
-    " expected doubt doubts doubted disputed retracted"
+    " expected doubt doubts doubted disputed retracted presumed should barring case"
 )
 """Words that put a whole sentence in doubt, from wherever they stand."""
 
@@ -37,11 +37,28 @@ QUALIFIERS = SWEEPING | _words(
     " ex deputy vice acting assistant future almost nearly barely hardly scarcely rarely seldom"
     " partly partially temporarily briefly more less fewer least most some half over under up"
     " down out off above below before after against non anti un minus negative again yet still"
-    " longer possessive and or but north south east west"
+    " longer possessive and or but north south east west mostly largely draft interim"
+    " tentative provisional preliminary elect quarter semi"
 )
-"""Words that cannot be dropped from inside a clause without changing it."""
+"""Words whose loss is known to change a clause."""
+
+COLOUR = _words(
+    "very large huge massive big small tiny major powerful strong heavy severe violent devastating"
+    " deadly fierce old historic ancient famous wooden busy crowded remote rural coastal local"
+    " nearby northern southern eastern western central senior top veteran young elderly rescue"
+    " emergency government health city state now already currently officially formally further"
+)
+"""Modifiers whose loss is known not to. Of any other we cannot tell."""
+
+TITLES = _words(
+    "mr mrs ms dr sir professor president minister chancellor governor mayor senator chief judge"
+    " general captain master chairman chairwoman director spokesman spokeswoman secretary"
+)
 
 DAYS = _words("today yesterday tomorrow monday tuesday wednesday thursday friday saturday sunday")
+MONTHS = _words(
+    "january february march april may june july august september october november december"
+)
 TIMES = DAYS | _words("tonight overnight this last next earlier later early late")
 PREPOSITIONS = _words("in on at near during for from to with by of across along since amid")
 LINKS = _words("and but while as after before because when where which who although though so")
@@ -61,6 +78,7 @@ SCALES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9,
 _MONTH = (
     r"(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 )
+_DONE = "said|told|hit|set|cut|put|shut|left|lost|won|made|held|sent|found|paid|built|spread|struck"
 
 SPELLINGS = [
     (r"^[A-Z][\w ,.]{2,30} \((?:[A-Z]{2,4}|Reuters)\) ?[-–—]+|^(?:UPDATE|BREAKING):", ""),
@@ -80,6 +98,12 @@ SPELLINGS = [
     (r"(?i)'re\b", " are"),
     (r"(?i)'ll\b", " will"),
     (r"(?i)'ve\b", " have"),
+    (
+        r"(?i)\bha(?:s|ve|d) (?=(?:\w+ly |also |now |not |already )?(?:\w+(?:ed|en|wn|ght)|"
+        + _DONE
+        + r")\b)",
+        "",
+    ),
     (r"(?i)'s\b", " possessive"),
     (r"(?i)\baccording to\b|\btold (?:reporters|journalists)\b", SAID),
     (r"(?i)%|\bper cent\b", " percent"),

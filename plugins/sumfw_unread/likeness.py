@@ -1,14 +1,20 @@
 """Whether two sentences are versions of one statement."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 from operator import eq
 
-from .english import DAYS
+from sumfw.toolkit.words import stop_words
+
+from .english import DAYS, MONTHS, NUMBERS
 from .wording import Wording
 
 Words = Sequence[str]
+
+_WORD = re.compile(r"\w+")
+_NOT_NAMES = DAYS.union(MONTHS, NUMBERS, stop_words("en"))
 
 
 def share(a: Wording, b: Wording) -> float:
@@ -34,6 +40,17 @@ def same_subject(new_terms: Words, old_terms: Words) -> bool:
     asked = set(_frame(new_terms)) - {"#"}
     added = len(asked.difference(old_terms))
     return added <= 1 or 2 * added < len(asked)
+
+
+def new_figure(a: Wording, b: Wording) -> bool:
+    """Whether either has a figure that the other lacks."""
+    return "#" in _frame(list(set(a.words) ^ set(b.words)))
+
+
+def has_own_name(text: str, other: str) -> bool:
+    """Whether `text` has a capitalised word, not a day or a number, that `other` lacks."""
+    capitalised = {word.lower() for word in _WORD.findall(text) if word[0].isupper()}
+    return bool(capitalised.difference(_WORD.findall(other.lower()), _NOT_NAMES))
 
 
 def _alike_at_start(a: Words, b: Words) -> int:

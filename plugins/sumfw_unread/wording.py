@@ -11,7 +11,7 @@ from sumfw.toolkit.words import tokenize
 from . import english
 
 _CLAUSE_END = re.compile(r"(?<!\d)[,:]|[,:](?!\d)|[;()\[\]—，；：、،]|\s[-–]+\s|--")
-_SYMBOL = re.compile(r"[$¢-¥₠-⃀%‰<>≤≥±+]|(?<![\w.,])[-−–](?=\d)|\?(?=\W*$)")
+_SYMBOL = re.compile(r"[$¢-¥₠-⃀%‰<>≤≥±+]|(?<![0-9A-Za-z.,])[-−–](?=\d)|\?(?=\W*$)")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _SPELLINGS = [(re.compile(pattern), spelt) for pattern, spelt in english.SPELLINGS]
 _NUMERAL = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3}){1,5}|[1-9]\d{0,17}|0)(?:\.\d{1,9})?")
@@ -37,7 +37,8 @@ def wording(text: str, language: str) -> Wording:
     words: list[str] = []
     breaks = {0}
     for clause in _CLAUSE_END.split(text):
-        words += _english(tokenize(clause)) if language == "en" else tokenize(clause)
+        tokens = tokenize(clause.casefold())
+        words += _english(tokens) if language == "en" else tokens
         breaks.add(len(words))
     return Wording(tuple(words), frozenset(breaks))
 

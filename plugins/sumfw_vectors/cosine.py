@@ -20,7 +20,9 @@ class Tf:
     A product with the graph costs one pass over the terms of the text.
     """
 
-    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> sumfw.Graph:
+    def build(
+        self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None
+    ) -> sumfw.Graph:
         return _graph(_counts(sentences, query))
 
 
@@ -31,7 +33,9 @@ class TfIdf:
     A term in m of n sentences weighs ln(1 + n / m), which stays positive when m = n.
     """
 
-    def build(self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None) -> sumfw.Graph:
+    def build(
+        self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None
+    ) -> sumfw.Graph:
         counts = _counts(sentences, query)
         frequency = np.bincount(counts[:-1].indices, minlength=counts.shape[1])
         counts.data *= np.log1p(max(len(sentences), 1) / np.maximum(frequency, 1))[counts.indices]

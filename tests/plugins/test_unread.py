@@ -1,5 +1,6 @@
 import datetime
 import json
+import re
 
 import attrs
 import pytest
@@ -91,6 +92,7 @@ CHANGES = [
     ("South Korea signed the treaty on Monday.", "Korea signed the treaty on Monday."),
     ("The gale harmed a few boats.", "The gale harmed few boats."),
     ("Anna Berg will lead the port.", "Karl Moen will lead the port."),
+    ("The old mayor had cancer.", "The old mayor has cancer."),
     ("The mayor refused to resign.", "The mayor resigned."),
     (
         "The death toll from the gale rose to 12 on Monday, officials said.",
@@ -135,6 +137,8 @@ def test_the_recorded_cases():
         ("de", "Der Bau kostet 1.500 Euro am Tag.", "Der Bau kostet 1,500 Euro am Tag.", "changed"),
         ("zh", "洪水造成12人死亡。", "洪水造成40人死亡。", "changed"),
         ("zh", "洪水造成12人死亡。", "洪水造成12人死亡。", "repeat"),
+        ("zh", "今晚气温降至-5度。", "今晚气温降至5度。", "changed"),
+        ("de", "Die Straße ist heute gesperrt.", "DIE STRASSE IST HEUTE GESPERRT.", "repeat"),
         ("hi", "पुल आज नहीं खुला।", "पुल आज खुला।", "changed"),
     ],
 )
@@ -193,9 +197,45 @@ def test_a_repeat_is_found_among_many_shorter_sentences_with_its_terms():
     assert status(read, "The pier will close.") == "repeat"
 
 
-def test_undated_near_copies_conflict():
+def test_of_undated_figures_the_one_given_last_wins():
     new = [f"The flood has killed {n} people in the valley." for n in (12, 40)]
-    assert len(sumfw.summarize(new).sentences) == 1
+    assert sumfw.summarize(new).text == new[1]
+
+
+def test_near_copies_in_one_document_conflict():
+    text = " ".join(f"The flood has killed {n} people in the valley." for n in (12, 40))
+    assert len(sumfw.summarize(text).sentences) == 1
+
+
+def test_like_events_in_two_places_are_both_news():
+    first = "Three people were hurt in the fire at the port in Oslo on Monday, police said."
+    second = "Nine people were hurt in the fire at the port in Riga on Monday, police said."
+    assert len(sumfw.summarize([dated(1, first), dated(2, second)]).sentences) == 2
+
+
+def test_a_fact_that_changes_back():
+    is_open, closed = (f"The airport is {state} to all flights." for state in ("open", "closed"))
+    days = [dated(1, is_open), dated(2, closed), dated(3, is_open)]
+    (pick,) = sumfw.summarize(days[2], read=days[:2]).sentences
+    assert (pick.text, pick.was) == (is_open, closed)
+    assert sumfw.summarize(days[1:], read=days[0]).text == ""
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        "The miners are [presumed ]dead after the blast.",
+        "The fire is [mostly ]contained, officials said.",
+        "The fire is [scantly ]contained, officials said.",
+        "Spain reached the [quarter-]final on Sunday.",
+        "The outbreak reached [New ]Mexico on Monday.",
+        "The president[-elect] signed the order on Monday.",
+        "The airport is closed[ to private jets].",
+        "[Should talks fail, ]the strike will begin on Monday.",
+    ],
+)
+def test_a_cut_that_may_change_the_claim_is_kept(read):
+    assert status(re.sub(r"[][]", "", read), re.sub(r"\[.*]", "", read)) != "repeat"
 
 
 def test_read_articles_planted_among_the_new_are_never_chosen():
