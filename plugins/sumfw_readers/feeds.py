@@ -19,6 +19,10 @@ from .web import TimedOut
 
 # Some feeds write an emoji as two references to surrogates, at which feedparser gives up.
 _HALF_CHARACTER = rb"(?i)&#(?:xd[89a-f][0-9a-f]{2}|5(?:5[3-9]|6\d|7[0-3])\d\d);"
+# What publishing systems add below a teaser.
+_TRAILER = r"""(?x) (?: \n The\ post\ .{1,300}\ (?:appeared\ first|first\ appeared)\ on\ .{1,100}
+    | (?<=[.…!?\]\n]) \ ? \[? (?:Continue\ reading|Read\ [Mm]ore|Read\ the\ full\ \w+)
+      (?:\ [“"].{1,300}[”"])? \W{,5} ) \Z"""
 
 
 @attrs.frozen
@@ -71,7 +75,7 @@ def _document(entry: Any, source: sumfw.Source, number: int) -> sumfw.Document:
     bodies = [*entry.get("content", []), entry.get("summary_detail")]
     link = _link(entry, source)
     return sumfw.Document(
-        max(map(_text, bodies), key=len) or title,
+        re.sub(_TRAILER, "", max(map(_text, bodies), key=len)).strip() or title,
         entry.get("id") or link or f"{source.name}#{number}",
         title or None,
         _date(entry),

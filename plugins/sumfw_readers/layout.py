@@ -8,6 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from .hyphens import unwrap
+from .markup import ends_sentence, item
 
 _BULLET = re.compile(r"[•◦▪■●‣∙\uf0a7\uf0b7]\s*")
 _NUMBERED = re.compile(r"(?:[-–*]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]) ")
@@ -43,7 +44,7 @@ def blocks_of(lines: Sequence[Line]) -> list[Line]:
             blocks.append([line])
     texts = unwrap([[line.text for line in block] for block in blocks])
     return [
-        block[0]._replace(text=text[bullet.end() :] if (bullet := _BULLET.match(text)) else text)
+        block[0]._replace(text=item(text[dot.end() :]) if (dot := _BULLET.match(text)) else text)
         for block, text in zip(blocks, texts, strict=True)
         if not _CONTENTS.search(block[-1].text)
     ]
@@ -55,10 +56,6 @@ def body_size(lines: Sequence[Line]) -> float:
     for line in lines:
         characters[line.size] += len(line.text)
     return max(characters, key=characters.__getitem__)
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
 
 
 def _is_below(line: Line, above: Line) -> bool:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from .layout import Line, body_size, ends_sentence
+from .layout import Line, body_size
+from .markup import ends_sentence
 
 _ROWS = 3
 _PAGE_NUMBER = r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )?

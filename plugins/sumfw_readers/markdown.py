@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import attrs
@@ -11,10 +10,14 @@ import sumfw
 
 from .dates import Dated
 from .kinds import decoded
-from .markup import heading, one_line, paragraphs, text_of, web_link, without_pictures
+from .markup import heading, item, one_line, paragraphs, text_of, web_link, without_pictures
 
 if TYPE_CHECKING:
+    from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
+
+MARKS = 5_000
+"""Brackets and emphasis marks in one paragraph; the parser is very slow on more."""
 
 _FRONT_MATTER = r"""(?msx) \A\s* (?:---|\+\+\+) [ \t]*\n
     (?= (?:[ \t]*(?:\#[^\n]*)?\n)*+ (?: ["']?[\w -]+["']?\ *[:=] | --- ) )
@@ -47,6 +50,7 @@ class Markdown(Dated):
 
         fields, body = _split(without_pictures(decoded(source)))
         parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
+        parser.core.ruler.before("inline", "limit", _check_marks)
         blocks = [(tag, text) for tag, text in _blocks(parser.parse(body)) if text]
         text = paragraphs(heading(text) if _is_heading(tag) else text for tag, text in blocks)
         title = fields.get("title") or next((t for tag, t in blocks[:2] if _is_heading(tag)), None)
@@ -65,13 +69,25 @@ def _split(text: str) -> tuple[dict[str, str], str]:
     return fields, text[front.end() :]
 
 
+def _check_marks(state: "StateCore") -> None:
+    for token in state.tokens:
+        if token.type == "inline" and sum(map(token.content.count, "[<*_~`&")) > MARKS:
+            raise sumfw.UserError(
+                f"the paragraph {token.content[:20]!r}... is over the limit of {MARKS:,} marks"
+                " of Markdown syntax; to read it as plain text, use --set reader.format=txt"
+            )
+
+
 def _blocks(tokens: Sequence["Token"]) -> Iterator[tuple[str, str]]:
     """Each block's HTML tag and text."""
-    for opening, token in pairwise([None, *tokens]):
-        if token and token.type == "html_block":
+    items = 0  # Those that are open.
+    for index, token in enumerate(tokens):
+        items += token.nesting * (token.tag == "li")
+        if token.type == "html_block":
             yield from (("p", text) for text in text_of(token.content).split("\n\n"))
-        elif opening and token and token.children:
-            yield opening.tag, _inline(token.children)
+        elif token.children:
+            tag, text = tokens[index - 1].tag, _inline(token.children)
+            yield tag, item(text) if items and tag == "p" else text
 
 
 def _is_heading(tag: str) -> bool:

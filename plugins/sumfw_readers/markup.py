@@ -20,11 +20,16 @@ _UNSEEN = frozenset(
 
 def text_of(html: str) -> str:
     """The paragraphs and headings of `html`, without code blocks and struck-out text."""
+    # Events, not a tree, since a tree silently loses what is nested too deep.
+    return str(parse_into(_Prose(), f"<body>{html}"))
+
+
+def parse_into(target: object, html: str) -> object:
+    """Call the methods of an lxml parser `target` for `html`, and give what its `close` returns."""
     from lxml import etree
 
-    # Events, not a tree, since a tree silently loses what is nested too deep.
-    parser = etree.HTMLParser(target=_Prose(), encoding="utf-8", huge_tree=True)
-    return str(etree.fromstring(b"<body>" + html.encode(errors="replace"), parser))
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+    return etree.fromstring(html.encode(errors="replace"), parser)
 
 
 def paragraphs(blocks: Iterable[str]) -> str:
@@ -40,6 +45,16 @@ def one_line(text: str) -> str:
 def heading(text: str) -> str:
     """`text` without its final punctuation, by which a preprocessor knows it for no sentence."""
     return one_line(text).rstrip(" .:!?。：！？؟।")
+
+
+def item(text: str) -> str:
+    """A list item. Without a stop it needs its bullet, or it could be taken for a heading."""
+    text = one_line(text)
+    return text if not text or ends_sentence(text) else f"• {text}"
+
+
+def ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
 
 
 def web_link(url: str | None) -> str | None:
@@ -65,8 +80,7 @@ class _Prose:
     def __init__(self) -> None:
         self._blocks: list[str] = []
         self._pieces: list[str] = []
-        self._unseen = 0
-        self._headings = 0
+        self._unseen = self._headings = self._items = 0
 
     def start(self, tag: str, _attributes: object) -> None:
         if tag == "br":
@@ -89,9 +103,10 @@ class _Prose:
             self._end_block()
         self._unseen += step * (tag in _UNSEEN)
         self._headings += step * (tag in _HEADINGS)
+        self._items += step * (tag == "li")
 
     def _end_block(self) -> None:
         # One <br> only wraps a line; two make a blank line, which ends the paragraph.
         blocks = re.split(r"\n\s*\n", "".join(self._pieces))
-        self._blocks += map(heading, blocks) if self._headings else blocks
+        self._blocks += map(heading if self._headings else item if self._items else str, blocks)
         self._pieces.clear()

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sized
 from typing import Any
 
 import attrs
@@ -11,7 +11,7 @@ import sumfw
 
 from .dates import Dated, date_line
 from .kinds import decoded, kind_of
-from .markup import one_line, text_of, web_link, without_pictures
+from .markup import one_line, parse_into, text_of, web_link, without_pictures
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
 # What the page itself marks as hidden, struck out, code, or no part of the article.
@@ -23,7 +23,7 @@ _ASIDES = f"""//nav | //aside | //footer | //dialog | //button | //figcaption | 
     | //sup[.//a[starts-with(@href, '#')]]"""
 # A page or fragment with none of this has no menus to take away.
 _FURNITURE = "(//a[@href] | //body//*[@class or @id] | //header | //article | //main)[1]"
-_DEPTH = 250
+_DEPTH, _ATTRIBUTES = 250, 1000
 _DATE_NAMES = (
     "article:published_time datepublished og:published_time citation_publication_date"
     " citation_date dc.date.issued dcterms.issued dc.date dcterms.date pubdate publishdate"
@@ -64,12 +64,28 @@ def _parse(html: str) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)
     # As browsers do, read on past an early </html>. lxml refuses control characters.
     html = re.sub(r"(?i)</(?:body|html)\s*>|[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", html)
-    page = lxml.etree.fromstring(html.encode(errors="replace") + b" ", parser)
-    if page is None:
-        return lxml.html.Element("html")
-    if page.xpath(f"(//*[not(*)][ancestor::*[{_DEPTH}]])[1]"):
-        raise sumfw.UserError(f"its elements are nested deeper than the limit of {_DEPTH}")
-    return page
+    parse_into(_Limits(), f"{html} ")
+    page = lxml.etree.fromstring(f"{html} ".encode(errors="replace"), parser)
+    return lxml.html.Element("html") if page is None else page
+
+
+class _Limits:
+    """A parser's target that refuses what a tree would cut short, or take minutes to hold."""
+
+    depth = 0
+
+    def start(self, tag: str, attributes: Sized) -> None:
+        self.depth += 1
+        if self.depth > _DEPTH:
+            raise sumfw.UserError(f"its elements are nested deeper than the limit of {_DEPTH}")
+        if len(attributes) > _ATTRIBUTES:
+            raise sumfw.UserError(f"<{tag:.20}> is over the limit of {_ATTRIBUTES:,} attributes")
+
+    def end(self, _tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        pass
 
 
 def _article(page: Any) -> str:

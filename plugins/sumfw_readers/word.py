@@ -14,11 +14,12 @@ from sumfw.toolkit.text import SOURCE_BYTES
 
 from .dates import Dated
 from .kinds import OFFICE, refuse_unread
-from .markup import heading, one_line, paragraphs
+from .markup import heading, item, one_line, paragraphs
 from .plain import title_of
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_W}tab": " ", f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}noBreakHyphen": "-"}
+_NUMBERING = f"{_W}pPr/{_W}numPr"
 # Deleted and moved text, and the second copy of a text box that is kept for old versions of Word.
 _UNSEEN = ".//w:del | .//w:moveFrom | .//w:rt | .//*[local-name()='Fallback']"
 _HIDDEN = ".//w:r[w:rPr/*[self::w:vanish or self::w:strike][not(@w:val='0' or @w:val='false')]]"
@@ -77,8 +78,9 @@ def _blocks(document: Any) -> Iterator[tuple[str, str]]:
     for paragraph in root.iter(f"{_W}p"):
         style = styles.get(paragraph.style, "")
         if not re.match(_NOT_PROSE, style):
-            text = "".join(_pieces(paragraph))
-            yield from ((style, block) for block in re.split(r"\n\s*\n", text))
+            is_listed = style.startswith("list") or paragraph.find(_NUMBERING) is not None
+            for text in re.split(r"\n\s*\n", "".join(_pieces(paragraph))):
+                yield style, item(text) if is_listed and not _is_heading(style) else text
 
 
 def _pieces(element: Any) -> Iterator[str]:

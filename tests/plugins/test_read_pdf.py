@@ -141,7 +141,7 @@ def test_a_footnote_does_not_cut_the_sentence_above_it():
 
 def test_bullets_are_paragraphs_and_contents_are_left_out():
     lines = column("Rain . . . . . . . . 2", "• the quay is shut", "• the bridge is open")
-    assert read(pdf(lines)).text == "the quay is shut\n\nthe bridge is open"
+    assert read(pdf(lines)).text == "• the quay is shut\n\n• the bridge is open"
 
 
 def test_title_and_date():

@@ -200,3 +200,29 @@ PIECES = "<p> </p> <a href=x> <html> <body> <nav> <!-- <q> <del> <table> <td> <h
 def test_any_markup_gives_tidy_paragraphs(pieces, name):
     for paragraph in read(name, "".join(pieces)).text.split("\n\n"):
         assert paragraph == " ".join(paragraph.split())
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        ("a.md", f"## Notes\n\n- No ferry before Friday\n\n{BODY}"),
+        ("a.html", f"<h2>Notes</h2><ul><li>No ferry before Friday</ul><p>{BODY}"),
+        ("a.html", page(f"<ul><li>No ferry before Friday</ul><p>{BODY}")),
+    ],
+)
+def test_a_list_item_without_a_stop_is_not_lost_as_a_heading(name, markup):
+    sentences = sumfw.Pipeline().analyse([read(name, markup)])
+    assert [sentence.text for sentence in sentences] == ["No ferry before Friday", BODY]
+
+
+@pytest.mark.parametrize(
+    ("name", "markup"),
+    [
+        *(("a.md", unit * 6000) for unit in ["[", "![a", "*a ", "[a]("]),
+        ("a.html", f"<p {' '.join(f'a{n}=1' for n in range(2000))}>"),
+    ],
+    ids=lambda value: value[:6],
+)
+def test_markup_that_would_take_minutes_is_refused(name, markup):
+    with pytest.raises(sumfw.UserError, match="over the limit"):
+        read(name, markup + BODY)

@@ -139,6 +139,21 @@ def test_an_entry_is_a_document_and_its_link_is_not_followed(site, feed):
     assert site.asked == ["/feed"]
 
 
+@pytest.mark.parametrize(
+    ("description", "text"),
+    [
+        ("<p>It held.</p><p>The post <a>Dam</a> appeared first on <a>News</a>.</p>", "It held."),
+        ("It held and &hellip; <a>Continue reading &rarr;</a>", "It held and …"),
+        ("<p>It held.</p><a>Read more...</a>", "It held."),
+        ("Children now read more.", "Children now read more."),
+        ("It held. Read more books, he said.", "It held. Read more books, he said."),
+    ],
+)
+def test_a_teasers_trailer_is_left_out(site, description, text):
+    feed = site.add("/feed", rss(f"<description><![CDATA[{description}]]></description>"))
+    assert sumfw.read(feed)[0].text == text
+
+
 def test_full_text_fetches_each_article_and_keeps_the_teaser_of_a_dead_one(site, caplog):
     links = site.add("/dead", status=404), site.add("/dam", HTML)
     feed = site.add("/feed", rss(*map(item, links)))

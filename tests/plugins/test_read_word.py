@@ -48,6 +48,12 @@ def test_the_body_and_tables_are_read_in_order_without_headers():
     )
 
 
+def test_a_list_item_without_a_stop_keeps_a_bullet():
+    document = docx.Document()
+    document.add_paragraph("No ferry today", style="List Number")
+    assert read(saved(document)).text == "• No ferry today"
+
+
 def run(text, properties=""):
     return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
