@@ -12,6 +12,8 @@ NEAR = 3
 """An alias stands within this many terms of a query word,"""
 OFTEN = 0.1
 """in this share of its uses in documents on the topic,"""
+PROVEN = 3
+"""or this many times, since an alias that has caught on is mostly used alone,"""
 LOYAL = 1 / 3
 """and this share of the documents that use it mention the query."""
 COINED = 4
@@ -32,7 +34,7 @@ def with_aliases(topic: Topic, articles: Sequence[Article]) -> Topic:
     def is_alias(term: str) -> bool:
         using = [article for article in articles if term in article.counts]
         return (
-            beside[term] >= OFTEN * sum(article.counts[term] for article in about)
+            beside[term] >= min(PROVEN, OFTEN * sum(article.counts[term] for article in about))
             and sum(term in article.counts for article in mentioning) >= LOYAL * len(using)
             and (_is_acronym(term, mentioning) or (asks_acronym and _is_rare(term, mentioning)))
             and any(article.dwells_on(frozenset([term])) for article in using)

@@ -14,11 +14,12 @@ from . import faults
 PRONOUN = sumfw.Exclusion("about someone or something named elsewhere", soft=True)
 QUESTION = sumfw.Exclusion("a question", soft=True)
 QUOTATION = sumfw.Exclusion("part of a longer quotation", soft=True)
+BROKEN_OFF = sumfw.Exclusion("broken off", soft=True)
 RUN_ON = sumfw.Exclusion("a run-on", soft=True)
 SHORT = sumfw.Exclusion("too short to stand alone", soft=True)
 FRAGMENT = sumfw.Exclusion("a fragment", soft=True)
 BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
-MILDEST_FIRST = (SHORT, PRONOUN, QUESTION, RUN_ON, QUOTATION, FRAGMENT, BOILERPLATE)
+MILDEST_FIRST = (SHORT, PRONOUN, QUESTION, RUN_ON, QUOTATION, BROKEN_OFF, FRAGMENT, BOILERPLATE)
 
 _SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2} ?:")
 
@@ -38,7 +39,7 @@ class Wellformed:
     """
 
     strict: bool = sumfw.option(
-        False, "Leave room unfilled rather than use questions, boilerplate or cut quotations."
+        False, "Leave room unfilled rather than use questions, boilerplate or cut sentences."
     )
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
@@ -57,14 +58,15 @@ class Wellformed:
 def _padding(
     excluded: Mapping[sumfw.Sentence, sumfw.Exclusion], context: sumfw.Context
 ) -> list[sumfw.Sentence]:
-    """A cut quotation is still worth showing if it changes a fact, or is all the news there is."""
-    poor = (QUESTION, BOILERPLATE, QUOTATION)
+    """A cut sentence is still worth showing if it changes a fact, or is all the news there is."""
+    cut = (QUOTATION, BROKEN_OFF)
+    poor = (QUESTION, BOILERPLATE, *cut)
     has_better = any(excluded.get(sentence) not in poor for sentence in context.eligible)
     return [
         sentence
         for sentence, fault in excluded.items()
         if fault in poor
-        and (fault != QUOTATION or (has_better and sentence not in context.screening.changed))
+        and (fault not in cut or (has_better and sentence not in context.screening.changed))
     ]
 
 
@@ -80,6 +82,8 @@ def _faults(
         length = faults.length(sentence)
         if faults.is_boilerplate(sentence):
             yield sentence, BOILERPLATE
+        elif sentence is sentences[-1] and sentence.text.rstrip("])").endswith(("…", "...")):
+            yield sentence, BROKEN_OFF  # As a feed's teaser is.
         elif sentence in uncapitalised or (sentence in stopless and faults.is_cut_short(sentence)):
             yield sentence, FRAGMENT
         elif sentence in quoted:

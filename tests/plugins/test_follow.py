@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
+from sumfw.toolkit.recall import DEFAULTS
 from support import STORY, cli
 
 FLOOD = "The flood has killed 12 people in the valley."
@@ -54,10 +55,21 @@ def stories():
 
 def test_an_update_equals_a_run_given_what_was_read():
     follow(*ARTICLES[:5])
-    filters = ["ontopic", "wellformed", "unread"]
-    expected = sumfw.summarize(ARTICLES[5:], read=ARTICLES[:5], filters=filters)
+    expected = sumfw.summarize(ARTICLES[5:], read=ARTICLES[:5], config=DEFAULTS)
     assert follow(*ARTICLES[5:])["text"] == expected.text != ""
     assert follow()["reason"].startswith("nothing new")
+
+
+def test_documents_passed_over_are_counted():
+    files = save("a.txt", FLOOD), save("b.txt", SCHOOLS)
+    assert "2 new documents (1 off topic)" in cli("follow", "s", *files, "--query", "flood").stderr
+    assert news("--more", "--query", "") == [SCHOOLS]
+
+
+def test_a_cut_quotation_waits_for_more():
+    cut = 'The pumps came far too late," said Lee.'
+    assert news(save("a.txt", FLOOD, cut, "Who is to blame for it?")) == [FLOOD]
+    assert news("--more") == [cut]
 
 
 def test_sources_and_options_are_remembered_from_any_folder(monkeypatch):

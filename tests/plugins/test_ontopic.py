@@ -54,6 +54,12 @@ def test_an_acronym_is_learnt_from_what_was_read():
     assert kept([new, FOOTBALL], "coronavirus pandemic") == []
 
 
+def test_an_acronym_is_not_forgotten_once_it_catches_on():
+    read = [f"{NAMING} {'Wards are full of COVID-19 cases. ' * 20}Day {n}." for n in range(3)]
+    new = "Schools shut as COVID-19 spreads."
+    assert kept([new, FOOTBALL], "coronavirus", read=read) == [new]
+
+
 def test_what_an_acronym_stands_for_is_learnt_too():
     read = "Cases of COVID-19 rose. Doctors say COVID-19, a coronavirus disease, spreads fast."
     new = "Schools shut as the coronavirus spreads."

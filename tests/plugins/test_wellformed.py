@@ -22,6 +22,7 @@ def faults(text, **settings):
         (f"The road {'and the lane ' * 25}are shut.", wellformed.RUN_ON),
         ('The road is unsafe," said Lee.', wellformed.QUOTATION),
         ("When did you hear of the flood?", wellformed.QUESTION),
+        ("Crews expect to make two trips a day and […]", wellformed.BROKEN_OFF),
         ("The mayor gave these reasons:", wellformed.FRAGMENT),
         ("A boat on the flooded high street", wellformed.FRAGMENT),
         ("and then the water rose again.", wellformed.FRAGMENT),
@@ -82,7 +83,8 @@ def test_all_that_an_interviewer_says_is_a_question(label):
     text = "".join(f"{label} {turn}\n\nBo: The crews came by boat at dawn.\n\n" for turn in turns)
     found = faults(text)
     assert set(found.values()) == {wellformed.QUESTION}
-    assert len(found) == 4 and not any("Bo:" in sentence for sentence in found)
+    assert len(found) == 4
+    assert not any("Bo:" in sentence for sentence in found)
 
 
 def test_strict_leaves_room_unfilled_but_loses_no_news():
