@@ -3,7 +3,9 @@
 import json
 import math
 from collections.abc import Mapping
+from enum import Enum
 from functools import cache
+from numbers import Integral, Real
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import attrs
@@ -44,7 +46,7 @@ def create(kind: str, spec: object) -> Any:
     options = dict(spec)
     name = options.pop("name", None)
     if not isinstance(name, str):
-        raise UserError(f"a {kind} needs a `name`")
+        raise UserError(f"a {kind} needs a `name`; an object's options are set when it is made")
     cls = registry().load(kind, name)
     if not hasattr(cls, METHODS[kind]):
         plugin = registry().find(kind, name).plugin
@@ -61,7 +63,7 @@ def describe(kind: str, component: object) -> dict[str, Any]:
     names = [name for name, named in offers if any(o.target in (cls, path) for o in named)]
     values = {name: getattr(component, field.name) for name, field in options_of(cls).items()}
     table = {name: value for name, value in values.items() if value is not None}
-    return {"name": min(names, default=path), **json.loads(json.dumps(table, default=str))}
+    return {"name": min(names, default=path), **json.loads(json.dumps(table, default=_plain))}
 
 
 def options_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
@@ -99,6 +101,10 @@ def type_name(wanted: object) -> str:
     return wanted.__name__ if isinstance(wanted, type) else str(wanted).replace("typing.", "")
 
 
+def _plain(value: object) -> object:
+    return value.value if isinstance(value, Enum) else str(value)
+
+
 def _convert(name: str, value: object, wanted: Any) -> object:
     if wanted is None or (type(value) in (bool, int, str) and type(value) in _members(wanted)):
         return value  # The usual case, which spares the import of cattrs.
@@ -123,10 +129,11 @@ def _converter() -> Any:
     import cattrs
 
     # By itself cattrs would take "false" for True and 1.5 for 1.
-    accepted = {bool: (bool,), int: (int,), float: (int, float), str: (str, int, float)}
+    accepted: dict[type, Any] = {bool: bool, int: Integral, float: Real, str: str | Real}
 
     def strictly(value: Any, wanted: type) -> object:
-        if type(value) not in accepted[wanted] or (wanted is float and not math.isfinite(value)):
+        fits = isinstance(value, accepted[wanted]) and isinstance(value, bool) == (wanted is bool)
+        if not fits or (wanted is float and not math.isfinite(value)):
             raise TypeError(value)
         return wanted(value)
 

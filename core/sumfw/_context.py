@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_GRAPH, _ROWS = object(), object()  # Keys that no component can use by chance.
+
 
 @attrs.frozen
 class Exclusion:
@@ -29,6 +32,10 @@ class Exclusion:
     """Whether to let it back in when too little is left to fill the summary."""
 
 
+def _groups(groups: Iterable[Iterable[Sentence]]) -> Sequence[Sequence[Sentence]]:
+    return tuple(map(tuple, groups))
+
+
 @attrs.frozen
 class Screening:
     """What filters found among the new sentences."""
@@ -37,7 +44,7 @@ class Screening:
     """Soft exclusions are lifted in this order, so give the least objectionable first."""
     changed: Mapping[Sentence, Sentence] = attrs.field(factory=dict)
     """Each sentence that alters a fact, with the read sentence that it alters."""
-    conflicts: Sequence[Sequence[Sentence]] = ()
+    conflicts: Sequence[Sequence[Sentence]] = attrs.field(default=(), converter=_groups)
     """Pairs, or larger groups, of which a summary may hold only one."""
 
 
@@ -81,13 +88,13 @@ class Context:
     @property
     def graph(self) -> Graph:
         """The similarities among all sentences, read and new. It is built on first use."""
-        return self.cached("graph", lambda: self._similarity.build(self._everything, self.query))
+        return self.cached(_GRAPH, lambda: self._similarity.build(self._everything, self.query))
 
     def rows(self, sentences: Iterable[Sentence]) -> Rows:
         """The rows of `graph` that stand for `sentences`."""
         import numpy as np
 
-        index = self.cached("rows", lambda: {s: row for row, s in enumerate(self._everything)})
+        index = self.cached(_ROWS, lambda: {s: row for row, s in enumerate(self._everything)})
         return np.fromiter(map(index.__getitem__, sentences), np.intp)
 
     def rivals(self, sentence: Sentence) -> set[Sentence]:
@@ -123,7 +130,8 @@ class Context:
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Compute a value once for this context and all that derive from it.
 
-        Use it to keep costly work, or a warm start, between the calls of one summary.
+        Use it to keep costly work, or a warm start, between the calls of one summary. All
+        components share the keys, so put the component itself in yours.
         """
         if key not in self._cache:
             self._cache[key] = compute()
@@ -131,7 +139,8 @@ class Context:
 
     def report(self, stage: str, **facts: bool | float | str) -> None:
         """Add `facts` to the summary's diagnostics, under `stage`."""
-        self.diagnostics.setdefault(stage, {}).update(facts)
+        plain = json.dumps(facts, default=lambda value: value.tolist())  # numpy's become Python's.
+        self.diagnostics.setdefault(stage, {}).update(json.loads(plain))
 
     @cached_property
     def _eligible(self) -> frozenset[Sentence]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 import attrs
 
 from ._components import describe
-from ._context import Context, Screening
+from ._context import Context, Exclusion, Screening
 from ._errors import Error, PluginError
 from ._model import Budget, Sentence
+from ._protocols import Pairs
 from ._registry import registry
 
 if TYPE_CHECKING:
-    from ._protocols import Filter, Floats, Graph, Ranker, Scorer, Selector, Similarity
+    from ._protocols import Filter, Floats, Graph, Ranker, Rows, Scorer, Selector, Similarity
 
 
 class Breach(Exception):
@@ -27,9 +28,9 @@ def blamed(kind: str, component: object) -> Iterator[None]:
     """Turn whatever goes wrong inside into an error that names `component`."""
     try:
         yield
-    except (Error, OSError):
-        raise
     except Exception as error:
+        if isinstance(error, Error) or (kind == "writer" and isinstance(error, OSError)):
+            raise  # A full disk is not the writer's fault.
         name = describe(kind, component)["name"]
         plugins = "".join(f" of plugin {o.plugin}" for o in registry().offers[kind].get(name, []))
         fault = str(error) if isinstance(error, Breach) else f"raised {error!r}"
@@ -42,11 +43,33 @@ class CheckedSimilarity:
 
     def build(self, sentences: Sequence[Sentence], query: Sentence | None) -> Graph:
         with blamed("similarity", self.similarity):
-            graph = self.similarity.build(sentences, query)
-            for method in ("relevance", "product", "block", "pairs"):
-                if not hasattr(graph, method):
-                    raise Breach(f"returned a graph without `{method}`")
-            return graph
+            return _CheckedGraph(self.similarity, self.similarity.build(sentences, query))
+
+
+@attrs.frozen
+class _CheckedGraph:
+    """Blames the similarity, and not the ranker that happens to call its graph."""
+
+    similarity: Similarity
+    graph: Graph
+
+    def relevance(self, rows: Rows) -> Floats:
+        with blamed("similarity", self.similarity):
+            return _finite(self.graph.relevance(rows), rows.shape)
+
+    def product(self, rows: Rows) -> Callable[[Floats], Floats]:
+        with blamed("similarity", self.similarity):
+            product = self.graph.product(rows)
+            _finite(product(rows.astype(float)), rows.shape)  # Once only: it is the inner loop.
+            return product
+
+    def block(self, rows: Rows, columns: Rows) -> Floats:
+        with blamed("similarity", self.similarity):
+            return _finite(self.graph.block(rows, columns), rows.shape + columns.shape)
+
+    def pairs(self, rows: Rows, columns: Rows, threshold: float) -> Pairs:
+        with blamed("similarity", self.similarity):
+            return Pairs(*self.graph.pairs(rows, columns, threshold))
 
 
 @attrs.frozen
@@ -59,7 +82,7 @@ class CheckedRanker:
     def rank(self, context: Context) -> Floats:
         with blamed("ranker", self.ranker):
             raw = self.ranker.rank(context) if context.candidates else []
-            scores = _scores(raw, len(context.candidates), "candidates")
+            scores = _scores(raw, len(context.candidates))
         self.latest.update(zip(context.candidates, scores.tolist(), strict=True))
         return scores
 
@@ -73,7 +96,7 @@ class CheckedScorer:
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
         with blamed("scorer", self.scorer):
             raw = self.scorer.score(context, summaries) if summaries else []
-            return _scores(raw, len(summaries), "summaries")
+            return _scores(raw, len(summaries))
 
 
 def screen(filter: Filter, context: Context) -> Screening:
@@ -81,6 +104,10 @@ def screen(filter: Filter, context: Context) -> Screening:
         found = filter.screen(context)
         if not isinstance(found, Screening):
             raise Breach(f"returned {type(found).__name__}, not a Screening")
+        if not all(isinstance(why, Exclusion) for why in found.excluded.values()):
+            raise Breach("excluded a sentence without an Exclusion")
+        if not all(isinstance(was, Sentence) for was in found.changed.values()):
+            raise Breach("marked a change without the read Sentence")
         if set(found.excluded).union(found.changed, *found.conflicts).difference(context.new):
             raise Breach("named a sentence that is not among the new ones")
         return found
@@ -103,14 +130,20 @@ def select(
         return chosen
 
 
-def _scores(raw: object, count: int, things: str) -> Floats:
+def _finite(raw: object, shape: tuple[int, ...]) -> Floats:
     import numpy as np
 
-    scores = np.asarray(raw, dtype=np.float64)
-    if scores.shape != (count,):
-        raise Breach(f"returned scores of shape {scores.shape} for {count} {things}")
-    if not np.isfinite(scores).all():
-        raise Breach("returned a score that is not finite")
+    values = np.asarray(raw, dtype=np.float64)
+    if values.shape != shape:
+        raise Breach(f"returned values of shape {values.shape}, not {shape}")
+    if not np.isfinite(values).all():
+        raise Breach("returned a value that is not finite")
+    return values
+
+
+def _scores(raw: object, count: int) -> Floats:
+    import numpy as np
+
     # Keep nine digits or so: rounding noise must not break a tie, or differ between processes.
-    mantissa, exponent = np.frexp(scores)
+    mantissa, exponent = np.frexp(_finite(raw, (count,)))
     return np.asarray(np.ldexp(np.round(mantissa * 2**30), exponent - 30))

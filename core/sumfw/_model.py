@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import attrs
 
+from ._dates import parse_date
 from ._text import count_words
 
 
@@ -25,6 +26,12 @@ class Source:
     """All the user's reader options, for a reader that calls `sumfw.read` in turn."""
 
 
+def _day(date: datetime.date | str | None) -> datetime.date | None:
+    if isinstance(date, datetime.datetime):
+        return date.date()
+    return date if date is None or isinstance(date, datetime.date) else parse_date(str(date))
+
+
 @attrs.frozen
 class Document:
     """A text, and where it comes from."""
@@ -32,7 +39,7 @@ class Document:
     text: str = attrs.field(repr=False)
     id: str = ""
     title: str | None = None
-    date: datetime.date | None = None
+    date: datetime.date | None = attrs.field(default=None, converter=_day)
     url: str | None = None
 
 

@@ -54,6 +54,11 @@ class Pipeline:
         self.selector: Selector = create("selector", table["selector"])
         self.scorer: Scorer = create("scorer", table["scorer"])
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if name in _config.DEFAULTS and hasattr(self, name):
+            raise AttributeError(f"a Pipeline is immutable; use replace({name}=...)")
+        super().__setattr__(name, value)
+
     def replace(self, *assignments: str, **settings: Any) -> "Pipeline":
         """A copy with more `settings`, then `assignments` such as "ranker.alpha2=0.02"."""
         return self._with(self._base, [settings, *parse_assignments(assignments)])
@@ -65,10 +70,11 @@ class Pipeline:
 
     def _with(self, base: _config.Table, flags: list[_config.Table]) -> "Pipeline":
         copy = object.__new__(Pipeline)
-        copy.__dict__.update(self.__dict__, _base=base, _flags=[*self._flags, *flags])
+        copy._base, copy._flags = base, [*self._flags, *flags]
         if flags:
             copy._build()
         else:  # The components stay, and with them any model that they have loaded.
+            vars(copy).update(vars(self), _base=base)
             copy._settings = _config.settings_of(_config.merge(base, *self._flags))
         return copy
 

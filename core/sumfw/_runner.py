@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from ._errors import UserError, collected_warnings, warn
+from ._errors import Error, UserError, collected_warnings, warn
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -43,13 +43,19 @@ def _with_warnings(work: Callable[[T], R], task: T) -> tuple[R, list[str]]:
 
 def _in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
     from joblib import effective_n_jobs
-    from joblib.externals.loky import get_reusable_executor
+    from joblib.externals.loky import BrokenProcessPool, get_reusable_executor
 
     # joblib.Parallel keeps dispatching while its consumer lags; its executor lets us set the pace.
     workers = effective_n_jobs(jobs)
     one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     executor = get_reusable_executor(workers, env=one_thread)
-    yield from _windowed(partial(executor.submit, work), tasks, workers)
+    try:
+        yield from _windowed(partial(executor.submit, work), tasks, workers)
+    except BrokenProcessPool as error:
+        raise Error("a worker died, perhaps for lack of memory; --jobs 1 finds the task") from error
+    except BaseException:
+        executor.shutdown(kill_workers=True)  # Or Ctrl-C would wait for the queued tasks.
+        raise
 
 
 def _on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> Iterator[R]:

@@ -7,7 +7,6 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._dates import parse_date
 from ._errors import UserError, located, unknown
 from ._jsonl import numbered_lines, parse_object
 from ._model import Document, Task
@@ -74,7 +73,7 @@ def _document(record: object, where: str) -> Document:
         if "text" not in fields:
             raise UserError("a document needs `text`")
         fields["id"] = str(fields.get("id", ""))
-        fields["date"] = parse_date(fields["date"]) if fields.get("date") else None
+        fields["date"] = fields.get("date") or None
         return Document(**fields)
 
 

@@ -1,4 +1,5 @@
 import json
+import os
 from itertools import count, islice
 
 import pytest
@@ -109,6 +110,18 @@ def test_resume_leaves_another_runs_output_alone(tasks, tmp_path):
     )
     assert cli("batch", STORY / "absent", "--output", output).exit_code == 2
     assert output.read_bytes() == before
+
+
+def test_resume_knows_tasks_by_more_than_their_ids(tasks, tmp_path):
+    output = tmp_path / "out.jsonl"
+    cli("batch", tasks(task(1)), "--output", output)
+    result = cli("batch", tasks(task(2, id="t1")), "--output", output, "--resume")
+    assert "another task file" in result.stderr
+
+
+def test_a_worker_that_dies_is_a_clear_error():
+    with pytest.raises(sumfw.Error, match="a worker died"):
+        list(sumfw.map_tasks(os._exit, [1], jobs=2))
 
 
 def test_the_output_may_not_be_the_tasks(tasks):

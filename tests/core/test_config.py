@@ -1,6 +1,7 @@
 from typing import Literal
 
 import attrs
+import numpy as np
 import pytest
 
 import sumfw
@@ -92,6 +93,17 @@ def test_a_fault_in_the_flags(flags, message):
     result = cli("run", STORY, *flags)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+def test_numpys_numbers_are_numbers():
+    ranker = {"name": "marginrank", "alpha2": np.float64(0.5)}
+    config = sumfw.Pipeline(words=np.int64(20), ranker=ranker).config
+    assert (config["words"], config["ranker"]["alpha2"]) == (20, 0.5)
+
+
+def test_a_pipeline_is_changed_only_by_replace():
+    with pytest.raises(AttributeError, match="replace"):
+        sumfw.Pipeline().ranker = "lead"
 
 
 def test_options_are_converted_to_their_types():

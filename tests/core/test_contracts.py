@@ -112,7 +112,10 @@ def test_every_check_has_such_a_component():
         ({"selector": selector(lambda c, _: c.eligible)}, "over the limit of 100 words"),
         ({"selector": selector(rivals), "filters": []}, "conflict"),
         ({"filters": [component("filter", lambda context: [])]}, "not a Screening"),
-        ({"similarity": component("similarity", lambda *_: np.eye(2))}, "without `relevance`"),
+        ({"filters": [component("filter", lambda c: sumfw.Screening({*c.new}))]}, "^filter "),
+        ({"similarity": component("similarity", lambda *_: np.eye(2))}, "^similarity "),
+        ({"similarity": similarity(product=lambda _: lambda x: x * math.nan)}, "^similarity "),
+        ({"ranker": ranker(lambda *_: open("absent"))}, "^ranker .*FileNotFoundError"),  # noqa: SIM115
     ],
 )
 def test_the_pipeline_blames_the_component_at_fault(settings, fault):

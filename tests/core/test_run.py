@@ -1,8 +1,10 @@
+import datetime
 import json
 import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -74,6 +76,28 @@ def test_nothing_new_is_a_success():
 def test_no_text_is_the_users_fault(text):
     result = cli("run", input=text)
     assert (result.exit_code, result.stderr) == (2, "error: standard input: no text\n")
+
+
+def test_the_output_may_not_be_an_input(tmp_path):
+    (path := tmp_path / "in.txt").write_text(FIVE)
+    assert cli("run", STORY, "--read", path, "--output", path).exit_code == 2
+    assert path.read_text() == FIVE
+    assert run(FIVE, "--output", "-").stdout == run(FIVE).stdout
+
+
+@pytest.mark.parametrize("date", ["3 March 2025", datetime.datetime(2025, 3, 3, 12)])
+def test_a_documents_date_is_a_day(date):
+    assert sumfw.Document(FIVE, date=date).date == datetime.date(2025, 3, 3)
+
+
+def test_a_components_cache_and_report_are_its_own():
+    class Careless:
+        def rank(self, context):
+            context.report("ranker", size=np.int64(context.cached("graph", lambda: 5)))
+            return [0] * len(context.candidates)
+
+    summary = sumfw.summarize(FIVE, ranker=Careless(), selector="mmr", query="dam")
+    assert json.dumps(summary.diagnostics) == '{"ranker": {"size": 5}}'
 
 
 def test_since_needs_dates():

@@ -2,10 +2,13 @@
 
 import inspect
 import json
+from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
 import sumfw.testing
+import sumfw.toolkit
 from sumfw import _catalogue, _hooks
 from sumfw._config import DEFAULTS, Settings
 from sumfw._registry import KINDS, registry
@@ -113,6 +116,10 @@ def sections():
     public["hookimpl"] = "Marks a plugin's function as a hook."
     rows = [[f"`sumfw.{name}`", doc.partition("\n")[0]] for name, doc in public.items()]
     yield table(["Name", "Meaning"], rows)
+    toolkit = [f"toolkit.{module.name}" for module in iter_modules(sumfw.toolkit.__path__)]
+    modules = [import_module(f"sumfw.{n}") for n in ["cli", "testing", *toolkit] if "._" not in n]
+    rows = [[f"`{m.__name__}`", ", ".join(f"`{name}`" for name in m.__all__)] for m in modules]
+    yield table(["Module", "Public names"], rows)
 
 
 def page():

@@ -5,18 +5,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from functools import partial
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
+import attrs
 import click
 
 import sumfw
 
 from .._errors import located
 from .._tasks import BadTask, scan_tasks
-from ._options import PipelineFlags, parallel_options, pipeline_options
-from ._terminal import progress, say
+from ._options import OUTPUT, PipelineFlags, parallel_options, pipeline_options
+from ._terminal import progress, refuse_overwriting, say
 
 Item = sumfw.Task | BadTask
 
@@ -31,9 +33,7 @@ class Line(NamedTuple):
 @pipeline_options
 @parallel_options
 @click.option("--format", type=click.Choice(["json"]), expose_value=False, help="The output.")
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
-)
+@OUTPUT
 @click.option("--resume", is_flag=True, help="Keep the finished lines of --output, and go on.")
 def batch(
     tasks: str,
@@ -52,8 +52,7 @@ def batch(
     items = chain([next(stream)], stream)  # An unreadable file fails before --output is touched.
     if resume and not output:
         raise sumfw.UserError("--resume needs --output")
-    if output and output.exists() and tasks != "-" and output.samefile(tasks):
-        raise sumfw.UserError(f"{output}: --output would overwrite the tasks")
+    refuse_overwriting(output, tasks)
     codes = _skip_finished(output, items, pipeline) if resume and output else []
 
     lines = sumfw.map_tasks(partial(_summarize, pipeline), items, jobs=jobs, scheduler=scheduler)
@@ -79,9 +78,16 @@ def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
         with located(task.origin):
             if not any(map(str.isalnum, chain.from_iterable(d.text for d in task.documents))):
                 raise sumfw.UserError("no text in `documents`")
-            return Line(json.dumps(pipeline.run(task).to_dict()))
-    except sumfw.Error as error:
+            return Line(json.dumps({**pipeline.run(task).to_dict(), "digest": _digest(task)}))
+    except Exception as fault:
+        error = fault if isinstance(fault, sumfw.Error) else sumfw.Error(repr(fault))
         return Line(json.dumps({"id": task.id, "error": str(error)}), error)
+
+
+def _digest(task: sumfw.Task) -> str:
+    """What `--resume` knows a task by, since ids may be mere line numbers."""
+    groups = [[attrs.astuple(d) for d in group] for group in (task.history, task.documents)]
+    return sha256(json.dumps(groups, default=str).encode()).hexdigest()[:16]
 
 
 def _skip_finished(output: Path, items: Iterator[Item], pipeline: sumfw.Pipeline) -> list[int]:
@@ -110,6 +116,8 @@ def _failed_before(line: bytes, task: Item | None, pipeline: sumfw.Pipeline) -> 
         raise sumfw.UserError("it comes from another task file")
     if "error" in record:
         return True
-    if isinstance(task, BadTask) or record.get("pipeline") != pipeline.for_task(task).config:
+    if isinstance(task, BadTask) or record.get("digest") != _digest(task):
+        raise sumfw.UserError("it comes from another task file")
+    if record.get("pipeline") != pipeline.for_task(task).config:
         raise sumfw.UserError("it was made with other settings")
     return False

@@ -16,6 +16,13 @@ from ._terminal import Output
 
 Command = Callable[..., Any]
 
+OUTPUT = click.option(
+    "--output",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    callback=lambda _context, _option, path: None if path in (None, "-") else Path(path),
+    help="Write to this file, not to standard output.",
+)
+
 
 class PipelineFlags(NamedTuple):
     """What the user said of the pipeline. All of it is plain data."""
@@ -117,11 +124,7 @@ def output_options(command: Command) -> Command:
     return _with_options(
         with_output,
         _named("writer", "--format", help="text, json, markdown or html (default: as --output)."),
-        click.option(
-            "--output",
-            type=click.Path(dir_okay=False, path_type=Path),
-            help="Write to this file, not to standard output.",
-        ),
+        OUTPUT,
     )
 
 

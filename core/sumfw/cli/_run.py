@@ -27,6 +27,7 @@ def run(
 ) -> None:
     """Summarize what is new in NEW: files, folders or URLs; `-` or nothing is standard input."""
     pipeline = flags.pipeline()
+    output.spare(*new, *read)
     if not new and sys.stdin.isatty():
         say("reading standard input; end it with Ctrl-D")
     documents = pipeline.read(*new or ["-"])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -34,6 +35,10 @@ class Output(NamedTuple):
         format = format or _FORMATS.get(path.suffix.lower() if path else "", "text")
         return cls(format, sumfw.create("writer", format), path)
 
+    def spare(self, *inputs: str) -> None:
+        """Refuse to overwrite any of `inputs`."""
+        refuse_overwriting(self.path, *inputs)
+
     def write(self, result: sumfw.Summary | sumfw.Timeline) -> None:
         """Write `result` whole and flush it, or raise."""
         from .._contracts import blamed
@@ -42,6 +47,12 @@ class Output(NamedTuple):
             self.writer.write(result, out)
         if isinstance(result, sumfw.Summary) and result.reason:
             say(result.reason)
+
+
+def refuse_overwriting(output: Path | None, *inputs: str) -> None:
+    for name in inputs:
+        if output and output.is_file() and os.path.isfile(name) and output.samefile(name):
+            raise sumfw.UserError(f"{output}: --output would overwrite an input")
 
 
 @contextmanager

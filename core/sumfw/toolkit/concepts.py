@@ -4,6 +4,8 @@ from itertools import pairwise
 
 from .._model import Sentence
 
+__all__ = ["concepts"]
+
 
 def concepts(sentence: Sentence) -> list[tuple[str, str]]:
     """Each pair of adjacent stems, unless both are stop words."""

@@ -12,6 +12,20 @@ from .._context import Context
 from .._model import Sentence
 from .._protocols import Graph, Pairs
 
+__all__ = [
+    "DenseGraph",
+    "Floats",
+    "Normalised",
+    "Operator",
+    "Prior",
+    "Rows",
+    "fixed_point",
+    "inner",
+    "normalised",
+    "prior",
+    "reciprocal",
+]
+
 Floats = NDArray[np.float64]
 Rows = NDArray[np.intp]
 Operator = Callable[[Floats], Floats]

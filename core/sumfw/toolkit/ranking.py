@@ -4,8 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._context import Context
-from .._contracts import CheckedScorer as CheckedScorer
+from .._contracts import CheckedScorer
 from .._model import Sentence
+
+__all__ = ["CheckedScorer", "best_first", "rescaled"]
 
 
 def best_first(context: Context, scores: ArrayLike) -> list[Sentence]:

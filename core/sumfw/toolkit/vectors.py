@@ -9,6 +9,8 @@ from scipy.sparse import csr_array
 
 from .._protocols import Pairs
 
+__all__ = ["entry_rows", "neighbours", "term_counts", "unit_rows"]
+
 EXACT_WORK = 4_000_000
 """The most multiplications that an exhaustive search may take."""
 POSTINGS = 128
