@@ -23,6 +23,9 @@ _ASIDES = f"""//nav | //aside | //footer | //dialog | //button | //figcaption | 
     | //sup[.//a[starts-with(@href, '#')]]"""
 # A page or fragment with none of this has no menus to take away.
 _FURNITURE = "(//a[@href] | //body//*[@class or @id] | //header | //article | //main)[1]"
+# The posts of a live blog: articles under the page's one headline that are not links to others.
+_POSTS = """/*[not(.//article//h1)]
+    //article[not(ancestor::a or (.//h2 | .//h3 | .//h4)[.//a])]"""
 _DEPTH, _ATTRIBUTES = 250, 1000
 _DATE_NAMES = (
     "article:published_time datepublished og:published_time citation_publication_date"
@@ -91,6 +94,10 @@ class _Limits:
 def _article(page: Any) -> str:
     import lxml.html
 
+    if len(posts := page.xpath(_POSTS)) > 1:
+        for post in posts:
+            post.tag = "div"  # Of several articles, trafilatura may take only the first.
+            post.attrib.clear()
     # trafilatura would make a block of inline code, and drop the marks around a quotation.
     for quotation in page.iter("q"):
         quotation.text, quotation.tail = f"“{quotation.text or ''}", f"”{quotation.tail or ''}"

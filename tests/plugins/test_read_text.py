@@ -173,6 +173,14 @@ def test_the_date_of_a_page(head, article, date):
     assert read("a.html", page(f"{article}<p>{BODY}</p>", head)).date == date
 
 
+@pytest.mark.parametrize("post", ["<article>{}</article>", "<li><article class=entry>{}</article>"])
+def test_every_post_of_a_live_blog_is_read(post):
+    news = [f"{BODY[:-1]} at pier {number}." for number in range(4)]
+    posts = "".join(post.format(f"<time>9:00</time><h2>Latest</h2><p>{each}</p>") for each in news)
+    text = read("a.html", f"<main><h1>Harbour live</h1><ol>{posts}</ol></main>").text
+    assert all(each in text for each in news)
+
+
 def test_a_page_that_only_links_to_a_script_has_no_url():
     assert read("a.html", page(BODY, '<link rel=canonical href="javascript:x()">')).url is None
 
