@@ -1,13 +1,19 @@
 """`sumfw evaluate`."""
 
-from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
 import click
 
 import sumfw
-from sumfw.cli import PipelineFlags, open_output, parallel_options, pipeline_options, progress
+from sumfw.cli import (
+    Output,
+    PipelineFlags,
+    open_output,
+    parallel_options,
+    pipeline_options,
+    progress,
+)
 
 from .cases import held_to_limit, read_cases
 from .experiment import Experiment
@@ -86,7 +92,8 @@ def evaluate(
     Both options repeat. Rows come in the order given, and each is tested against the first.
     A finished summary over the limit is scored whole, unless --truncate cuts it.
     """
-    _check_targets([output, picture], [tasks, *summaries, *flags.configs])
+    for target in (output, picture):
+        Output.choose("text", target).spare(tasks, *summaries, *flags.configs)
     if picture:
         if not sweeps:
             raise sumfw.UserError("--plot draws a sweep; add --sweep KEY=A,B,C")
@@ -119,13 +126,3 @@ def evaluate(
         WRITERS[format or SUFFIXES.get(output.suffix.lower() if output else "", "text")](table, out)
     if picture:
         plot(table, picture)
-
-
-def _check_targets(targets: Iterable[Path | None], inputs: Iterable[str]) -> None:
-    taken = {Path(path).resolve() for path in inputs}
-    for target in filter(None, targets):
-        if not target.parent.is_dir():
-            raise sumfw.UserError(f"{target}: no such folder")
-        if target.resolve() in taken:
-            raise sumfw.UserError(f"{target}: this command uses it already, and would overwrite it")
-        taken.add(target.resolve())

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import sumfw
-from sumfw.cli import open_output, say, working
+from sumfw.cli import Output, open_output, say, working
 
 from .corpus import Corpus
 from .files import files_in
@@ -48,6 +48,7 @@ def import_(
 
     PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
     """
+    Output.choose("json", output).spare(*map(str, paths))
     corpus = Corpus(duc2002)
     for path in paths:
         with working(f"Reading {path}"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import sumfw
-from sumfw.cli import open_output, parse_assignments
+from sumfw.cli import Output, open_output, parse_assignments
 from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import SOURCE_BYTES, check_size, decode
 
@@ -70,8 +70,7 @@ def score(
     output: Path | None,
 ) -> None:
     """Score the text file SUMMARY by ROUGE; `-` is standard input. A line is a sentence."""
-    if output and output.resolve() in {Path(path).resolve() for path in (summary, *references)}:
-        raise sumfw.UserError(f"{output}: --output would overwrite an input")
+    Output.choose("text", output).spare(summary, *references)
     layers = parse_assignments(each.removeprefix("metric.") for each in assignments)
     options = {key: value for layer in layers for key, value in layer.items()}
     metric = sumfw.create("metric", options | {"name": "rouge"})

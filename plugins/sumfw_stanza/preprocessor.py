@@ -62,8 +62,9 @@ class Stanza:
         return [f"{document:C}\n\n" if document.sentences else "" for document in parsed]
 
     def _process(self, texts: Sequence[str], language: str, processors: str) -> Iterator[Any]:
+        code = re.split("[-_]", language.lower())[0]
         for batch in _batches(texts):
-            yield from pipeline(language, processors, self.package, self.folder).bulk_process(batch)
+            yield from pipeline(code, processors, self.package, self.folder).bulk_process(batch)
 
 
 def _passages(sentences: Sequence[sumfw.Sentence]) -> list[Passage]:

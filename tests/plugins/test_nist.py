@@ -273,6 +273,11 @@ def test_links_are_followed_but_not_in_circles(run, tmp_path):
     assert cli("import", links).stdout == run(TAC).stdout
 
 
+def test_an_input_is_not_overwritten(tmp_path):
+    topics = write(tmp_path, TAC) / TOPICS
+    assert "overwrite" in cli("import", tmp_path, topics, "--output", topics).stderr
+
+
 def test_too_much_text_is_refused(run, monkeypatch):
     monkeypatch.setattr(corpus, "CHARACTERS", 500)
     assert "over 500 characters" in run(TAC).stderr
