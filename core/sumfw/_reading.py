@@ -11,7 +11,7 @@ from typing import Any
 
 from . import _limits
 from ._components import create, options_of
-from ._contracts import blamed
+from ._contracts import Breach, blamed
 from ._errors import UserError, located, unknown, warn
 from ._model import Document, Source
 from ._registry import registry
@@ -156,6 +156,9 @@ def _documents(source: Source) -> Iterable[Document]:
     reader = _reader(source.kind, source.options)
     with blamed("reader", reader):
         found = list(reader.read(source))
+        for item in found:
+            if not isinstance(item, Document | Source):
+                raise Breach(f"returned a {type(item).__name__}, not a Document or a Source")
     for item in found:
         yield from _documents(item) if isinstance(item, Source) else [item]
 

@@ -25,6 +25,7 @@ def timeline(docs: tuple[str, ...], by: str, flags: PipelineFlags, output: Outpu
 
     The limit holds for each period. With --query, documents on other topics are passed over.
     """
+    output.spare(*docs)
     pipeline = flags.pipeline(DEFAULTS)
     documents = pipeline.read(*docs)
     names = periods(documents, by)
@@ -51,7 +52,10 @@ def _updates(
             continue
         read = list(history.values())
         recalled = [read[position] for position in recall(new[name], fingerprints, query)]
-        yield attrs.evolve(pipeline.select(pipeline.context(new[name], recalled)), id=name)
+        context = pipeline.context(new[name], recalled)
+        yield attrs.evolve(pipeline.select(context), id=name)
         for sentence in new[name]:
-            if history.setdefault(sentence.text, sentence) is sentence:
+            if sentence.text not in history:
                 fingerprints.append(fingerprint(sentence))
+            if sentence.text not in history or sentence in context.screening.changed:
+                history[sentence.text] = sentence  # A fact that changed back has a new date.

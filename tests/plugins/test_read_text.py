@@ -234,3 +234,10 @@ def test_a_list_item_without_a_stop_is_not_lost_as_a_heading(name, markup):
 def test_markup_that_would_take_minutes_is_refused(name, markup):
     with pytest.raises(sumfw.UserError, match="over the limit"):
         read(name, markup + BODY)
+
+
+def test_a_reader_that_returns_something_else_is_blamed(tmp_path, monkeypatch):
+    monkeypatch.setattr("sumfw_readers.plain.Plain.read", lambda self, source: [BODY])
+    (tmp_path / "a.txt").write_text(BODY)
+    with pytest.raises(sumfw.PluginError, match=r"reader 'txt'.* returned a str"):
+        sumfw.read(tmp_path / "a.txt")

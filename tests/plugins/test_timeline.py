@@ -51,6 +51,21 @@ def test_a_period_without_news_on_the_topic_says_so(dated):
     assert found["2020-05"]["sentences"][0]["was"] == FLOOD
 
 
+def test_a_fact_that_changes_back_is_news_once(dated):
+    is_open, closed = (f"The airport is {state} to all flights." for state in ("open", "closed"))
+    days = enumerate([is_open, closed, is_open, is_open], 1)
+    found = timeline(dated(*((f"2020-01-0{day}", text) for day, text in days)))
+    assert [each["text"] for each in found.values()] == [is_open, closed, is_open, ""]
+
+
+@pytest.mark.parametrize("command", [["timeline"], ["follow", "flood"]])
+def test_the_output_may_not_replace_a_source(dated, command):
+    path = dated(("2020-01-01", FLOOD))
+    before = path.read_text()
+    assert cli(*command, path, "--output", path).exit_code == 2
+    assert path.read_text() == before
+
+
 def test_years_of_empty_days_take_one_line(dated):
     text = cli("timeline", dated(("2000-01-01", FLOOD), ("2020-01-01", MATCH))).stdout
     assert "== 2000-01-02 to 2019-12-31 (no documents)" in text

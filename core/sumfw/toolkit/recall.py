@@ -12,6 +12,8 @@ from scipy.sparse import csr_array
 
 from .._model import Sentence
 
+__all__ = ["DEFAULTS", "fingerprint", "recall"]
+
 DEFAULTS = {"filters": ["ontopic", "unread", {"name": "wellformed", "strict": True}]}
 """The config of such commands: where there is little news, a summary is short and not padded."""
 

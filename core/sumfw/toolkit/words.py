@@ -11,6 +11,8 @@ from typing import TypeVar
 from .._model import Document, Sentence
 from ._english import FUNCTION_WORDS
 
+__all__ = ["make_sentence", "stemmer", "stop_words", "tokenize"]
+
 K = TypeVar("K")
 V = TypeVar("V")
 
