@@ -30,8 +30,8 @@ class Pipeline:
     it, as flags do. A component is a name, a table of `name` and options, or an object.
 
     >>> pipeline = Pipeline(ranker="lead", selector="top", sentences=1)
-    >>> pipeline.summarize("The dam held. The crews have left.").text
-    'The dam held.'
+    >>> pipeline.summarize("The old dam held. The crews have left.").text
+    'The old dam held.'
     """
 
     def __init__(self, config: Config | None = None, **settings: Any) -> None:

@@ -74,13 +74,9 @@ def _on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> I
 
 def _windowed(submit: Callable[[T], Any], tasks: Iterable[T], workers: int) -> Iterator[Any]:
     pending: deque[Any] = deque()
-    try:
-        for task in tasks:
-            pending.append(submit(task))
-            if len(pending) > workers * _QUEUED_PER_WORKER:
-                yield pending.popleft().result()
-        while pending:
+    for task in tasks:
+        pending.append(submit(task))
+        if len(pending) > workers * _QUEUED_PER_WORKER:
             yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    while pending:
+        yield pending.popleft().result()

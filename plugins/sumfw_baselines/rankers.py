@@ -30,9 +30,9 @@ class Lead:
 class Relevance:
     """Similarity to the query or, with no query, to the other candidates.
 
-    >>> text = "Shops are open. The road flooded."
+    >>> text = "The shops are open. The road has flooded."
     >>> sumfw.summarize(text, query="road", ranker=Relevance(), sentences=1).text
-    'The road flooded.'
+    'The road has flooded.'
 
     With a `threshold` it costs one neighbour search.
 

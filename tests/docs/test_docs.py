@@ -16,6 +16,7 @@ from sumfw._registry import registry
 from support import ROOT, STORY, cli
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+CONFIGS = sorted(ROOT.glob("examples/configs/*.toml"))
 RUNNERS = {"sh": ["bash", "-euo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
@@ -43,7 +44,7 @@ def test_the_readme_shows_the_real_summary_and_lists_every_page():
     assert [page.name for page in PAGES[2:] if f"docs/{page.name}" not in readme] == []
 
 
-@pytest.mark.parametrize("config", ROOT.glob("examples/configs/*.toml"), ids=lambda path: path.name)
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.name)
 def test_the_example_configs_run(config):
     assert sumfw.summarize(STORY, config=config).words > 50
 
