@@ -54,8 +54,18 @@ def _in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iter
     except BrokenProcessPool as error:
         raise Error("a worker died, perhaps for lack of memory; --jobs 1 finds the task") from error
     except BaseException:
-        executor.shutdown(kill_workers=True)  # Or Ctrl-C would wait for the queued tasks.
+        _abandon(executor)
         raise
+
+
+def _abandon(executor: Any) -> None:
+    """Stop at once, or Ctrl-C would wait for the queued tasks.
+
+    `shutdown(kill_workers=True)` prints a traceback if a task has yet to reach the queue.
+    """
+    for worker in list(executor._processes.values()):
+        worker.terminate()
+    executor.shutdown()
 
 
 def _on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> Iterator[R]:

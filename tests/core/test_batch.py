@@ -1,5 +1,6 @@
 import json
 import os
+import time
 from itertools import count, islice
 
 import pytest
@@ -88,6 +89,12 @@ def test_tasks_stream(jobs):
     endless = count()
     assert list(islice(sumfw.map_tasks(abs, endless, jobs=jobs), 3)) == [0, 1, 2]
     assert next(endless) < 20
+
+
+def test_a_failure_abandons_the_queued_tasks_and_later_work_runs():
+    with pytest.raises(ValueError, match="non-negative"):
+        list(sumfw.map_tasks(time.sleep, [-1, *[3600] * 20], jobs=2))
+    assert list(sumfw.map_tasks(abs, [-1, -2], jobs=2)) == [1, 2]
 
 
 @pytest.mark.parametrize("share", [0, 0.001, 0.5, 0.999, 1])
