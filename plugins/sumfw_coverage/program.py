@@ -15,6 +15,7 @@ import numpy as np
 # These programs are small and their relaxations tight, so HiGHS's aids cost more than they save.
 _OPTIONS = {
     "output_flag": False,
+    "threads": 1,  # More are no faster here, and take the cores from `--jobs`.
     "mip_rel_gap": 0.0,
     "presolve": "off",
     "mip_detect_symmetry": False,
@@ -69,7 +70,10 @@ def best_cover(
         np.fromiter(chain.from_iterable(columns), np.int32),
         np.fromiter(chain.from_iterable(values), float),
     )
+    # HiGHS holds a thread to the first `threads` it saw, which the caller may set for itself.
+    solver.resetGlobalScheduler(True)
     solver.run()
+    solver.resetGlobalScheduler(True)
     solution = solver.getSolution()
     taken = solution.col_value[:size] if solution.value_valid else []
     optimal = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal

@@ -78,7 +78,7 @@ def start_up():
 def processes(folder):
     path = folder / "tasks.jsonl"
     path.write_bytes((CORPORA / "multiling-en.jsonl").read_bytes() * 30)
-    one, two = (process(SUMFW, "batch", path, "--jobs", jobs)[0] for jobs in (1, 2))
+    one, two = (process(SUMFW, "batch", path, "--jobs", jobs, repeats=2)[0] for jobs in (1, 2))
     faster("300 tasks, `--jobs 2`: times faster than `--jobs 1`", two, one, 1.6)
 
 

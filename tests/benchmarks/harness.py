@@ -1,7 +1,7 @@
 """Measure time and memory, and report each figure as a ratio beside its target."""
 
 import json
-import os
+import resource
 import subprocess
 import sys
 import time
@@ -27,16 +27,10 @@ def seconds(work, repeats=3):
 
 def process(*command, repeats=1):
     """The best time of a whole process, and its peak memory in GB."""
-    peaks = []
-
-    def run():
-        child = subprocess.Popen([str(part) for part in command], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            raise RuntimeError(f"{command} failed")
-        peaks.append(usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6))
-
-    return seconds(run, repeats), max(peaks)
+    # A child's peak starts at its parent's, so the parent must be a small process.
+    measured = [sys.executable, __file__, *map(str, command)]
+    runs = [json.loads(subprocess.check_output(measured)) for _ in range(repeats)]
+    return min(time for time, _ in runs), max(peak for _, peak in runs)
 
 
 def report(name, value, detail="", at_least=None, at_most=None):
@@ -47,3 +41,9 @@ def report(name, value, detail="", at_least=None, at_most=None):
     if at_most is not None:
         target, met = f"at most {at_most}", "met" if value <= at_most else "MISSED"
     print(f"| {name} | {value:.3g} | {target} | {met} | {detail} |", flush=True)
+
+
+if __name__ == "__main__":
+    took = seconds(lambda: subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True), 1)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    print(json.dumps([took, peak / (1e9 if sys.platform == "darwin" else 1e6)]))

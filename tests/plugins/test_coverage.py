@@ -5,6 +5,7 @@ import sys
 from itertools import chain, combinations
 
 import attrs
+import highspy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -37,6 +38,15 @@ def test_the_cover_is_the_brute_force_optimum(offers, weights, limit):
     assert cover.optimal
     assert allowed(cover.chosen)
     assert weight(cover.chosen) == max(map(weight, filter(allowed, subsets)))
+
+
+def test_a_program_may_use_highs_with_its_own_number_of_threads():
+    for _ in range(2):
+        own = highspy.Highs()
+        own.setOptionValue("threads", 2)
+        own.maximize(own.addBinary())
+        assert own.getModelStatus() == highspy.HighsModelStatus.kOptimal
+        assert best_cover([{"a": 1}, {"b": 2}], [1, 1], 1, [], nodes=10) == ([1], True)
 
 
 def weights_of(new, ranks, read=()):
