@@ -34,6 +34,7 @@ _WORDS = "May may no me Fed fed art ill ore miss arc con ID OK DC LA HR"
 _FALSE_ABBREVIATION = re.compile(
     r"\.(?= +[A-Z])(?:" + "|".join(rf"(?<= {word}\.)" for word in _WORDS.split()) + ")"
 )
+_INDIC_ABBREVIATION = re.compile(r"(?<=[\u0900-\u0b7f\u200b])\.(?!\.)")
 _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
 _THAI_SENTENCE = 60  # Characters.
 
@@ -66,6 +67,8 @@ def _cuts(text: str, language: str) -> list[int]:
     bare = bare.replace("\n", " ").replace("\r", " ")
     if language == "en":
         bare = _FALSE_ABBREVIATION.sub("!", bare)
+    elif "।" in text:  # Who ends sentences with a danda keeps the dot for abbreviations.
+        bare = _INDIC_ABBREVIATION.sub("-", bare)
     pieces = sentencex.segment(language, _encodable(bare))
     cuts, offset = [0], 0
     for piece in pieces[:-1]:

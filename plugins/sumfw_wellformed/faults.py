@@ -42,6 +42,9 @@ _IMPERSONAL = re.compile(
 _SPEAKER = re.compile(r"[\"”’'],? (?:s?he|they) (?:also )?(?:\w+ed|said|says|told|wrote)\b")
 _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
 
+_PICTURE_CREDIT = re.compile(
+    r"(?:image|photo|photograph|picture)(?: credit)? ?: ?\w", re.IGNORECASE
+)
 _BOILERPLATE_OPENING = re.compile(
     r"\W*(?:(?:follow|like|find|contact|email) us\b|share (?:this|on)\b|advertisement\b"
     r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|credit"
@@ -114,6 +117,12 @@ def leaves_open(sentence: sumfw.Sentence) -> bool:
     """Whether its last quotation mark is an opening one."""
     *_, last = _QUOTES.finditer(sentence.text)
     return last[0] in "„«「" or sentence.text[last.end() : last.end() + 1].isalnum()
+
+
+def is_caption(sentence: sumfw.Sentence, following: sumfw.Sentence) -> bool:
+    """Whether a picture's credit follows it with no blank line between."""
+    gap = sentence.document.text[sentence.end : following.start]
+    return bool(_PICTURE_CREDIT.match(following.text)) and gap.count("\n") < 2
 
 
 def is_boilerplate(sentence: sumfw.Sentence) -> bool:

@@ -18,8 +18,19 @@ BROKEN_OFF = sumfw.Exclusion("broken off", soft=True)
 RUN_ON = sumfw.Exclusion("a run-on", soft=True)
 SHORT = sumfw.Exclusion("too short to stand alone", soft=True)
 FRAGMENT = sumfw.Exclusion("a fragment", soft=True)
+CAPTION = sumfw.Exclusion("the caption of a picture", soft=True)
 BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
-MILDEST_FIRST = (SHORT, PRONOUN, QUESTION, RUN_ON, QUOTATION, BROKEN_OFF, FRAGMENT, BOILERPLATE)
+MILDEST_FIRST = (
+    SHORT,
+    PRONOUN,
+    QUESTION,
+    RUN_ON,
+    QUOTATION,
+    BROKEN_OFF,
+    CAPTION,
+    FRAGMENT,
+    BOILERPLATE,
+)
 
 _SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2} ?:")
 
@@ -28,8 +39,8 @@ _SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2}
 class Wellformed:
     """Pass over sentences that would read badly alone, unless too little else is left.
 
-    These are fragments, run-ons, questions, pieces of a quotation, page boilerplate, and sentences
-    that open on a pronoun with no antecedent.
+    These are fragments, run-ons, questions, pieces of a quotation, captions, page boilerplate, and
+    sentences that open on a pronoun with no antecedent.
 
     >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
@@ -59,7 +70,7 @@ def _padding(
     excluded: Mapping[sumfw.Sentence, sumfw.Exclusion], context: sumfw.Context
 ) -> list[sumfw.Sentence]:
     """A cut sentence is still worth showing if it changes a fact, or is all the news there is."""
-    cut = (QUOTATION, BROKEN_OFF)
+    cut = (QUOTATION, BROKEN_OFF, CAPTION)
     poor = (QUESTION, BOILERPLATE, *cut)
     has_better = any(excluded.get(sentence) not in poor for sentence in context.eligible)
     return [
@@ -78,10 +89,13 @@ def _faults(
     stopless = _exceptions([s for s in sentences if faults.lacks_stop(s)], sentences)
     uncapitalised = _exceptions([s for s in sentences if faults.lacks_capital(s)], sentences)
     quoted, asked = _quotation_pieces(sentences), _interviewers_turns(sentences)
+    captions = {s for s, following in pairwise(sentences) if faults.is_caption(s, following)}
     for sentence in sentences:
         length = faults.length(sentence)
         if faults.is_boilerplate(sentence):
             yield sentence, BOILERPLATE
+        elif sentence in captions:
+            yield sentence, CAPTION
         elif sentence is sentences[-1] and sentence.text.rstrip("])").endswith(("…", "...")):
             yield sentence, BROKEN_OFF  # As a feed's teaser is.
         elif sentence in uncapitalised or (sentence in stopless and faults.is_cut_short(sentence)):

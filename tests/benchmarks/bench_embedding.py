@@ -30,7 +30,6 @@ def main():
     if not find_spec("sentence_transformers"):
         print('skipped `embedding`: it needs pip install "sumfw[embeddings]"', file=sys.stderr)
         return
-    # First, since a child's peak counts the memory of its parent, which torch will fill.
     taken, peak = process(sys.executable, "-c", GRAPH)
     report(
         f"Embedding graph of {VECTORS:,} random vectors, GB", peak, f"{taken:.0f} s", at_most=1.5

@@ -47,6 +47,14 @@ def test_the_middle_of_a_long_quotation_is_a_piece_of_it():
     assert list(faults(f'"{speech}" {GOOD}').values()) == [wellformed.QUOTATION] * 7
 
 
+@pytest.mark.parametrize(
+    ("gap", "exclusion"), [(" ", wellformed.CAPTION), ("\n", wellformed.CAPTION), ("\n\n", None)]
+)
+def test_what_a_picture_credit_adjoins_is_a_caption(gap, exclusion):
+    caption = "The high street after the flood."
+    assert faults(f"{GOOD}\n\n{caption}{gap}Image: Ann Lee.").get(caption) == exclusion
+
+
 def test_notes_need_no_stops_or_capitals():
     assert not faults("the server went down at noon\nbo restarted the main database")
 
