@@ -13,6 +13,7 @@ import click
 import sumfw
 from sumfw import Task, UserError
 from sumfw.cli import (
+    Output,
     PipelineFlags,
     open_output,
     parallel_options,
@@ -103,7 +104,9 @@ def train(
     With --folds, tasks that share an id (such as translations) stay in one fold, and the
     pipeline's selector (default genetic) searches under each feature and under the model.
     """
-    _check_output(output, files, folds)
+    if not output and not folds:
+        raise UserError("give --output for a model, or --folds for cross-validation, or both")
+    Output.choose("json", output).spare(*files)
     of_metric = [each for each in flags.assignments if each.strip().startswith("metric.")]
     others = tuple(each for each in flags.assignments if each not in of_metric)
     pipeline = flags._replace(assignments=others).pipeline({"selector": "genetic"})
@@ -141,15 +144,6 @@ def train(
         for (file, _), outcome in zip(filed, outcomes, strict=True):
             by_file[file].append(outcome)
         _print_tables(by_file, features, trainer.teacher, folds)
-
-
-def _check_output(output: Path | None, files: Iterable[str], folds: int | None) -> None:
-    if not output and not folds:
-        raise UserError("give --output for a model, or --folds for cross-validation, or both")
-    if output and not output.parent.is_dir():
-        raise UserError(f"{output}: no such folder")
-    if output and output.resolve() in {Path(file).resolve() for file in files}:
-        raise UserError(f"{output}: --output would overwrite the tasks")
 
 
 def _tasks(file: str, pipeline: sumfw.Pipeline) -> Iterator[Task]:

@@ -170,3 +170,15 @@ def test_version_and_completion(monkeypatch):
     for name, value in {"_MAIN_COMPLETE": "bash_complete", **typed}.items():
         monkeypatch.setenv(name, value)
     assert cli().stdout.split() == ["plain,manifoldrank", "plain,marginrank"]
+
+
+@pytest.mark.parametrize("command", [["run"], ["timeline"], ["follow", "dam"]])
+@pytest.mark.parametrize("source", ["news", "news/2025-03-01.txt"])
+def test_output_never_overwrites_an_input(tmp_path, command, source):
+    (tmp_path / "news").mkdir()
+    (article := tmp_path / "news" / "2025-03-01.txt").write_text(FIVE)
+    refused = cli(*command, tmp_path / source, "--output", article)
+    assert (refused.exit_code, article.read_text()) == (2, FIVE)
+    (earlier := tmp_path / "summary.txt").write_text("Old.")
+    assert cli(*command, tmp_path / source, "--output", earlier).exit_code == 0
+    assert "The dam held." in earlier.read_text()

@@ -176,7 +176,7 @@ def test_a_task_with_nothing_new_is_passed_over(tmp_path, model):
         (["--measure", "ROUGE-1:recal"], "did you mean 'recall'"),
         (["--set", "metric.stemm=true"], "did you mean 'stem'"),
         (["--words", 1], "nothing to learn"),
-        (["--output", TASKS], "would overwrite the tasks"),
+        (["--output", TASKS], "would overwrite an input"),
         (["--output", "/no/such/model.json"], "no such folder"),
     ],
 )

@@ -13,6 +13,7 @@ from typing import NamedTuple, TextIO, TypeVar
 
 import sumfw
 
+from .._errors import collected_warnings
 from .._text import printable
 
 T = TypeVar("T")
@@ -36,7 +37,7 @@ class Output(NamedTuple):
         return cls(format, sumfw.create("writer", format), path)
 
     def spare(self, *inputs: str) -> None:
-        """Refuse to overwrite any of `inputs`."""
+        """Refuse to overwrite any of `inputs`, or a file that is read from a folder among them."""
         refuse_overwriting(self.path, *inputs)
 
     def write(self, result: sumfw.Summary | sumfw.Timeline) -> None:
@@ -50,9 +51,14 @@ class Output(NamedTuple):
 
 
 def refuse_overwriting(output: Path | None, *inputs: str) -> None:
-    for name in inputs:
-        if output and output.is_file() and os.path.isfile(name) and output.samefile(name):
-            raise sumfw.UserError(f"{output}: --output would overwrite an input")
+    from .._reading import walk
+
+    if not (output and output.is_file()):
+        return
+    with collected_warnings():  # The reading itself will give them.
+        files = [f for name in inputs for f in (walk(name) if os.path.isdir(name) else [name])]
+    if any(os.path.isfile(file) and output.samefile(file) for file in files):
+        raise sumfw.UserError(f"{output}: --output would overwrite an input")
 
 
 @contextmanager
