@@ -27,11 +27,12 @@ def solve(problem: Problem, start: Floats, tolerance: float, max_products: int) 
         cost = inner(f, quadratic - 2 * pull) + problem.beta * inner(xi, xi)
         penalty = norm * excess + mu * excess**2 + mu * inner(active, active)
         by_f = quadratic - pull + (norm + 2 * mu * excess) * f
-        by_f += mu * (problem.edges_transposed @ active)
+        by_f += mu * edges.transposed(active)
         return cost + penalty, 2 * np.concatenate([by_f, problem.beta * xi - mu * active])
 
-    g = np.concatenate([start / np.sqrt(inner(start, start)), np.zeros(edges.shape[0])])
-    norm, margins, mu, products = 1.0, np.ones(edges.shape[0]), 1.0, 0
+    slacks = np.zeros(edges.ends.shape[1])
+    g = np.concatenate([start / np.sqrt(inner(start, start)), slacks])
+    norm, margins, mu, products = 1.0, np.ones(len(slacks)), 1.0, 0
     for _ in range(ROUNDS):
         limits = {"gtol": tolerance, "ftol": 0, "maxfun": max_products, "maxiter": max_products}
         found = minimize(lagrangian, g, (norm, margins, mu), "L-BFGS-B", True, options=limits)

@@ -12,10 +12,27 @@ from itertools import accumulate
 
 import attrs
 import numpy as np
-from scipy.sparse import csr_array
 
 import sumfw
-from sumfw.toolkit.graph import Floats, Normalised, inner
+from sumfw.toolkit.graph import Floats, Normalised, Rows, inner
+
+
+@attrs.frozen(eq=False)
+class EdgeMatrix:
+    """A matrix with two entries a row. On news, scipy's checks would cost more than its product."""
+
+    ends: Rows
+    """The columns of the first entries, and those of the second."""
+    values: Floats
+    width: int
+
+    def __matmul__(self, f: Floats) -> Floats:
+        entries = self.values * f[self.ends]
+        return np.asarray(entries[0] + entries[1])
+
+    def transposed(self, y: Floats) -> Floats:
+        """E' y."""
+        return np.asarray(np.bincount(self.ends.ravel(), (self.values * y).ravel(), self.width))
 
 
 @attrs.frozen(eq=False)
@@ -36,20 +53,14 @@ class Problem:
         return [slice(end - size, end) for size, end in zip(sizes, accumulate(sizes), strict=True)]
 
     @cached_property
-    def edges(self) -> csr_array:
+    def edges(self) -> EdgeMatrix:
         """E."""
-        columns, values = [np.zeros((0, 2), np.intp)], [np.zeros((0, 2))]
+        ends, values = [np.zeros((2, 0), np.intp)], [np.zeros((2, 0))]
         for span, (i, j, w, _) in zip(self.spans[:-1], self.cross, strict=True):
-            columns.append(np.column_stack([span.start + i, self.spans[-1].start + j]))
+            ends.append(np.array([span.start + i, self.spans[-1].start + j]))
             share_i, share_j = w / np.bincount(i, w)[i], w / np.bincount(j, w)[j]
-            values.append(np.column_stack([-np.sqrt(share_i), np.sqrt(share_j)]))
-        data, indices = np.concatenate(values).ravel(), np.concatenate(columns).ravel()
-        starts = np.arange(0, len(data) + 1, 2)
-        return csr_array((data, indices, starts), (len(data) // 2, len(self.p)))
-
-    @cached_property
-    def edges_transposed(self) -> csr_array:
-        return self.edges.T
+            values.append(np.array([-np.sqrt(share_i), np.sqrt(share_j)]))
+        return EdgeMatrix(np.hstack(ends), np.hstack(values), len(self.p))
 
     def smoothness(self, f: Floats) -> Floats:
         """alpha1 N f."""
@@ -58,7 +69,7 @@ class Problem:
 
     def quadratic(self, f: Floats) -> Floats:
         """M f, where M = alpha1 N - alpha2 E'E."""
-        suppression: Floats = self.edges_transposed @ (self.edges @ f)
+        suppression = self.edges.transposed(self.edges @ f)
         return self.smoothness(f) - self.alpha2 * suppression
 
     def edge_weights(self, gaps: Floats) -> Floats:
@@ -72,5 +83,5 @@ class Problem:
 
     def gradient(self, f: Floats) -> Floats:
         gaps = self.edges @ f
-        suppression = self.edges_transposed @ (self.edge_weights(gaps) * gaps)
+        suppression = self.edges.transposed(self.edge_weights(gaps) * gaps)
         return np.asarray(2 * (self.smoothness(f) + suppression + self.alpha3 * (f - self.p)))

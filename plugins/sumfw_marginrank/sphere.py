@@ -28,8 +28,10 @@ def solve(problem: Problem, start: Floats, tolerance: float, max_products: int) 
     direction = previous = np.zeros(len(f))
     previous_square = math.inf
     for products in range(1, max_products + 1):
-        gradient = smooth + problem.edges_transposed @ (problem.edge_weights(gaps) * gaps) - pull
-        gradient -= inner(gradient, f) * f
+        weights = problem.edge_weights(gaps)
+        gradient = smooth + problem.edges.transposed(weights * gaps) - pull
+        multiplier = inner(gradient, f)
+        gradient -= multiplier * f
         square = inner(gradient, gradient)
         if square <= tolerance**2:
             return Solution(f, True, products)
@@ -38,27 +40,17 @@ def solve(problem: Problem, start: Floats, tolerance: float, max_products: int) 
         momentum = max(0.0, (square - inner(gradient, previous)) / previous_square)
         direction = momentum * direction - gradient
         direction -= inner(direction, f) * f
-        if inner(direction, gradient) >= 0:
-            direction = -gradient
+        if (slope := inner(direction, gradient)) >= 0:
+            direction, slope = -gradient, -square
         previous, previous_square = gradient, square
 
         length = math.sqrt(inner(direction, direction))
         d = direction / length
         smooth_d, gaps_d = problem.smoothness(d), problem.edges @ d
-        angle = _best_angle(
-            problem,
-            slope=inner(gradient, d),
-            bend=inner(d, smooth_d) - inner(f, smooth) + inner(f, pull),
-            gaps=gaps,
-            gaps_d=gaps_d,
-        )
+        # A Newton step along the circle, kept short where the cost is not convex.
+        curvature = inner(d, smooth_d) + inner(weights * gaps_d, gaps_d) - multiplier
+        angle = min(-slope / length / curvature, 0.5) if curvature > 0 else 0.5
         cos, sin = math.cos(angle), math.sin(angle)
         f, direction = cos * f + sin * d, length * (cos * d - sin * f)
         smooth, gaps = cos * smooth + sin * smooth_d, cos * gaps + sin * gaps_d
     return Solution(f, False, max_products)
-
-
-def _best_angle(problem: Problem, slope: float, bend: float, gaps: Floats, gaps_d: Floats) -> float:
-    """A Newton step along the circle, kept short where the cost is not convex."""
-    curvature = bend + inner(problem.edge_weights(gaps), gaps_d**2 - gaps**2)
-    return min(-slope / curvature, 0.5) if curvature > 0 else 0.5

@@ -2,6 +2,8 @@
 
 import sys
 import tempfile
+from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import attrs
@@ -23,16 +25,19 @@ def split(documents):
 
 
 def ten_articles(tasks):
-    def each(work, items):
-        return seconds(lambda: [work(item) for item in items]) / len(items)
-
-    texts = [[document.text for document in task.documents] for task in tasks]
-    sumy = each(lambda s: peers.lexrank_by_sumy(s, 5), [split(task.documents) for task in tasks])
-    for selector, (target, _) in PIPELINES.items():
-        ours = each(sumfw.Pipeline(selector=selector, words=100).run, tasks)
-        faster(f"Ten articles, {selector}: times faster than sumy", ours, sumy, target)
-    lede = each(lambda text: peers.summary_by_lede(text, 100), texts)
-    faster("Ten articles, coverage: times faster than lede", ours, lede)
+    """The systems take turns on each task, so that a change in the machine's load hits all."""
+    pipelines = {name: sumfw.Pipeline(selector=name, words=100) for name in PIPELINES}
+    mean = Counter()
+    for task in tasks:
+        works = {
+            "sumy": partial(peers.lexrank_by_sumy, split(task.documents), 5),
+            "lede": partial(peers.summary_by_lede, [d.text for d in task.documents], 100),
+            **{name: partial(pipeline.run, task) for name, pipeline in pipelines.items()},
+        }
+        mean.update({name: seconds(work, 5) / len(tasks) for name, work in works.items()})
+    for name, (target, _) in PIPELINES.items():
+        faster(f"Ten articles, {name}: times faster than sumy", mean[name], mean["sumy"], target)
+    faster("Ten articles, coverage: times faster than lede", mean["coverage"], mean["lede"])
 
 
 def thousand_sentences(tasks, folder):
@@ -41,7 +46,7 @@ def thousand_sentences(tasks, folder):
     path.write_text(text := "\n\n".join(sentences), "utf-8")
     sumy = seconds(lambda: peers.lexrank_by_sumy(sentences, 5), repeats=1)
     for selector, (_, target) in PIPELINES.items():
-        ours = seconds(lambda: sumfw.summarize(text, selector=selector))  # noqa: B023
+        ours = seconds(partial(sumfw.summarize, text, selector=selector))
         faster(f"1,000 sentences, {selector}: times faster than sumy", ours, sumy, target)
     lede = seconds(lambda: peers.summary_by_lede([text], 100))
     faster("1,000 sentences, coverage: times faster than lede", ours, lede)
