@@ -12,7 +12,7 @@ RANKERS = ["marginrank", "manifoldrank", "pnr2", "smmr", "relevance", "lexrank",
 RUNS = {
     **{f"{ranker} + coverage": {"ranker": ranker} for ranker in RANKERS},
     "marginrank + updatesum": {"selector": "updatesum"},
-    "marginrank + updatesum, rare query": {"selector": "updatesum", "query": "asteroid miners"},
+    "marginrank + updatesum, rare query": {"selector": "updatesum", "query": "Martian desert"},
 }
 
 
