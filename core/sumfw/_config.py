@@ -28,7 +28,8 @@ DEFAULTS: Table = {
 STAGES = [key for key in DEFAULTS if key != "filters"]
 
 
-def _language_code(code: str) -> str:
+def language_code(code: str) -> str:
+    """The bare code in a tag such as pt-BR."""
     if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.lower())):
         raise UserError(f"language must be a code such as en, fr or zh, not {code!r}")
     return found[1]
@@ -43,7 +44,7 @@ class Settings:
     truncate: bool = option(False, "Fill the word limit by cutting the last sentence.")
     query: str | None = option(None, "The topic.")
     language: str = attrs.field(
-        default="en", converter=_language_code, metadata={"help": "The text's ISO 639 code."}
+        default="en", converter=language_code, metadata={"help": "The text's ISO 639 code."}
     )
     seed: int = option(0, "The seed of every random choice.", minimum=0)
     explain: bool = option(False, "Say why sentences were chosen or left out.")

@@ -138,15 +138,20 @@ def _open(location: str, options: Mapping[str, Any]) -> Source:
         if (scheme := url[1].lower()) not in registry().offers["reader"]:
             raise UserError(f"no reader for {scheme}:// URLs")
         return Source(location, b"", scheme, location, encoding, options)
+    content, suffix = read_bytes(location), _suffix(Path(location))
+    kind = options.get("format") or (suffix if suffix in registry().offers["reader"] else "txt")
+    return Source(location, content, kind, None, encoding, options)
+
+
+def read_bytes(location: str | Path) -> bytes:
+    """The content of a file, within the size limit. The string "-" is standard input."""
     try:
         with nullcontext(sys.stdin.buffer) if location == "-" else open(location, "rb") as file:
             content = file.read(_limits.SOURCE_BYTES + 1)
     except OSError as error:
         raise UserError(error.strerror) from error
     _limits.check_size(len(content))
-    suffix = _suffix(Path(location))
-    kind = options.get("format") or (suffix if suffix in registry().offers["reader"] else "txt")
-    return Source(location, content, kind, None, encoding, options)
+    return content
 
 
 def _documents(source: Source) -> Iterable[Document]:

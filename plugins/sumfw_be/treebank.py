@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sumfw
 from sumfw.toolkit.errors import located
-from sumfw.toolkit.text import check_size, decode
+from sumfw.toolkit.text import decode, read_bytes
 
 from .trees import Tree, read_conllu
 
@@ -47,12 +47,7 @@ class Treebank(NamedTuple):
 def load(path: str) -> Treebank:
     """The trees of a CoNLL-U file. Of two for one sentence, the first is kept."""
     with located(path):
-        try:
-            file = Path(path).expanduser()
-            check_size(file.stat().st_size)
-            text = decode(file.read_bytes())
-        except OSError as error:
-            raise sumfw.UserError(error.strerror) from error
+        text = decode(read_bytes(Path(path).expanduser()))
         trees = {tree.spelling: tree for tree in reversed(read_conllu(text))}
         if not trees:
             raise sumfw.UserError("no trees")

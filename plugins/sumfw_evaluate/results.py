@@ -9,9 +9,11 @@ from typing import Any, NamedTuple, TypeVar
 import attrs
 import numpy as np
 
+from sumfw.toolkit.graph import Floats
+
 from .experiment import BASELINES, Entry, Outcome
 from .metrics import Key
-from .statistics import Floats, bootstrap, paired_test
+from .statistics import bootstrap, paired_test
 from .systems import System
 
 T = TypeVar("T")

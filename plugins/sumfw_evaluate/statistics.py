@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from sumfw.toolkit.graph import Floats
 
 RESAMPLES = 1000
 SHUFFLES = 10_000

@@ -13,7 +13,7 @@ from sumfw import Context, Sentence, UserError
 from sumfw.toolkit.errors import located
 from sumfw.toolkit.graph import Floats
 from sumfw.toolkit.ranking import CheckedScorer
-from sumfw.toolkit.text import check_size
+from sumfw.toolkit.text import read_bytes
 
 from .boosting import Stump, combined, quantiles
 
@@ -71,11 +71,7 @@ def dumps(model: Model, training: Mapping[str, Any]) -> str:
 def load(path: Path) -> Model:
     """The model in a file. Every fault is a `UserError` that names the file."""
     with located(str(path)):
-        try:
-            check_size(path.stat().st_size)
-            content = path.read_bytes()
-        except OSError as error:
-            raise UserError(error.strerror) from error
+        content = read_bytes(path)
         try:
             record = json.loads(content)
         except (ValueError, RecursionError) as error:

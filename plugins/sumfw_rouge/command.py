@@ -9,7 +9,7 @@ import click
 import sumfw
 from sumfw.cli import Output, open_output, parse_assignments
 from sumfw.toolkit.errors import located
-from sumfw.toolkit.text import SOURCE_BYTES, check_size, decode
+from sumfw.toolkit.text import decode, read_bytes
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
@@ -87,10 +87,8 @@ def score(
 
 
 def _text(path: str) -> str:
-    with located(path), click.open_file(path, "rb") as file:
-        content = file.read(SOURCE_BYTES + 1)
-        check_size(len(content))
-        return decode(content)
+    with located(path):
+        return decode(read_bytes(path))
 
 
 def _reference(path: str) -> str:

@@ -12,7 +12,7 @@ from typing import ClassVar, Literal
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode
+from sumfw.toolkit.text import decode, language_code
 from sumfw.toolkit.words import stemmer, stop_words
 
 from .measures import Overlap, measure_named, ratio
@@ -125,7 +125,7 @@ class Rouge:
         return "|".join(["rouge", *(f"{key}:{value or 'no'}" for key, value in parts.items())])
 
     def _settings(self, language: str | None) -> Settings:
-        code = _language_code(language)
+        code = language_code(language or "en")
         usual = "perl" if code == "en" else "unicode"
         if self.stop_list:
             stop = self._listed_words
@@ -159,12 +159,6 @@ class Rouge:
         # The script computes F from the rounded values.
         f = ratio(precision * recall, (1 - self.alpha) * precision + self.alpha * recall)
         return {"recall": recall, "precision": precision, "f": round(f, 5)}
-
-
-def _language_code(language: str | None) -> str:
-    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", (language or "en").lower())):
-        raise sumfw.UserError(f"language must be a code such as en, fr or zh, not {language!r}")
-    return found[1]
 
 
 @lru_cache(maxsize=16)

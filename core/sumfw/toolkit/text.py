@@ -1,9 +1,10 @@
 """Decode, count, date and print text exactly as the core does."""
 
+from .._config import language_code
 from .._dates import parse_date
 from .._jsonl import json_lines
 from .._limits import SOURCE_BYTES, check_size
-from .._reading import walk
+from .._reading import read_bytes, walk
 from .._text import UNSPACED, count_words, decode, first_words, printable
 
 __all__ = [
@@ -14,7 +15,9 @@ __all__ = [
     "decode",
     "first_words",
     "json_lines",
+    "language_code",
     "parse_date",
     "printable",
+    "read_bytes",
     "walk",
 ]
