@@ -7,9 +7,10 @@ import click
 
 import sumfw
 from sumfw.cli import (
-    Output,
     PipelineFlags,
+    check_output,
     open_output,
+    output_file_option,
     parallel_options,
     pipeline_options,
     progress,
@@ -67,7 +68,7 @@ class InOrder(click.Command):
     "--statistic", "statistics", multiple=True, metavar="NAME", help="recall, precision or f."
 )
 @click.option("--format", type=click.Choice(list(WRITERS)), help="Default: as --output, or text.")
-@click.option("--output", type=NEW_FILE, help="Write to this file, not to standard output.")
+@output_file_option
 @pipeline_options
 @parallel_options
 def evaluate(
@@ -93,7 +94,7 @@ def evaluate(
     A finished summary over the limit is scored whole, unless --truncate cuts it.
     """
     for target in (output, picture):
-        Output.choose("text", target).spare(tasks, *summaries, *flags.configs)
+        check_output(target, tasks, *summaries, *flags.configs)
     if picture:
         if not sweeps:
             raise sumfw.UserError("--plot draws a sweep; add --sweep KEY=A,B,C")

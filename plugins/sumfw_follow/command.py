@@ -9,7 +9,15 @@ import attrs
 import click
 
 import sumfw
-from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, say, working
+from sumfw.cli import (
+    Output,
+    PipelineFlags,
+    check_output,
+    output_options,
+    pipeline_options,
+    say,
+    working,
+)
 from sumfw.toolkit.recall import DEFAULTS
 from sumfw.toolkit.text import printable
 
@@ -101,7 +109,7 @@ def _update(name: str, new: list[str], flags: PipelineFlags, output: Output, mod
     sources, options = settings or Settings([], {})
     if not sources and not new:
         raise sumfw.UserError(f"the story {name!r} has no source; name one after it")
-    output.spare(*sources, *new)
+    check_output(output.path, *sources, *new)
     added = [source for source in new if source not in sources]
     # Downloads can be slow, so they are made before other runs have to wait.
     harvest = Harvest(flags.pipeline(DEFAULTS | options), parsed)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import sumfw
-from sumfw.cli import Output, open_output, say, working
+from sumfw.cli import check_output, open_output, output_file_option, say, working
 
 from .corpus import Corpus
 from .files import files_in
@@ -38,9 +38,7 @@ from .topics import DOCSETS
     show_default=True,
     help="The references for DUC 2002: abstracts of so many words, or extracts (e).",
 )
-@click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
-)
+@output_file_option
 def import_(
     paths: tuple[Path, ...], docsets: tuple[str, ...], topic: str, duc2002: str, output: Path | None
 ) -> None:
@@ -48,7 +46,7 @@ def import_(
 
     PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
     """
-    Output.choose("json", output).spare(*map(str, paths))
+    check_output(output, *map(str, paths))
     corpus = Corpus(duc2002)
     for path in paths:
         with working(f"Reading {path}"):

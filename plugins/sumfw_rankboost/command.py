@@ -13,8 +13,8 @@ import click
 import sumfw
 from sumfw import Task, UserError
 from sumfw.cli import (
-    Output,
     PipelineFlags,
+    check_output,
     open_output,
     parallel_options,
     parse_assignments,
@@ -106,7 +106,7 @@ def train(
     """
     if not output and not folds:
         raise UserError("give --output for a model, or --folds for cross-validation, or both")
-    Output.choose("json", output).spare(*files)
+    check_output(output, *files)
     of_metric = [each for each in flags.assignments if each.strip().startswith("metric.")]
     others = tuple(each for each in flags.assignments if each not in of_metric)
     pipeline = flags._replace(assignments=others).pipeline({"selector": "genetic"})

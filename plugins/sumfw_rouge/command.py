@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import sumfw
-from sumfw.cli import Output, open_output, parse_assignments
+from sumfw.cli import check_output, open_output, output_file_option, parse_assignments
 from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import decode, read_bytes
 
@@ -56,11 +56,7 @@ def _spread(args: list[str]) -> Iterator[str]:
 @click.option(
     "--format", type=click.Choice(["text", "json"]), help="Default: as --output, or text."
 )
-@click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write to this file, not to standard output.",
-)
+@output_file_option
 def score(
     summary: str,
     references: tuple[str, ...],
@@ -70,7 +66,7 @@ def score(
     output: Path | None,
 ) -> None:
     """Score the text file SUMMARY by ROUGE; `-` is standard input. A line is a sentence."""
-    Output.choose("text", output).spare(summary, *references)
+    check_output(output, summary, *references)
     layers = parse_assignments(each.removeprefix("metric.") for each in assignments)
     options = {key: value for layer in layers for key, value in layer.items()}
     metric = sumfw.create("metric", options | {"name": "rouge"})

@@ -7,7 +7,15 @@ import attrs
 import click
 
 import sumfw
-from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, progress, working
+from sumfw.cli import (
+    Output,
+    PipelineFlags,
+    check_output,
+    output_options,
+    pipeline_options,
+    progress,
+    working,
+)
 from sumfw.toolkit.recall import DEFAULTS, fingerprint, recall
 
 from .periods import NAMES, UNDATED, period_of, periods
@@ -25,7 +33,7 @@ def timeline(docs: tuple[str, ...], by: str, flags: PipelineFlags, output: Outpu
 
     The limit holds for each period. With --query, documents on other topics are passed over.
     """
-    output.spare(*docs)
+    check_output(output.path, *docs)
     pipeline = flags.pipeline(DEFAULTS)
     documents = pipeline.read(*docs)
     names = periods(documents, by)

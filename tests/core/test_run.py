@@ -182,3 +182,17 @@ def test_output_never_overwrites_an_input(tmp_path, command, source):
     (earlier := tmp_path / "summary.txt").write_text("Old.")
     assert cli(*command, tmp_path / source, "--output", earlier).exit_code == 0
     assert "The dam held." in earlier.read_text()
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["run", STORY],
+        ["evaluate", STORY.parent / "tasks.jsonl", "--no-time", "--no-baselines"],
+        ["score", min(STORY.iterdir()), "--reference", max(STORY.iterdir())],
+    ],
+)
+def test_a_dash_is_standard_output(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    assert cli(*command, "--output", "-").stdout == cli(*command).stdout != ""
+    assert not (tmp_path / "-").exists()

@@ -3,16 +3,19 @@
 from .._assignments import parse_assignments
 from ._options import (
     PipelineFlags,
+    output_file_option,
     output_options,
     parallel_options,
     pipeline_options,
 )
-from ._terminal import Output, open_output, progress, say, working
+from ._terminal import Output, check_output, open_output, progress, say, working
 
 __all__ = [
     "Output",
     "PipelineFlags",
+    "check_output",
     "open_output",
+    "output_file_option",
     "output_options",
     "parallel_options",
     "parse_assignments",

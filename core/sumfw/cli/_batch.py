@@ -17,8 +17,8 @@ import sumfw
 
 from .._errors import located
 from .._tasks import BadTask, scan_tasks
-from ._options import OUTPUT, PipelineFlags, parallel_options, pipeline_options
-from ._terminal import progress, refuse_overwriting, say
+from ._options import PipelineFlags, output_file_option, parallel_options, pipeline_options
+from ._terminal import check_output, progress, say
 
 Item = sumfw.Task | BadTask
 
@@ -33,7 +33,7 @@ class Line(NamedTuple):
 @pipeline_options
 @parallel_options
 @click.option("--format", type=click.Choice(["json"]), expose_value=False, help="The output.")
-@OUTPUT
+@output_file_option
 @click.option("--resume", is_flag=True, help="Keep the finished lines of --output, and go on.")
 def batch(
     tasks: str,
@@ -52,7 +52,7 @@ def batch(
     items = chain([next(stream)], stream)  # An unreadable file fails before --output is touched.
     if resume and not output:
         raise sumfw.UserError("--resume needs --output")
-    refuse_overwriting(output, tasks)
+    check_output(output, tasks)
     codes = _skip_finished(output, items, pipeline) if resume and output else []
 
     lines = sumfw.map_tasks(partial(_summarize, pipeline), items, jobs=jobs, scheduler=scheduler)

@@ -16,12 +16,13 @@ from ._terminal import Output
 
 Command = Callable[..., Any]
 
-OUTPUT = click.option(
+output_file_option = click.option(
     "--output",
     type=click.Path(dir_okay=False, allow_dash=True),
     callback=lambda _context, _option, path: None if path in (None, "-") else Path(path),
     help="Write to this file, not to standard output.",
 )
+"""Add `--output` alone, for a command with formats of its own. It passes on a `Path` or None."""
 
 
 class PipelineFlags(NamedTuple):
@@ -124,7 +125,7 @@ def output_options(command: Command) -> Command:
     return _with_options(
         with_output,
         _named("writer", "--format", help="text, json, markdown or html (default: as --output)."),
-        OUTPUT,
+        output_file_option,
     )
 
 

@@ -9,7 +9,7 @@ import sumfw
 from .._dates import parse_date
 from .._errors import located
 from ._options import PipelineFlags, output_options, pipeline_options
-from ._terminal import Output, say, working
+from ._terminal import Output, check_output, say, working
 
 
 @click.command()
@@ -27,7 +27,7 @@ def run(
 ) -> None:
     """Summarize what is new in NEW: files, folders or URLs; `-` or nothing is standard input."""
     pipeline = flags.pipeline()
-    output.spare(*new, *read)
+    check_output(output.path, *new, *read)
     if not new and sys.stdin.isatty():
         say("reading standard input; end it with Ctrl-D")
     documents = pipeline.read(*new or ["-"])

@@ -31,14 +31,9 @@ class Output(NamedTuple):
     @classmethod
     def choose(cls, format: str | None, path: Path | None) -> Output:
         """Settle the output before any work is done, so that a mistake costs nothing."""
-        if path and not path.parent.is_dir():
-            raise sumfw.UserError(f"{path}: no such folder")
+        check_output(path)
         format = format or _FORMATS.get(path.suffix.lower() if path else "", "text")
         return cls(format, sumfw.create("writer", format), path)
-
-    def spare(self, *inputs: str) -> None:
-        """Refuse to overwrite any of `inputs`, or a file that is read from a folder among them."""
-        refuse_overwriting(self.path, *inputs)
 
     def write(self, result: sumfw.Summary | sumfw.Timeline) -> None:
         """Write `result` whole and flush it, or raise."""
@@ -50,9 +45,12 @@ class Output(NamedTuple):
             say(result.reason)
 
 
-def refuse_overwriting(output: Path | None, *inputs: str) -> None:
+def check_output(output: Path | None, *inputs: str) -> None:
+    """Refuse a file with no folder, or one that is among `inputs` or is read from their folders."""
     from .._reading import walk
 
+    if output and not output.parent.is_dir():
+        raise sumfw.UserError(f"{output}: no such folder")
     if not (output and output.is_file()):
         return
     with collected_warnings():  # The reading itself will give them.
