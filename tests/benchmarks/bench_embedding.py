@@ -10,7 +10,7 @@ import sumfw
 VECTORS = 20_000  # Time is quadratic in it, and memory linear.
 GRAPH = f"""
 import numpy as np
-from sumfw_embedding.graph import NeighbourGraph
+from sumfw_plugins.similarities.embedding.graph import NeighbourGraph
 vectors = np.random.default_rng(0).standard_normal(({VECTORS}, 384), np.float32)
 vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
 graph, rows = NeighbourGraph.of(vectors, vectors[:1]), np.arange(len(vectors))

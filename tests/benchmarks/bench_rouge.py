@@ -4,7 +4,8 @@ from harness import records, report, seconds
 from rouge_score.rouge_scorer import RougeScorer
 
 import sumfw
-from sumfw_rouge import measures, metric, porter, rouge
+from sumfw_plugins.metrics.rouge import measures, metric, porter
+from sumfw_rouge import rouge
 
 
 def pairs():

@@ -139,7 +139,7 @@ def test_a_new_plugins_tests_pass_at_once(tmp_path, kind):
     subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, check=True)
 
 
-@pytest.mark.parametrize("name", ["../up", "Two Words", "3d", "marginrank", "readers"])
+@pytest.mark.parametrize("name", ["../up", "Two Words", "3d", "marginrank", "rouge"])
 def test_new_refuses_a_name_that_cannot_work(tmp_path, name):
     assert cli("plugins", "new", name, "--output", tmp_path / "package").exit_code == 2
     assert not (tmp_path / "package").exists()

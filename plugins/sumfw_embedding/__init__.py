@@ -1,8 +1,0 @@
-"""Cosine similarity of sentence embeddings. It needs the extra `embeddings`."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_similarities() -> dict[str, str]:
-    return {"embedding": "sumfw_embedding.similarity:Embedding"}

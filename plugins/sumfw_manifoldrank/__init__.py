@@ -1,8 +1,0 @@
-"""Manifold ranking of the new text alone."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_rankers() -> dict[str, str]:
-    return {"manifoldrank": "sumfw_manifoldrank.ranker:ManifoldRank"}

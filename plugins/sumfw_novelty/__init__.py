@@ -1,8 +1,0 @@
-"""A metric for update summaries that needs no references."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_metrics() -> dict[str, str]:
-    return {"novelty": "sumfw_novelty.metric:Novelty"}

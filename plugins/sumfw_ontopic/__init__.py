@@ -1,8 +1,0 @@
-"""A filter for documents that have nothing to do with the query."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_filters() -> dict[str, str]:
-    return {"ontopic": "sumfw_ontopic.filter:OnTopic"}

@@ -1,0 +1,1 @@
+"""The commands beyond the core's, each over a function that Python can call."""

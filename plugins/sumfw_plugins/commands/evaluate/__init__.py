@@ -1,0 +1,13 @@
+"""Compare pipelines and finished runs on a corpus."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_commands() -> dict[str, tuple[str, str]]:
+    return {
+        "evaluate": (
+            f"{__name__}.command:evaluate",
+            "Compare pipelines or finished runs on a task file.",
+        )
+    }

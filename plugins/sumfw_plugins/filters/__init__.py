@@ -1,0 +1,1 @@
+"""Filters, which say what may not be chosen."""

@@ -1,0 +1,1 @@
+"""Metrics, which evaluate a finished summary."""

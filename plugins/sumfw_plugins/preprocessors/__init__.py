@@ -1,0 +1,1 @@
+"""Preprocessors, which cut documents into sentences and terms."""

@@ -1,0 +1,1 @@
+"""Rankers, which score sentences."""

@@ -1,0 +1,1 @@
+"""PDF: from printed glyphs back to paragraphs in reading order."""

@@ -1,0 +1,1 @@
+"""Scorers, which score whole summaries."""

@@ -1,0 +1,8 @@
+"""Concept coverage, as an integer program."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_selectors() -> dict[str, str]:
+    return {"coverage": f"{__name__}.selector:Coverage"}

@@ -1,0 +1,1 @@
+"""Similarities, which build the graph of sentences."""

@@ -1,8 +1,0 @@
-"""PNR2: ranking with positive and negative reinforcement."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_rankers() -> dict[str, str]:
-    return {"pnr2": "sumfw_pnr2.ranker:Pnr2"}

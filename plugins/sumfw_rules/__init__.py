@@ -1,8 +1,0 @@
-"""Preprocessors that need no model."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_preprocessors() -> dict[str, str]:
-    return {name.lower(): f"sumfw_rules.preprocessors:{name}" for name in ("Rules", "Lines")}

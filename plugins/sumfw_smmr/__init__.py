@@ -1,8 +1,0 @@
-"""SMMR: relevance, discounted by overlap with what was read."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_rankers() -> dict[str, str]:
-    return {"smmr": "sumfw_smmr.ranker:Smmr"}

@@ -1,8 +1,0 @@
-"""Neural sentences, tokens and lemmas. It needs the extra `stanza`."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_preprocessors() -> dict[str, str]:
-    return {"stanza": "sumfw_stanza.preprocessor:Stanza"}

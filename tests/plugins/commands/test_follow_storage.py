@@ -1,0 +1,201 @@
+"""Nothing is lost: not by a kill, a second run, a failed write, a long history or a new release."""
+
+import json
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import sumfw
+from sumfw_plugins.commands.follow.database import path_of
+from support import STORY, cli
+
+ARTICLES = sorted(STORY.iterdir())
+QUICK = ["--ranker", "lead", "--selector", "top"]
+
+# Runs the command, and dies without any clean-up at the first SQL statement with a prefix.
+KILLED = """
+import os, sqlite3, sys
+from sumfw.cli._main import main
+prefix, connect = sys.argv.pop(1), sqlite3.connect
+def doomed(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.execute("PRAGMA cache_size = 1")  # So that changes reach the file before the commit.
+    db.set_trace_callback(lambda sql: sql.strip().startswith(prefix) and os.kill(os.getpid(), 9))
+    return db
+sqlite3.connect = doomed
+main()
+"""
+
+
+def follow(*arguments):
+    result = cli("follow", "s", *arguments, "--format", "json")
+    assert result.exit_code == 0, result.stderr
+    return json.loads(result.stdout)
+
+
+def start(*arguments, stdout=subprocess.PIPE, program=("-m", "sumfw")):
+    command = [sys.executable, *program, "follow", "s", *arguments]
+    return subprocess.Popen(command, stdout=stdout, stderr=subprocess.PIPE, text=True)
+
+
+def sql(script):
+    path_of("s").parent.mkdir(parents=True, exist_ok=True)
+    with closing(sqlite3.connect(path_of("s"))) as db:
+        db.executescript(script)
+
+
+def dump():
+    with closing(sqlite3.connect(path_of("s"))) as db:
+        return list(db.iterdump())
+
+
+@pytest.mark.parametrize("moment", ["CREATE INDEX", "INSERT OR IGNORE INTO sentences", "COMMIT"])
+def test_a_kill_loses_nothing(moment):
+    if moment != "CREATE INDEX":
+        follow(*ARTICLES[:5])
+    expected = follow(*ARTICLES[5:], *QUICK, "--peek")
+    child = start(*ARTICLES[5:], *QUICK, program=["-c", KILLED, moment])
+    shown, _ = child.communicate()
+    assert child.returncode == -9
+    assert bool(shown) == (moment == "COMMIT")
+    assert follow(*ARTICLES[5:], *QUICK) == expected
+
+
+def test_runs_at_once_show_each_document_once_and_keep_every_source():
+    wanted = [ARTICLES[:2], ARTICLES[1:3], ARTICLES[:2]]
+    children = [start(*paths, *QUICK, "--sentences", "99", "--format", "json") for paths in wanted]
+    updates = [json.loads(child.communicate()[0]) for child in children]
+    assert [child.returncode for child in children] == [0, 0, 0]
+    shown = sorted(source["id"] for update in updates for source in update["sources"])
+    (story,) = json.loads(cli("follow", "--list", "--format", "json").stdout)
+    assert shown == sorted(story["sources"]) == [str(path) for path in ARTICLES[:3]]
+
+
+def closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    return writer
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize("sink", [closed_pipe, lambda: os.open("/dev/full", os.O_WRONLY)])
+def test_a_summary_that_was_not_written_is_not_recorded(sink):
+    follow(ARTICLES[0], *QUICK)
+    before = dump()
+    child = start(ARTICLES[1], stdout=(descriptor := sink()))
+    os.close(descriptor)
+    assert "Traceback" not in child.communicate()[1]
+    assert child.returncode != 0
+    assert dump() == before
+
+
+def overwrite(offset, content):
+    with path_of("s").open("r+b") as file:
+        file.seek(offset)
+        file.write(content)
+
+
+@pytest.mark.parametrize(
+    ("harm", "message"),
+    [
+        (lambda: sql("PRAGMA user_version = 2"), "upgrade sumfw"),
+        (lambda: sql("PRAGMA user_version = 0"), "damaged"),
+        (lambda: sql("UPDATE story SET sources = '['"), "damaged"),
+        (lambda: overwrite(0, b"not a database at all"), "damaged"),
+        (lambda: overwrite(path_of("s").stat().st_size - 4096, b"\xff" * 4096), "damaged"),
+        (lambda: os.truncate(path_of("s"), 10_000), "damaged"),
+    ],
+)
+def test_a_newer_or_damaged_database_is_left_untouched(harm, message):
+    follow(*ARTICLES[:3], *QUICK)
+    harm()
+    before = path_of("s").read_bytes()
+    for arguments in [ARTICLES[3]], ["--more"], ["--undo"], ["--forget"]:
+        result = cli("follow", "s", *arguments)
+        assert result.exit_code == 2
+        assert message in result.stderr
+        assert str(path_of("s")) in result.stderr
+    assert path_of("s").read_bytes() == before
+    assert cli("follow", "other", ARTICLES[0], *QUICK).exit_code == 0
+    assert "other: 1 document" in cli("follow", "--list").stdout
+
+
+def test_a_home_that_cannot_be_made_is_a_clear_error(monkeypatch):
+    monkeypatch.setenv("SUMFW_HOME", str(ARTICLES[0]))
+    result = cli("follow", "s", ARTICLES[0])
+    assert (result.exit_code, result.stdout, "SUMFW_HOME" in result.stderr) == (2, "", True)
+
+
+def test_a_version_1_database_opens_whole():
+    """Never regenerate the dump: it stands for what users have on disk."""
+    sql(Path(__file__).with_name("follow_v1.sql").read_text("utf-8"))
+    assert path_of("s").name == "s-043a718774c5.sqlite"
+    (story,) = json.loads(cli("follow", "--list", "--format", "json").stdout)
+    assert story["sources"] == ["/news/flood"]
+    assert story["options"] == {"sentences": 1, "query": "flood"}
+    first, second, page = follow("--log")["summaries"]
+    assert first["sources"] == [
+        {"id": "a", "title": "Flood", "date": "2025-03-03", "url": "https://example.org/a"}
+    ]
+    assert second["sentences"][0]["was"] == first["text"] == "The flood has killed 12 people."
+    assert page["text"] == "The flood closed the old bridge to all traffic."
+    assert follow("--more")["text"] == "Schools hit by the flood will stay shut all week."
+    result = cli("follow", "s", "-", input=f"{first['text']} The flood has killed 41 people.")
+    assert "40 -> 41" in result.stdout
+    assert "12 people" not in result.stdout
+
+
+@pytest.fixture
+def analysed(monkeypatch):
+    """The ids of the documents that get analysed."""
+    seen, analyse = [], sumfw.Pipeline.analyse
+
+    def spy(self, documents):
+        seen.extend(document.id for document in documents)
+        return analyse(self, documents)
+
+    monkeypatch.setattr(sumfw.Pipeline, "analyse", spy)
+    return seen
+
+
+def test_old_files_are_neither_parsed_nor_analysed_again(analysed, monkeypatch):
+    follow(*ARTICLES[:3])
+    analysed.clear()
+    parsed, read = [], sumfw.Pipeline.read
+    monkeypatch.setattr(sumfw.Pipeline, "read", lambda *a: parsed.append(a[1]) or read(*a))
+    follow(ARTICLES[3])
+    assert analysed == parsed == [str(ARTICLES[3])]
+
+
+@pytest.mark.parametrize("change", [["--language", "fr"], ["--preprocessor", "lines"]])
+def test_another_analysis_is_applied_to_the_history_once(change, analysed):
+    follow(*ARTICLES[:3])
+    changed = follow(ARTICLES[3], *change)
+    analysed.clear()
+    follow(ARTICLES[4])
+    assert analysed == [str(ARTICLES[4])]
+    cli("follow", "s", "--forget")
+    follow(*ARTICLES[:3], *change)
+    assert follow(ARTICLES[3]) == changed
+
+
+def test_repeats_and_changes_are_found_far_back_in_a_long_story(tmp_path):
+    chance = random.Random(0)
+    words = ["flood", "killed", "people", "valley", "county", "closed", "bridge", "traffic", "dam"]
+    chaff = [f"The {' '.join(chance.sample(words, 4))} at site {n}." for n in range(3000)]
+    old = [
+        "The flood has killed 12 people in the valley.",
+        "The county closed the bridge to all traffic on Monday, officials said.",
+        "So it was, and so it is.",
+    ]
+    new = [old[0].replace("12", "40"), "The county closed the bridge to all traffic.", old[2]]
+    for sentences in old, chaff, [*new, *chaff[:500]]:
+        (tmp_path / "page.txt").write_text("\n\n".join(sentences))
+        update = follow(tmp_path / "page.txt", *QUICK)
+    assert [(each["text"], each.get("was")) for each in update["sentences"]] == [(new[0], old[0])]

@@ -1,0 +1,183 @@
+import json
+import textwrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sumfw
+from sumfw_plugins.preprocessors.rules.preprocessors import Lines, Rules
+from support import STORY, shared
+
+
+def cut(text, language="en", preprocessor=Rules, title=None):
+    document = sumfw.Document(text, "news.txt", title)
+    return [sentence.text for sentence in preprocessor().analyse([document], language)]
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("en", "Gen. Lee met Spc. Ray at 1 p.m. EST on Jan. 3.| They left at 5 p.m.| Rain fell."),
+        ("en", "Hearings begin in May.| Kestwick voted no.| Traders blame the Fed.| No. 5 fell."),
+        ("en", '"We won. It is over," he said.| "Why?" she asked.| He said "Go."| They did.'),
+        ("en", 'He wrote "never again.| The mill shut.| Staff called it "a shame" today.'),
+        ("en", "The vote (a close one.| It took hours.| The bill passed."),
+        ("en", "It opened in 1990.[1]| It shut in 2000.[2][3]| It fell."),
+        ("en", "i went home.| then i slept.| it was fine"),
+        ("fr", "Il a dit : « Partons. C'est fini. »| Puis M. Roy est parti.| « Où ? » dit-elle."),
+        ("cs", "Most byl otevřen 7. července 2005.| Stál 40 mil. korun."),
+        ("el", "Τι έγινε;| Το είπε ο Σ.Ε.Β. χθες."),
+        ("he", "כך דיווח הבי.בי.סי היום.| הגשר נפתח."),
+        ("hi", "नदी ७.५ मीटर ऊँची थी।| पुल बंद है।"),
+        ("hi", "गाँव दस कि. मी. दूर है।| पुल बंद है।"),
+        ("hi", "गाँव दूर है.| पुल बंद है."),
+        ("bn", "ডা. রায় এসেছেন।| সেতু বন্ধ।"),
+        ("ar", "هل وصل؟| نعم وصل."),
+        ("zh", "他说：“我们走。明天见。”|然后他走了。|真的吗？"),
+        ("ja", "「行くよ。」と彼は言った。|橋が開通した。"),
+        ("th", f"{'สะพานเปิด' * 4} {'วันนี้' * 6}| {'ประชาชนดีใจ' * 4}"),
+    ],
+)
+def test_sentences_end_at_the_bars(language, marked):
+    assert cut(marked.replace("|", ""), language) == [s.strip() for s in marked.split("|")]
+
+
+def test_a_long_quotation_is_cut():
+    said = "We shall mend the bridge before the winter comes."
+    assert cut(f'"{" ".join([said] * 6)}"') == [f'"{said}', *[said] * 4, f'{said}"']
+
+
+@pytest.mark.parametrize(
+    ("text", "sentences"),
+    [
+        ("The mayor met Dr.\nAmes at noon.", ["The mayor met Dr. Ames at noon."]),
+        ("Crews left at\r\ndawn.\rRain fell.", ["Crews left at dawn.", "Rain fell."]),
+        (
+            "Plans:\n- Shut the road and\n  the dam\n- Rest",
+            ["Plans:", "Shut the road and the dam", "Rest"],
+        ),
+        ("1. Go home.\n2. Rest.", ["Go home.", "Rest."]),
+        (
+            "Needed:\n\nSandbags\n\nThe depot opens at six.",
+            ["Needed:", "Sandbags", "The depot opens at six."],
+        ),
+    ],
+)
+def test_layout(text, sentences):
+    assert cut(text) == sentences
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "flood warning",
+        "NATO - Northern expansion",
+        "3 May 2007",
+        "12 died in 2007.\nRain fell.",
+        "By Monday Morning, the dam had failed.\nRain fell.",
+        "are we meeting today\nyes at 3 in room 4\nok bring the slides",
+        "Budget approved\nHire two engineers\nShip in May\nCall Bob.",
+        "Ann: the server is down\nBo: I restarted it.\nAnn: thanks",
+    ],
+)
+def test_notes_chat_and_queries_do_not_vanish(text):
+    assert cut(text) == text.splitlines()
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "Dam holds\n",
+        "Dam holds\n\nBy Ann Lee, Staff Writer\nUpdated 10:32 a.m. ET, March 3, 2020\n\n",
+        "Dam holds\nBy Ann Lee and Bo Ray\nMarch 3, 2020\n",
+        "Will the dam hold?\n\n",
+        "KESTWICK, March 3 (Reuters) - ",
+        "KESTWICK — ",
+        "lundi 2 mars 2020\n",
+        "Pondělí, 2. března 2020.\n\n",
+        "שני, ה-2 במרץ, 2020.\n",
+        "सोमवार, मार्च २, २०२०\n\t",
+    ],
+)
+def test_front_matter_is_set_aside(front):
+    text = f"{front}The dam held all night.\n\nWhat comes next\n\nCrews will mend the wall."
+    assert cut(text, title="Will the dam hold?") == [
+        "The dam held all night.",
+        "Crews will mend the wall.",
+    ]
+
+
+@pytest.mark.parametrize("width", [45, 60, 72, 100])
+def test_wrapping_changes_nothing(width):
+    for document in sumfw.read(STORY):
+        paragraphs = [p for p in document.text.split("\n\n") if p.strip().endswith((".", '"'))]
+        wrapped = [textwrap.fill(p, width, break_on_hyphens=False) for p in paragraphs]
+        assert cut("\n\n".join(wrapped)) == cut("\n\n".join(paragraphs))
+
+
+PIECES = [*"aA1.?\"'()«»-:。新 \n\r\t\ud800😀\x85", "\n\n", "Mr. ", "Dam", " held. ", "- ", "[1]"]
+
+
+@settings(derandomize=True, max_examples=400)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=40).map("".join) | st.text(),
+    st.sampled_from(["en", "de", "el", "zh", "th"]),
+    st.sampled_from([Rules(), Lines()]),
+)
+def test_offsets_are_exact_and_in_order(text, language, preprocessor):
+    end = 0
+    for position, sentence in enumerate(preprocessor.analyse([sumfw.Document(text)], language)):
+        assert sentence.text == " ".join(text[sentence.start : sentence.end].split())
+        assert sentence.position == position
+        assert end <= sentence.start < sentence.end
+        end = sentence.end
+
+
+def test_lines_are_sentences():
+    text = "Dam holds\r\n\n  It held. Crews left. \n---\n"
+    assert cut(text, preprocessor=Lines) == ["Dam holds", "It held. Crews left."]
+
+
+def test_a_megabyte_without_a_stop_is_refused():
+    with pytest.raises(sumfw.UserError, match="over the limit"):
+        sumfw.summarize("and so on " * 100_000)
+
+
+@pytest.mark.parametrize("preprocessor", [Rules, Lines])
+@pytest.mark.parametrize(
+    ("text", "language", "warning"),
+    [
+        ("大桥今天正式开通，市民很高兴。", "en", "--language zh"),
+        ("橋が今日ようやく開通しました。", "en", "--language ja"),
+        ("The bridge opened today.", "ru", "--language en"),
+        ("The bridge opened today.", "xx", "--language xx"),
+        ("The word 大桥 means a bridge.", "en", None),
+        ("Most je otvoren danas.", "sr", None),
+        ("新的iPhone今天上市，市民很高兴。", "zh", None),
+    ],
+)
+def test_language_warnings(text, language, warning, preprocessor, caplog):
+    assert cut(text, language, preprocessor) == [text]
+    assert warning in caplog.text if warning else not caplog.text
+
+
+def test_the_shared_cases():
+    for line in shared("inputs/sentences.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        assert cut(case["text"], case["language"]) == case["sentences"]
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "cs", "el", "ar", "he", "hi"])
+def test_no_article_opens_with_its_date(language):
+    tasks = sumfw.read_tasks(shared(f"corpora/multiling-{language}.jsonl"))
+    for document in (document for task in tasks for document in task.documents):
+        line = document.text.strip().splitlines()[0].strip()
+        if len(line) < 35 and line.rstrip(".")[-4:].isdigit():
+            assert not cut(document.text, language)[0].startswith(line)
+
+
+@pytest.mark.parametrize("unit", [".[1]", '!"', ". »", '"a. ', "(a. B ", "l'", " "])
+def test_long_runs_of_punctuation_are_got_through(unit):
+    text = f"Go{unit * 30_000} home."
+    assert cut(text)[-1].endswith("home.")

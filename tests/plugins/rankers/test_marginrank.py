@@ -1,0 +1,157 @@
+import math
+from itertools import product
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import spearmanr
+
+import sumfw
+from sumfw_plugins.rankers.marginrank import sphere
+from sumfw_plugins.rankers.marginrank.certificate import is_global_minimum
+from sumfw_plugins.rankers.marginrank.ranker import MarginRank
+from support import context_of, cosine, shared, story_context, story_task, texts
+
+weights = st.sampled_from([0, 0.015, 0.05, 0.5, 0.95])
+rankers = st.builds(MarginRank, weights, weights, weights, weights, st.sampled_from([0, 0.3, 0.6]))
+
+
+@st.composite
+def contexts(draw):
+    query = draw(st.sampled_from([None, "dam road"]))
+    context = context_of(draw(texts(2)), draw(texts(0)), query=query, preprocessor="lines")
+    return context.choose(*context.new[: draw(st.integers(0, len(context.new) - 1))])
+
+
+def equation_5_12(ranker, context, f):
+    """The paper's sums, with the best slacks, and alpha1 f^2 for a sentence with no neighbour."""
+    *others, candidates = groups = context.history, context.selected, context.candidates
+    sentences = [s for group in groups for s in group]
+    f = dict(zip(sentences, f, strict=True))
+    cost = 0
+    for group in groups:
+        degree = {i: sum(cosine(i, j) for j in group if j is not i) for i in group}
+        for i, j in product(group, group):
+            if i is not j and cosine(i, j):
+                gap = f[i] / math.sqrt(degree[i]) - f[j] / math.sqrt(degree[j])
+                cost += ranker.alpha1 / 2 * cosine(i, j) * gap**2
+        cost += ranker.alpha1 * sum(f[i] ** 2 for i in group if not degree[i])
+    for group in others:
+        w = {(i, j): cosine(i, j) for i, j in product(group, candidates)}
+        w = {pair: value for pair, value in w.items() if value and value >= ranker.delta - 1e-12}
+        degree = {s: sum(value for pair, value in w.items() if s in pair) for s in sentences}
+        for (i, j), value in w.items():
+            gap = f[i] / math.sqrt(degree[i]) - f[j] / math.sqrt(degree[j])
+            cost += value * (ranker.beta * max(0, -gap) ** 2 - ranker.alpha2 * gap**2)
+    p = {s: cosine(s, context.query) if context.query else 1 / (1 + s.position) for s in sentences}
+    length = math.hypot(*p.values())
+    return cost + ranker.alpha3 * sum((f[s] - p[s] / length) ** 2 for s in sentences)
+
+
+@given(rankers, contexts(), st.integers(0, 99))
+def test_the_cost_is_the_papers_double_sum(ranker, context, seed):
+    problem = ranker.problem(context)
+    f = np.random.default_rng(seed).normal(size=len(problem.p))
+    assert problem.cost(f) == pytest.approx(equation_5_12(ranker, context, f), abs=1e-10)
+
+
+@given(rankers, contexts(), st.integers(0, 99))
+def test_the_gradient_is_the_finite_differences(ranker, context, seed):
+    problem = ranker.problem(context)
+    f = np.random.default_rng(seed).normal(size=len(problem.p))
+    steps = 1e-6 * np.eye(len(f))
+    differences = [(problem.cost(f + step) - problem.cost(f - step)) / 2e-6 for step in steps]
+    assert problem.gradient(f) == pytest.approx(differences, abs=1e-6)
+
+
+@given(rankers, contexts())
+def test_no_restart_beats_a_certified_answer(ranker, context):
+    problem = ranker.problem(context)
+    starts = np.random.default_rng(0).normal(size=(8, len(problem.p)))
+    found = [sphere.solve(problem, start, 1e-8, 2000) for start in starts]
+    least = min(problem.cost(solution.f) for solution in found)
+    for f, converged, _ in found:
+        assert np.linalg.norm(f) == pytest.approx(1)
+        if converged and is_global_minimum(problem, f):
+            assert problem.cost(f) <= least + 1e-9
+
+
+def test_a_local_minimum_is_not_certified():
+    problem = MarginRank(alpha2=0.9, beta=0, alpha3=0.01).problem(story_context("flood"))
+    starts = np.random.default_rng(0).normal(size=(12, len(problem.p)))
+    found = sorted((sphere.solve(problem, s, 1e-8, 9000).f for s in starts), key=problem.cost)
+    assert problem.cost(found[-1]) > problem.cost(found[0]) + 1e-6
+    assert is_global_minimum(problem, found[0])
+    assert not is_global_minimum(problem, found[-1])
+
+
+def assert_solvers_agree(context):
+    fast = MarginRank().rank(context)
+    assert context.diagnostics["ranker"]["certified"]
+    assert MarginRank(solver="lagrangian").rank(context) == pytest.approx(fast, abs=1e-4)
+    assert context.diagnostics["ranker"]["converged"]
+
+
+@pytest.mark.parametrize("query", [None, "flood damage to the bridge"])
+@pytest.mark.parametrize("chosen", [0, 2])
+def test_the_solvers_agree(query, chosen):
+    context = story_context(query)
+    assert_solvers_agree(context.choose(*context.new[:chosen]))
+
+
+def test_the_solvers_agree_on_real_news():
+    for task in sumfw.read_tasks(shared("corpora/multiling-en-update.jsonl")):
+        assert_solvers_agree(context_of(task.documents, task.history, query=task.query))
+
+
+@pytest.mark.parametrize("query", [None, "flood damage to the bridge"])
+def test_without_suppression_it_ranks_as_manifold_ranking(query):
+    context = story_context(query)
+    manifold = sumfw.create("ranker", "manifoldrank").rank(context)
+    assert spearmanr(MarginRank(alpha2=0, beta=0).rank(context), manifold).statistic > 0.97
+
+
+def test_a_cookie_banner_does_not_rank_high():
+    first, *others = story_task().documents
+    page = attrs.evolve(first, text=f"Cookies personalise advertising.\n\n{first.text}")
+    context = context_of([page, *others])
+    assert context.new[0].text.startswith("Cookies")
+    scores = MarginRank().rank(context)
+    assert scores[0] < np.median(scores)
+
+
+def test_a_sentence_like_a_read_one_is_suppressed():
+    new = "The dam cracked near the town.\nThe road cracked near the town."
+    settings = {"preprocessor": "lines", "query": "cracked town"}
+    for read, order in [("The old dam is near.", [0, 1]), ("The old road is near.", [1, 0])]:
+        assert MarginRank().rank(context_of(new, read, **settings)).argsort().tolist() == order
+
+
+@pytest.mark.parametrize("strategy", ["separate", "incorporate"])
+def test_warm_rounds_score_as_cold_ones(strategy):
+    selector = {"name": "updatesum", "strategy": strategy}
+
+    class Cold:
+        def rank(self, context):
+            return MarginRank().rank(attrs.evolve(context, cache={}))
+
+    warm, cold = (
+        sumfw.Pipeline(ranker=ranker, selector=selector, filters=[]).run(story_task("flood"))
+        for ranker in (MarginRank(), Cold())
+    )
+    assert warm.text == cold.text
+    assert warm.diagnostics["ranker"]["certified"]
+
+
+def test_a_solve_that_stops_early_says_so(caplog):
+    summary = sumfw.Pipeline(ranker=MarginRank(max_products=2)).run(story_task())
+    assert summary.diagnostics["ranker"].items() >= {("converged", False), ("certified", False)}
+    assert "did not converge" in caplog.text
+
+
+def test_the_three_priors_differ():
+    context = story_context()
+    ranked = {tuple(MarginRank(prior=p).rank(context)) for p in ("position", "uniform", "centroid")}
+    assert len(ranked) == 3

@@ -1,0 +1,188 @@
+import datetime
+import textwrap
+import zlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sumfw
+
+BODY = [
+    "The river burst its banks at Kestwick early on Monday after three days of record rain, and"
+    " Mayor Ann Reed told about 2,000 people in the Old Town to leave their homes before dark.",
+    "Engineers from Orle Water were keeping watch on the Harrow Dam on Tuesday as the reservoir"
+    " behind it rose to its highest level since 1931. They found no cracks.",
+    "The Ministry of the Interior promised aid, and the Red Cross opened 14 shelters in schools.",
+]
+CELLS = [(50, "Street"), (300, "Homes")]
+
+
+def pdf(*pages, info="", trailer=""):
+    """A PDF in Courier. A page is a list of (x, y, size, text), or the bytes of its stream."""
+    kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]>>".encode(),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
+        f"<<{info}>>".encode(),
+    ]
+    for page in pages:
+        stream = page if isinstance(page, bytes) else zlib.compress(b"".join(map(drawn, page)))
+        objects += [
+            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
+            % (len(objects) + 2),
+            b"<</Filter/FlateDecode/Length %d>>stream\n%b\nendstream" % (len(stream), stream),
+        ]
+    content, table = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
+    for number, body in enumerate(objects, 1):
+        table += b"%010d 00000 n \n" % len(content)
+        content += b"%d 0 obj\n%b\nendobj\n" % (number, body)
+    end = f"trailer<</Size {len(objects) + 1}/Root 1 0 R/Info 4 0 R{trailer}>>"
+    return content + table + f"{end}\nstartxref\n{len(content)}\n%%EOF".encode()
+
+
+def drawn(line):
+    x, y, size, text, turn = (*line, "1 0 0 1")[:5]
+    return f"BT /F {size} Tf {turn} {x} {y} Tm <{text.encode('cp1252').hex()}> Tj ET\n".encode()
+
+
+def column(*texts, top=700, size=10):
+    return [(50, top - 1.2 * size * row, size, text) for row, text in enumerate(texts) if text]
+
+
+def read(content, name="a.pdf"):
+    return sumfw.create("reader", "pdf").read(sumfw.Source(name, content, "pdf"))[0]
+
+
+@given(st.integers(28, 42), st.integers(3, 9), st.integers(1, 2), st.sampled_from([12, 15, 22]))
+def test_sentences_survive_any_wrapping_into_columns_and_pages(width, rows, columns, leading):
+    lines = [line for text in BODY for line in [*textwrap.wrap(text, width), ""]][:-1]
+    pages = {}
+    for index, text in enumerate(lines):
+        page, place = divmod(index, rows * columns)
+        position = 40 + 280 * (place // rows), 700 - leading * (place % rows)
+        pages.setdefault(page, []).append((*position, 10, text))
+    for number, page in pages.items():
+        page += [(250, 750, 9, "Flood report"), (280, 40, 9, f"Page {number + 1} of {len(pages)}")]
+    text = read(pdf(*pages.values())).text.removesuffix("\n\nFlood report" * (len(pages) == 1))
+    assert text.replace(".\n\n", ". ") == " ".join(BODY)
+
+
+def test_columns_drawn_row_by_row_are_parted_and_a_table_is_not():
+    lines = textwrap.wrap(" ".join(BODY), 36)
+    half = len(lines) // 2 + 1
+    left, right = column(*lines[:half]), [(310, *rest) for _, *rest in column(*lines[half:])]
+    rows = sorted(left + right, key=lambda line: -line[1])
+    assert read(pdf(rows)).text.replace(".\n\n", ". ") == " ".join(BODY)
+    cells = [(x, 700 - 14 * row, 10, f"{name}{row}") for row in range(4) for x, name in CELLS]
+    assert read(pdf(cells)).text.split() == [cell[3] for cell in cells]
+
+
+def test_a_page_on_its_side_is_read_and_a_stamp_at_an_angle_is_not():
+    lines = column("River bursts", *textwrap.wrap(BODY[0], 60))
+    turned = [(750 - y, x, size, text, "0 1 -1 0") for x, y, size, text in lines]
+    stamp = (200, 300, 60, "DRAFT", ".7 .7 -.7 .7")
+    for page in (turned, [*lines[:2], stamp, *lines[2:]]):
+        assert read(pdf(page)).text == f"River bursts\n\n{BODY[0]}"
+
+
+def test_a_heading_in_the_size_of_the_text_is_its_own_paragraph():
+    document = read(pdf(column("River bursts", *textwrap.wrap(BODY[0], 60))))
+    assert (document.title, document.text) == ("River bursts", f"River bursts\n\n{BODY[0]}")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("govern-", "ment", "government"),
+        ("Anglo-", "Saxon", "Anglo-Saxon"),
+        ("COVID-", "19", "COVID-19"),
+        ("door-to-", "door", "door-to-door"),
+        ("short-", "and long", "short- and long"),
+        ("state-", "owned", "state-owned"),
+        ("co-", "op", "co-op"),
+        ("with-", "out", "without"),
+        ("flood-", "wall", "flood-wall"),
+    ],
+)
+def test_hyphens_at_the_end_of_a_line(first, second, joined):
+    start, rest = "A co-op with no flood came out without a wall, as", "said."
+    lines = column(f"{start} {first}", f"{second} {rest}")
+    assert read(pdf(lines)).text == f"{start} {joined} {rest}"
+
+
+def test_a_figure_that_changes_from_page_to_page_is_no_running_head():
+    tops = [f"Deaths so far: {deaths}" for deaths in (4, 12, 40)]
+    pages = [column(top, "", "", f"Day {'abc'[i]} was wet.") for i, top in enumerate(tops)]
+    assert all(top in read(pdf(*pages)).text for top in tops)
+
+
+def test_a_running_head_may_name_the_chapter_beside_the_page_number():
+    heads = [[(50, 750, 10, name), (500, 750, 10, f"1{i}")] for i, name in enumerate("ABC")]
+    pages = [
+        head + column(*textwrap.wrap(text, 60)) for head, text in zip(heads, BODY, strict=True)
+    ]
+    assert read(pdf(*pages)).text.replace(".\n\n", ". ") == " ".join(BODY)
+
+
+def test_a_figure_in_the_last_row_of_a_table_is_no_page_number():
+    row = [(50, 100, 10, "Deaths"), (300, 100, 10, "18")]
+    assert read(pdf(column("The dam held.") + row)).text == "The dam held.\n\nDeaths 18"
+
+
+def test_a_footnote_does_not_cut_the_sentence_above_it():
+    first, *rest = textwrap.wrap(BODY[0], 70)
+    marked = [(50, 700, 10, "It rained all week."), (164, 703, 6, "1")]
+    note = column("So the council says.", top=100, size=8)
+    text = read(pdf(marked + column(first, top=670) + note, column(*rest))).text
+    assert text == f"It rained all week.\n\nSo the council says.\n\n{BODY[0]}"
+
+
+def test_bullets_are_paragraphs_and_contents_are_left_out():
+    lines = column("Rain . . . . . . . . 2", "• the quay is shut", "• the bridge is open")
+    assert read(pdf(lines)).text == "• the quay is shut\n\n• the bridge is open"
+
+
+def test_title_and_date():
+    info = "/Title(Microsoft Word - a.doc)/CreationDate(D:20250310120000Z)"
+    body = column(*textwrap.wrap(BODY[0], 60), top=600)
+    headed = read(pdf(column("Is the", "dam safe?", size=20) + body, info=info))
+    assert (headed.title, headed.date) == ("Is the dam safe?", datetime.date(2025, 3, 10))
+    assert headed.text == f"Is the dam safe\n\n{BODY[0]}"
+    assert read(pdf(body, info=info)).title is None
+    assert read(pdf(body, info="/Title(Flood)")).title == "Flood"
+    assert read(pdf(column("4 March 2025") + body, info=info)).date == datetime.date(2025, 3, 4)
+
+
+def test_a_pdf_is_known_whatever_its_name(tmp_path):
+    (tmp_path / "download").write_bytes(pdf(column("The dam held.")))
+    assert sumfw.read(tmp_path / "download")[0].text == "The dam held."
+
+
+def test_pages_without_text_get_a_warning(caplog):
+    assert read(pdf(column("The dam held."), [])).text == "The dam held."
+    assert "1 of 2 pages have no text" in caplog.text
+
+
+LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"<html>Not found</html>", "damaged, or not a PDF"),
+        (pdf(column("The dam held."))[:200], "damaged, or not a PDF"),
+        (pdf(column("The dam held."), trailer=LOCK), "encrypted"),
+        (pdf([]), "no text.*OCR"),
+        (pdf([], [], []), "over the limit of 2 pages"),
+        (pdf(zlib.compress(b" " * 2_000_000)), "unpacks to more than"),
+        (pdf(zlib.compress(zlib.compress(b" " * 2_000_000))), "unpacks to more than"),
+    ],
+    ids=range(7),
+)
+def test_a_pdf_that_cannot_be_read_says_why(content, cause, monkeypatch):
+    monkeypatch.setattr("sumfw_plugins.readers.pdf.reader.SOURCE_BYTES", 1_000_000)
+    monkeypatch.setattr("sumfw_plugins.readers.pdf.reader.PAGES", 2)
+    with pytest.raises(sumfw.UserError, match=cause):
+        read(content)

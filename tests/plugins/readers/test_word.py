@@ -1,0 +1,122 @@
+import datetime
+import io
+import zipfile
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+import sumfw
+
+
+def saved(document):
+    out = io.BytesIO()
+    document.save(out)
+    return out.getvalue()
+
+
+def zipped(members):
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def with_part(name, content):
+    with zipfile.ZipFile(io.BytesIO(saved(docx.Document()))) as archive:
+        return zipped({each: archive.read(each) for each in archive.namelist()} | {name: content})
+
+
+def read(content):
+    return sumfw.create("reader", "docx").read(sumfw.Source("a.docx", content, "docx"))[0]
+
+
+def test_the_body_and_tables_are_read_in_order_without_headers():
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "For the council only."
+    document.add_heading("Is the dam safe?")
+    document.add_paragraph("The port re").add_run("opened\ttoday.").bold = True
+    cells = document.add_table(1, 2).rows[0].cells
+    cells[0].merge(cells[1]).text = "The quay is dry."
+    document.add_paragraph("One\nline.\n\nAnother.", style="List Bullet")
+    assert read(saved(document)) == sumfw.Document(
+        "Is the dam safe\n\nThe port reopened today.\n\nThe quay is dry.\n\nOne line.\n\nAnother.",
+        "a.docx",
+        "Is the dam safe?",
+    )
+
+
+def test_a_list_item_without_a_stop_keeps_a_bullet():
+    document = docx.Document()
+    document.add_paragraph("No ferry today", style="List Number")
+    assert read(saved(document)).text == "• No ferry today"
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+BOX = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+
+
+@pytest.mark.parametrize(
+    ("middle", "text"),
+    [
+        (f"<w:del>{run('12')}</w:del><w:ins>{run('40')}</w:ins>", "It is 40."),
+        (f"<w:sdt><w:sdtContent>{run('40')}</w:sdtContent></w:sdt>", "It is 40."),
+        (
+            f"<w:r><w:instrText>REF x</w:instrText></w:r><w:hyperlink>{run('40')}</w:hyperlink>",
+            "It is 40.",
+        ),
+        (run("12", "<w:vanish/>") + run("40", "<w:strike w:val='0'/>"), "It is 40."),
+        (
+            f"{run('40')}<w:r><Choice>{BOX}</Choice><Fallback>{BOX}</Fallback></w:r>",
+            "It is 40.\n\nBoxed.",
+        ),
+    ],
+)
+def test_the_text_is_what_word_shows_with_changes_accepted(middle, text):
+    document = docx.Document()
+    xml = f"<w:p {nsdecls('w')}>{run('It is ')}{middle}{run('.')}</w:p>"
+    document.element.body.insert(0, parse_xml(xml))
+    assert read(saved(document)).text == text
+
+
+def test_properties_give_the_title_and_date_that_the_text_does_not():
+    document = docx.Document()
+    paragraph = document.add_paragraph("The dam held.")
+    document.core_properties.title = "Dam report"
+    document.core_properties.created = datetime.datetime(2025, 3, 10)
+    found = read(saved(document))
+    assert (found.title, found.date) == ("Dam report", datetime.date(2025, 3, 10))
+    paragraph.insert_paragraph_before("4 March 2025")
+    assert read(saved(document)).date == datetime.date(2025, 3, 4)
+
+
+def understated():
+    content = bytearray(zipped({"word/document.xml": bytes(3_000_000)}))
+    size = content.rindex(b"PK\x01\x02") + 24
+    content[size : size + 4] = (10).to_bytes(4, "little")
+    return bytes(content)
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: b"The dam held.", "damaged, or not a DOCX"),
+        (lambda: saved(docx.Document())[:9000], "damaged, or not a DOCX"),
+        (lambda: zipped({"a.txt": "The dam held."}), "damaged, or not a DOCX"),
+        (lambda: with_part("word/document.xml", "<w:document"), "damaged, or not a DOCX"),
+        (lambda: with_part("word/document.xml", "<other/>"), "damaged, or not a DOCX"),
+        (lambda: with_part("word/styles.xml", "<other/>"), "damaged, or not a DOCX"),
+        (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted or old"),
+        (lambda: with_part("word/document.xml", bytes(3_000_000)), "unpacks to more than"),
+        (understated, "bad checksum"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(make, cause, monkeypatch):
+    monkeypatch.setattr("sumfw_plugins.readers.word.SOURCE_BYTES", 2_000_000)
+    with pytest.raises(sumfw.UserError, match=cause):
+        read(make())

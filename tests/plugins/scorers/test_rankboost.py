@@ -1,0 +1,186 @@
+import json
+import math
+import pickle
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import rankdata
+
+import sumfw
+from sumfw_plugins.scorers.rankboost import model
+from sumfw_plugins.scorers.rankboost.boosting import (
+    Preferences,
+    boost,
+    combined,
+    merged,
+    preferences,
+    quantiles,
+)
+from support import STORY, cli, context_of
+
+VERSION_1 = Path(__file__).with_name("fixtures") / "rankboost-model-1.json"
+seeds = st.integers(0, 10_000)
+
+
+def problem(seed):
+    """Three lists, whose labels rise with one feature and fall with another."""
+    random = np.random.default_rng(seed)
+    x = random.integers(0, 5, (24, 3)).astype(float)
+    return x, preferences((x[:, 0] - x[:, 1] + random.normal(size=24)).reshape(3, 8))
+
+
+def scorer_of(path):
+    return sumfw.create("scorer", {"name": "rankboost", "model": path})
+
+
+def test_the_worked_example():
+    x = np.array([[0, 1], [1, 0], [2, 2], [3, 1]], float)
+    worse, better, _ = preferences([np.array([0, 1, 2, 1])])
+    first = next(boost(x, Preferences(worse, better, np.full(5, 1 / 5))))
+    assert (first.r, first.stump.weight, first.z) == pytest.approx((0.6, math.log(2), 0.7))
+
+
+def test_pairs_weigh_their_difference_and_stay_within_a_list():
+    pairs = preferences([np.array([0.1, 0.4, 0.4]), np.array([0.9, 0.5])])
+    assert list(zip(pairs.worse, pairs.better, strict=True)) == [(0, 1), (0, 2), (4, 3)]
+    assert pairs.weight == pytest.approx([0.3, 0.3, 0.4])
+    assert pairs.share_right(np.array([0, 1, 0, 0, 1])) == pytest.approx(0.3)  # A tie is wrong.
+
+
+@given(seeds)
+def test_each_round_takes_the_best_weak_ranker_by_brute_force(seed):
+    x, (worse, better, d) = problem(seed)
+    for found in islice(boost(x, Preferences(worse, better, d)), 5):
+        weak = [1.0 * (column > threshold) for column in x.T for threshold in range(5)]
+        assert abs(found.r) == pytest.approx(max(abs(d @ (h[better] - h[worse])) for h in weak))
+        h = 1.0 * (x[:, found.stump.feature] > found.stump.threshold)
+        assert found.r == pytest.approx(d @ (h[better] - h[worse]))
+        d = d * np.exp(math.atanh(found.r) * (h[worse] - h[better])) / found.z
+        assert d.sum() == pytest.approx(1)
+
+
+@given(seeds, st.booleans())
+def test_the_loss_is_at_most_the_product_of_the_normalisers(seed, positive):
+    x, pairs = problem(seed)
+    rounds = list(islice(boost(x, pairs, positive), 30))
+    loss = 1 - pairs.share_right(combined(merged(each.stump for each in rounds), x))
+    assert loss <= math.prod(each.z for each in rounds) + 1e-9 < 1
+
+
+@given(seeds)
+def test_the_constraint_keeps_each_total_weight_positive(seed):
+    def least_weight(positive):
+        rounds = islice(boost(*problem(seed), positive), 30)
+        return min(stump.weight for stump in merged(each.stump for each in rounds))
+
+    assert least_weight(False) < 0 < least_weight(True)
+
+
+def test_a_perfect_weak_ranker_gets_a_finite_weight():
+    rounds = islice(boost(np.array([[0.0], [1.0]]), preferences([np.array([0, 1])])), 200)
+    assert all(0 < each.stump.weight < 11 for each in rounds)
+
+
+def test_boosting_ends_when_nothing_helps():
+    assert not list(boost(np.ones((2, 1)), preferences([np.array([0, 1])])))
+    assert not list(boost(np.eye(2), preferences([np.array([1, 1])])))
+
+
+@given(st.lists(st.integers(-3, 3), min_size=2))
+def test_quantiles_are_shared_ranks(scores):
+    expected = (rankdata(scores) - 1) / (len(scores) - 1)
+    assert quantiles(np.array(scores, float)) == pytest.approx(expected)
+
+
+def test_a_version_1_file_opens_and_means_what_it_meant():
+    context = context_of("dam.\ndam holds.\ndam holds firm.", preprocessor="lines")
+    scores = scorer_of(VERSION_1).score(context, [[s] for s in context.new])
+    # The ranks are 0, .5, 1 by terms and 1, .5, 0 by position.
+    assert scores == pytest.approx([0.25, 1 + 0.25, 1 + 0.5], abs=1e-5)
+
+
+def test_where_stumps_tie_the_ranks_decide():
+    x = np.array([[0.9, 0, 0], [1.0, 0, 0], [0.7, 1, 1]])
+    lower, higher, last = model.load(VERSION_1).apply(x)
+    assert higher > lower == pytest.approx(higher, abs=1e-5)
+    assert last < lower
+
+
+def test_a_model_survives_its_file_and_a_pickle(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_text(model.dumps(model.load(VERSION_1), {}))
+    assert json.loads(path.read_text())["features"] == json.loads(VERSION_1.read_text())["features"]
+    pickled = pickle.dumps(scorer_of(path))
+    path.unlink()  # As on a worker that does not share the disk.
+    context = context_of("dam.\ndam holds.", preprocessor="lines")
+    summaries = [[s] for s in context.new]
+    expected = scorer_of(VERSION_1).score(context, summaries)
+    assert list(pickle.loads(pickled).score(context, summaries)) == list(expected)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_model_saved_by_an_editor_opens(tmp_path, encoding):
+    path = tmp_path / "model.json"
+    path.write_text(VERSION_1.read_text(), encoding, newline="\r\n")
+    assert model.load(path).stumps == model.load(VERSION_1).stumps
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"features"', '"featu', "not JSON"),
+        ("sumfw-rankboost", "other", "not a model"),
+        ('"version": 1', '"version": 2', "version 2 is newer"),
+        ('"version": 1', '"version": "1"', "`version` must be"),
+        ('"features"', '"others"', "`features` must be"),
+        ('"features"', '"features": [], "others"', "no feature has a weight"),
+        ("[1.0, 0.5]", "[1.0]", "features[0]"),
+        ("[1.0, 0.5]", "[1.0, NaN]", "features[0]"),
+        ("[1.0, 0.5]", '[1.0, "0.5"]', "features[0]"),
+        ('"position"', '"readability"', "needs the scorer 'readability'"),
+        ('"normalize"', '"normalise"', "did you mean 'normalize'"),
+        ('"position"', '"rankboost", "model": "model.json"', "among its own features"),
+    ],
+)
+def test_a_bad_model_is_named_with_its_cause(tmp_path, monkeypatch, old, new, cause):
+    monkeypatch.chdir(tmp_path)
+    Path("model.json").write_text(VERSION_1.read_text().replace(old, new))
+    result = cli("run", STORY, "--scorer", "rankboost", "--set", "scorer.model=model.json")
+    assert result.exit_code == 2
+    assert "model.json" in result.stderr
+    assert cause in result.stderr
+
+
+def test_a_missing_file_or_a_pickle_is_refused_at_once(tmp_path):
+    with pytest.raises(sumfw.UserError, match="No such file"):
+        scorer_of(tmp_path / "model.json")
+    (tmp_path / "model.pkl").write_bytes(pickle.dumps({"format": "sumfw-rankboost"}))
+    with pytest.raises(sumfw.UserError, match="not JSON"):
+        scorer_of(tmp_path / "model.pkl")
+
+
+def test_making_the_default_scorer_opens_no_model(monkeypatch):
+    monkeypatch.setattr(model, "load", None)
+    assert sumfw.Pipeline().config["scorer"] == {"name": "rankboost"}
+
+
+def test_a_feature_that_breaks_its_contract_is_blamed():
+    class Short:
+        def score(self, context, summaries):
+            return [1.0]
+
+    blend = model.Model([Short()], model.load(VERSION_1).stumps[:1])
+    with pytest.raises(sumfw.PluginError, match=r"Short.* returned values of shape"):
+        sumfw.summarize(STORY, selector="greedy", scorer=blend)
+
+
+@pytest.mark.parametrize("config", [None, "rankboost-200", "rankboost-400"])
+def test_the_bundled_models_work_at_once(config):
+    pipeline = sumfw.Pipeline(config, selector={"name": "genetic", "summaries": 60})
+    summary = pipeline.summarize(STORY)
+    assert pipeline.budget.limit - 15 < summary.words <= pipeline.budget.limit
+    assert sumfw.Pipeline(summary.pipeline).summarize(STORY).text == summary.text

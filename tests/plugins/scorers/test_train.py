@@ -1,0 +1,202 @@
+import json
+from random import Random
+
+import attrs
+import numpy as np
+import pytest
+
+import sumfw
+from sumfw._registry import Offer, registry
+from sumfw_plugins.scorers.rankboost import validation
+from sumfw_plugins.scorers.rankboost.lists import Mixer
+from sumfw_plugins.scorers.rankboost.training import Lesson, Trainer
+from support import ROOT, STORY, cli, context_of
+
+TASKS = ROOT / "examples" / "tasks.jsonl"
+QUICK = "--feature", "terms", "--feature", "position", "--set", "selector.summaries=60"
+
+
+@attrs.frozen
+class Commas:
+    """A third party's scorer and metric, which like the same thing."""
+
+    mark: str = ","
+
+    def score(self, context, summaries):
+        return [sum(s.text.count(self.mark) for s in summary) for summary in summaries]
+
+    def measure(self, summary, task):
+        return {"marks": {"other": 0, "count": summary.count(self.mark)}}
+
+
+@pytest.fixture
+def commas(monkeypatch):
+    for kind in ("scorer", "metric"):
+        monkeypatch.setitem(registry().offers[kind], "commas", [Offer(Commas, "third party")])
+
+
+@pytest.fixture
+def model(tmp_path):
+    return tmp_path / "model.json"
+
+
+def records():
+    return [json.loads(line) for line in TASKS.read_text("utf-8").splitlines()]
+
+
+def task_file(path, tasks):
+    path.write_text("\n".join(map(json.dumps, tasks)))
+    return path
+
+
+def rows(stdout):
+    """The cells of both tables, without their rules."""
+    lines = [line for line in stdout.splitlines() if line.startswith("| ") and "--" not in line]
+    return [[cell.strip() for cell in line.strip("|").split("|")] for line in lines]
+
+
+@pytest.mark.parametrize("lists", ["search", "paper"])
+def test_a_model_records_how_it_was_trained_and_can_be_used(model, lists):
+    assert cli("train", TASKS, "--output", model, "--lists", lists, "--rounds", 9).exit_code == 0
+    saved = json.loads(model.read_text())
+    assert saved["features"][1]["scorer"] == {"name": "f2", "slice": [2, 3], "normalize": True}
+    assert 0 < sum(len(feature["weights"]) for feature in saved["features"]) <= 9
+    training = saved["training"]
+    assert (training["lists"], training["files"], training["tasks"]) == (lists, ["tasks.jsonl"], 3)
+    assert training["measure"] == "ROUGE-1:recall"
+    assert training["metric"]["remove_stop_words"]
+    used = cli("run", STORY, "--selector", "greedy", "--set", f"scorer.model={model}")
+    assert used.exit_code == 0
+    assert len(used.stdout.split()) > 80
+
+
+def test_any_metric_teaches_and_any_scorer_is_a_feature(commas, model):
+    result = cli(
+        *("train", TASKS, "--output", model, "--folds", 3, *QUICK),
+        *("--feature", "commas", "--feature", "commas:mark=e"),
+        *("--metric", "commas", "--set", "metric.mark=e", "--measure", "Marks:Count"),
+    )
+    weights = [sum(each["weights"]) for each in json.loads(model.read_text())["features"]]
+    assert np.argmax(weights) == 3
+    head, pairs, _, _, search, _ = rows(result.stdout)
+    assert head == ["tasks", "terms", "position", "commas", "commas:mark=e", "learned"]
+    assert pairs[4] == "1.000"
+    assert float(pairs[5]) > 0.98
+    assert float(search[5]) > max(map(float, search[1:4]))
+
+
+def test_processes_change_neither_the_model_nor_the_tables(model):
+    def train(jobs):
+        result = cli("train", TASKS, "--output", model, "--folds", 2, "--jobs", jobs, *QUICK)
+        return result.stdout, model.read_bytes()
+
+    assert train(1) == train(2)
+
+
+def test_the_search_table_holds_the_grades_of_real_runs():
+    result = cli("train", TASKS, "--folds", 3, *QUICK)
+    rouge = sumfw.create("metric", {"name": "rouge", "remove_stop_words": True})
+    pipeline = sumfw.Pipeline(selector={"name": "genetic", "summaries": 60}, scorer="position")
+    tables = [rouge.measure(pipeline.run(task).text, task) for task in sumfw.read_tasks(TASKS)]
+    assert rows(result.stdout)[4][2] == f"{np.mean([t['ROUGE-1']['recall'] for t in tables]):.3f}"
+
+
+def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
+    story_of, taught_by, tested = {}, {}, []
+    lesson, fit, searches = Trainer.lesson, Trainer.fit, Trainer.searches
+
+    def noted_lesson(self, task):
+        story_of[id(made := lesson(self, task))] = task.id
+        return made
+
+    def noted_fit(self, lessons):
+        taught_by[made := fit(self, lessons)] = {story_of[id(each)] for each in lessons}
+        return made
+
+    def noted_searches(self, task, scorers):
+        tested.append({task.id} ^ taught_by[scorers[-1]])
+        return searches(self, task, scorers)
+
+    for name, noted in {
+        "lesson": noted_lesson,
+        "fit": noted_fit,
+        "searches": noted_searches,
+    }.items():
+        monkeypatch.setattr(Trainer, name, noted)
+    translated = task_file(tmp_path / "fr.jsonl", records()[::-1])
+    result = cli("train", TASKS, translated, "--folds", 3, *QUICK)
+    assert tested == [{task["id"] for task in records()}] * 6
+    assert [row[0] for row in rows(result.stdout)[1:4]] == ["tasks", "fr", "all"]
+
+
+def test_a_table_pools_pairs_and_counts_stories():
+    def outcome(story, scores, gap):
+        return validation.Outcome(story, Lesson(np.array(scores), np.array([0, gap])), [])
+
+    outcomes = [outcome("a", [[1, 0], [0, 1]], 0.3), outcome("b", [[0, 1], [1, 1]], 0.1)]
+    assert rows(validation.table(validation.pairs_right, ["f1"], {"news": outcomes}))[1:] == [
+        ["news", "0.250", "0.750"],
+        ["stories where learned is ahead", "1/2", ""],
+    ]
+
+
+def test_both_kinds_of_list():
+    context = context_of(sumfw.read(STORY)[:3], [task["references"][0] for task in records()[:2]])
+    mixer = Mixer(context, sumfw.Budget(90), Random(0))
+    greedy = [context.new[i : i + 3] for i in range(0, 15, 3)]
+    references = [context.history[:2], context.history[2:]]
+
+    paper = mixer.as_in_the_paper(greedy, references)
+    assert len(paper) == 10
+    assert paper[0] == references[0]
+    assert set(paper[7] + paper[8]) <= {*context.history, *context.new[:15]}
+    assert set(paper[9]) <= set(context.new)
+
+    search = mixer.like_a_search(greedy)
+    assert 40 < len(search) == len(set(map(frozenset, search))) <= 5 + 30 + 15
+    assert set().union(*search) <= set(context.new)
+    assert all(mixer.budget.left(summary) >= 0 for summary in paper + search)
+
+
+def test_a_task_with_nothing_new_is_passed_over(tmp_path, model):
+    first, *others = records()
+    tasks = task_file(tmp_path / "t.jsonl", [first | {"history": first["documents"]}, *others])
+    result = cli("train", tasks, "--output", model, "--folds", 3, *QUICK)
+    assert result.exit_code == 0
+    assert "flood-A: no sentence may be chosen" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--folds", 4], "there are 3"),
+        (["--feature", "term"], "did you mean 'terms'"),
+        (["--feature", "f2:normalize=maybe"], "normalize must be bool"),
+        (["--metric", "rogue"], "did you mean 'rouge'"),
+        (["--measure", "ROUGE-1:recal"], "did you mean 'recall'"),
+        (["--set", "metric.stemm=true"], "did you mean 'stem'"),
+        (["--words", 1], "nothing to learn"),
+        (["--output", TASKS], "would overwrite an input"),
+        (["--output", "/no/such/model.json"], "no such folder"),
+    ],
+)
+def test_a_mistake_is_named_and_keeps_the_old_model(model, arguments, cause):
+    model.write_text("old")
+    result = cli("train", TASKS, "--output", model, *QUICK, *arguments)
+    assert (result.exit_code, model.read_text()) == (2, "old")
+    assert cause in result.stderr
+
+
+def test_a_task_without_references_is_named_by_its_line(tmp_path, model):
+    tasks = task_file(tmp_path / "t.jsonl", [records()[0], records()[1] | {"references": []}])
+    result = cli("train", tasks, "--output", model)
+    assert result.exit_code == 2
+    assert "t.jsonl, line 2: the metric needs `references`" in result.stderr
+
+
+def test_the_metric_hears_of_the_language_flag(tmp_path, model):
+    references = {"language": None, "references": ["Река Orle затопила Kestwick."]}
+    tasks = task_file(tmp_path / "t.jsonl", [records()[0] | references])
+    result = cli("train", tasks, "--output", model, "--language", "ru", "--filter", "none", *QUICK)
+    assert result.exit_code == 0
+    assert "perl profile" not in result.stderr

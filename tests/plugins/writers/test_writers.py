@@ -1,0 +1,231 @@
+import datetime
+import io
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+import sumfw
+from sumfw_plugins.writers.changes import difference, pieces
+
+FORMATS = ["text", "json", "markdown", "html"]
+SYNTAX = [
+    "[/bold]", "[red]x", "<script>alert(1)</script>", "=1+1", "\x1b[2J", "\x9b31m", "\u202e",
+    "[a](javascript:alert(1))", "![a](b)", "**b**", "_i_", "`c`", "# h", "1. ", "- ", "> ", "---",
+    "&amp;", "\\", "|", "~~s~~", "<https://example.org>", "{{ 7 * 7 }}", ":smile:", '"', " ", "a",
+]  # fmt: skip
+hostile = st.lists(st.sampled_from(SYNTAX), min_size=1, max_size=5).map("".join).filter(str.strip)
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+class Page(HTMLParser):
+    """The tags of a page, and the text inside each kind."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.open, self.inside = [], [], [], {}
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name in ("href", "src")]
+        if tag not in ("meta", "link"):
+            self.open.append(tag)
+            self.inside.setdefault(tag, []).append("")
+
+    def handle_endtag(self, tag):
+        assert self.open.pop() == tag
+
+    def handle_data(self, data):
+        for tag in set(self.open):
+            self.inside[tag][-1] += data
+
+
+def written(result, format, out=None, **options):
+    out = out or io.StringIO()
+    sumfw.create("writer", {"name": format, **options}).write(result, out)
+    return out.getvalue()
+
+
+def summary_of(text, title="Flood", url="https://example.org/a?b=1&c=2", **more):
+    date = datetime.date(2025, 3, 4)
+    document = sumfw.Document(f"It rained. {text} Crews came.", "a.txt", title, date, url)
+    return sumfw.Summary((sumfw.Pick(text, document, 11, 11 + len(text), 1.0, **more),))
+
+
+def spelled(text):
+    text = text.replace("\x1b", "\\x1b").replace("\x9b", "\\x9b").replace("\u202e", "\\u202e")
+    return " ".join(text.split())
+
+
+@pytest.fixture(autouse=True)
+def plain_terminal(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "100")
+    monkeypatch.setenv("TERM", "xterm")
+
+
+def on_screen(result):
+    return re.sub(r"\x1b\[[\d;]*m", "", written(result, "text", Terminal()))
+
+
+CHANGED = summary_of("The toll rose to 40.", was="The toll rose to 12.")
+
+
+def test_a_pipe_gets_only_the_sentences():
+    assert written(CHANGED, "text") == "The toll rose to 40.\n"
+    assert written(sumfw.Summary((), reason="nothing new"), "text") == ""
+
+
+def test_a_terminal_gets_the_source_and_the_change():
+    expected = (
+        "Flood (2025-03-04)\nhttps://example.org/a?b=1&c=2\n"
+        "  - The toll rose to 40.\n    changed: 12 -> 40\n"
+    )
+    assert on_screen(CHANGED) == expected == written(CHANGED, "text", sources=True)
+
+
+def test_a_file_is_named_where_there_is_no_link():
+    assert on_screen(summary_of("A.", url=None)).startswith("Flood (2025-03-04)\na.txt\n")
+    assert on_screen(summary_of("A.", None, None)).startswith("a.txt (2025-03-04)\n  - ")
+
+
+def test_a_narrow_terminal_wraps_sentences_but_not_links(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "24")
+    sentence = "Police ordered the evacuation of three villages below the dam."
+    _, link, *lines = on_screen(summary_of(sentence)).splitlines()
+    assert link == "https://example.org/a?b=1&c=2"
+    assert max(map(len, lines)) <= 24
+    assert " ".join(line[4:] for line in lines) == sentence
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_every_format_explains(format):
+    summary = sumfw.summarize(
+        "The dam held through the night. Crews now repair the flooded road.",
+        read="The dam held through the night!",
+        explain=True,
+    )
+    text = written(summary, format)
+    for part in ("ranked 1 of 1", "already read", "The dam held through the night!"):
+        assert part in text
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_sentence_left_out_of_two_documents_is_listed_once(format):
+    omitted = tuple(sumfw.Omission("Twice.", sumfw.Document("", id), "old") for id in "ab")
+    assert written(sumfw.Summary((), omitted=omitted), format).count("Twice.") == 1
+
+
+@given(hostile)
+def test_syntax_stays_text_in_a_terminal(text):
+    screen = on_screen(summary_of(text, title=text))
+    assert "".join(screen.split()).count("".join(spelled(text).split())) >= 2
+    assert not re.search("[\x1b\x9b\u202e]", screen + written(summary_of(text), "text"))
+
+
+@given(hostile)
+def test_syntax_stays_text_in_markdown(text):
+    markdown = written(summary_of(text, title=text), "markdown")
+    page = Page(MarkdownIt().enable(["table", "strikethrough"]).render(markdown))
+    assert page.tags == ["h1", "p", "strong", "a", "ul", "li"]
+    assert page.inside["li"] == page.inside["a"] == [spelled(text)]
+    assert page.links == ["https://example.org/a?b=1&c=2"]
+
+
+@given(hostile)
+def test_syntax_stays_text_in_html(text):
+    def page(text):
+        summary = summary_of(text, title=text, why=(text,))
+        return Page(written(sumfw.Timeline(text, (summary,)), "html"))
+
+    assert page(text).tags == page("Plain.").tags
+    assert spelled(page(text).inside["mark"][0]) == spelled(text)
+
+
+@given(st.text(st.characters(), min_size=1) | hostile)
+def test_json_holds_any_text_and_no_control_character(text):
+    data = written(summary_of(f"é {text}."), "json")
+    assert json.loads(data)["sentences"][0]["text"] == f"é {text}."
+    assert "é" in data
+    assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]", data)
+
+
+@pytest.mark.parametrize("url", ["javascript:alert(1)", " JavaScript:x", "data:text/html,x", "//x"])
+def test_only_web_addresses_become_links(url):
+    summary = summary_of("A.", url=url)
+    assert Page(written(summary, "html")).links == ["data:,"]  # The page's own blank icon.
+    assert "](" not in written(summary, "markdown")
+
+
+def test_a_link_cannot_break_out():
+    summary = summary_of("A.", url='https://example.org/a b"><i>)\n')
+    for html in written(summary, "html"), MarkdownIt().render(written(summary, "markdown")):
+        assert Page(html).links[-1] == "https://example.org/a%20b%22%3E%3Ci%3E)"
+
+
+def test_the_page_shows_old_beside_new_and_the_sentence_in_its_source():
+    page = Page(written(CHANGED, "html"))
+    assert (page.inside["del"], page.inside["ins"]) == (["12"], ["40"])
+    assert page.inside["blockquote"] == ["It rained. The toll rose to 40. Crews came."]
+    assert page.inside["mark"] == ["The toll rose to 40."]
+    assert "script" not in page.tags
+
+
+def test_a_book_makes_a_small_page():
+    document = sumfw.Document("word " * 100_000 + "Here. " + "word " * 100_000)
+    summary = sumfw.Summary((sumfw.Pick("Here.", document, 500_000, 500_005, 1.0),))
+    (passage,) = Page(written(summary, "html")).inside["blockquote"]
+    assert re.fullmatch(r"… (word ){100,200}Here\.( word){100,200} …", passage)
+
+
+def test_direction_goes_by_most_letters():
+    assert '<main dir="rtl">' in written(summary_of("NASA שיגרה חללית חדשה אל הירח."), "html")
+    assert '<main dir="ltr">' in written(summary_of("שלום is a common greeting."), "html")
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_long_run_of_empty_periods_is_one(format):
+    empty = [sumfw.Summary((), f"day{n}", "no documents") for n in range(1, 10)]
+    text = written(sumfw.Timeline("T", (empty[0], CHANGED, *empty[2:])), format)
+    assert re.findall(r"day\d(?: to day\d)?", text) == ["day1", "day3 to day9"]
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "expected"),
+    [
+        ("It cost $1,200.50 a day.", "It cost $1,900.50 a day.", "changed: $1,200.50 -> $1,900.50"),
+        ("On Monday 3 died.", "On Friday 8 died!", "changed: Monday 3 -> Friday 8"),
+        ("Not all agreed.", "All agreed.", "changed: Not all -> All"),
+        ("死亡人数升至12人。", "死亡人数升至40人。", "changed: 12 -> 40"),
+        ("a b c d e f g", "h b i d j f k", "was: a b c d e f g"),
+        ("a 1 c d e f g", "h i c j e k g", "changed: a 1 -> h i; d -> j; f -> k"),
+        ("a b 1 d e f g h", "i b 2 d j f k h", "changed: 1 -> 2; was: a b 1 d e f g h"),
+        ("It is shut.", "It is shut for the rest of the week.", "was: It is shut."),
+        ("12 died, according to police.", "18 died, police said.", "changed: 12 -> 18"),
+        ("On Monday, fire took 12 homes.", "Fire took 18 homes on Monday.", "changed: 12 -> 18"),
+        (
+            "Ann beat Bo by 2.",
+            "Bo beat Ann by 3.",
+            "changed: Ann -> Bo beat Ann; Ann beat Bo -> Ann; 2 -> 3",
+        ),
+        ("It is shut.", "It is shut?", "was: It is shut."),
+    ],
+)
+def test_differences(was, now, expected):
+    assert difference(was, now) == expected
+
+
+@given(st.text("ab1 ,.中"), st.text("ab1 ,.中"))
+def test_the_pieces_add_up_to_both_sentences(was, now):
+    parts = pieces(was, now)
+    assert "".join(part.old for part in parts) == was.rstrip()
+    assert "".join(part.new for part in parts) == now.rstrip()
+    assert difference(was, now).startswith(("changed: ", "was: "))
