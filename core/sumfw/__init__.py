@@ -1,73 +1,49 @@
 """Extractive summarization: given what was read, say what is new, in the sources' own sentences."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING
 
-from ._errors import Error, PluginError, UserError, warn
-from ._hooks import hookimpl
+__version__ = "0.2.0"
 
-if TYPE_CHECKING:
-    from ._components import create as create
-    from ._components import describe as describe
-    from ._components import option as option
-    from ._context import Context as Context
-    from ._context import Exclusion as Exclusion
-    from ._context import Screening as Screening
-    from ._model import Budget as Budget
-    from ._model import Document as Document
-    from ._model import Sentence as Sentence
-    from ._model import Source as Source
-    from ._model import Task as Task
-    from ._pipeline import Pipeline as Pipeline
-    from ._pipeline import summarize as summarize
-    from ._protocols import Filter as Filter
-    from ._protocols import Graph as Graph
-    from ._protocols import Metric as Metric
-    from ._protocols import Pairs as Pairs
-    from ._protocols import Preprocessor as Preprocessor
-    from ._protocols import Ranker as Ranker
-    from ._protocols import Reader as Reader
-    from ._protocols import Scorer as Scorer
-    from ._protocols import Selector as Selector
-    from ._protocols import Similarity as Similarity
-    from ._protocols import Writer as Writer
-    from ._reading import read as read
-    from ._runner import map_tasks as map_tasks
-    from ._summary import Omission as Omission
-    from ._summary import Pick as Pick
-    from ._summary import Summary as Summary
-    from ._summary import Timeline as Timeline
-    from ._tasks import read_tasks as read_tasks
-
-# Imported on first use, so that naming a plugin's components costs no numpy.
-_LAZY = {
+# Imported on first use, so that naming a plugin's components costs no numpy. Type checkers find
+# these names, and those that the built-in plugins offer, in __init__.pyi.
+_HOMES = {
     name: module
     for module, names in {
         "_components": "create describe option",
         "_context": "Context Exclusion Screening",
-        "_model": "Budget Document Sentence Source Task",
+        "_errors": "Error PluginError UserError warn",
+        "_graph": "Graph Pairs Similarity",
+        "_hooks": "hookimpl",
+        "_model": "Block Budget Document Sentence Source Task",
         "_pipeline": "Pipeline summarize",
-        "_protocols": "Filter Graph Metric Pairs Preprocessor Ranker Reader Scorer Selector"
-        " Similarity Writer",
+        "_protocols": "Filter Metric Preprocessor Ranker Reader Scorer Selector Writer",
         "_reading": "read",
         "_runner": "map_tasks",
         "_summary": "Omission Pick Summary Timeline",
         "_tasks": "read_tasks",
+        "_verdicts": "Case Judge Verdict",
     }.items()
     for name in names.split()
 }
+__all__ = sorted(_HOMES)
 
-__version__ = "0.1.0"
-__all__ = ["Error", "PluginError", "UserError", "hookimpl", "warn"]
 
-if not TYPE_CHECKING:
-    __all__ += _LAZY
+def __getattr__(name: str) -> object:
+    if name in _HOMES:
+        value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
+        return value
+    if name in _offered(name):
+        return import_module("._registry", __name__).registry().load("name", name)
+    raise AttributeError(f"module 'sumfw' has no attribute {name!r}")
 
-    def __getattr__(name):
-        if name not in _LAZY:
-            raise AttributeError(f"module 'sumfw' has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f".{_LAZY[name]}", __name__), name)
-        return globals()[name]
 
-    def __dir__():
-        return sorted(__all__)
+def __dir__() -> list[str]:
+    return sorted({*_HOMES, *_offered("")})
+
+
+def _offered(name: str) -> list[str]:
+    """The names that plugins add. An import of one of the core's own modules loads no plugin."""
+    if name.startswith("_") or name in ("cli", "testing", "toolkit"):
+        return []
+    offers = import_module("._registry", __name__).registry().offers["name"]
+    return [each for each in offers if each.isidentifier()]

@@ -2,13 +2,17 @@
 
 import ast
 import inspect
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import attrs
 
-from ._components import options_of, type_name
-from ._registry import KINDS, registry, source_of
+from ._components import default_of, options_of, type_name
+from ._hooks import METHODS
+from ._registry import registry
+
+KINDS = (*METHODS, "preset", "command")
 
 
 class Entry(NamedTuple):
@@ -52,15 +56,11 @@ def options(cls: type) -> list[dict[str, Any]]:
         {
             "name": name,
             "type": type_name(field.type),
-            "default": None if _is_computed(field.default) else field.default,
+            "default": default_of(field),
             "help": field.metadata.get("help", ""),
         }
         for name, field in options_of(cls).items()
     ]
-
-
-def _is_computed(default: object) -> bool:
-    return default is attrs.NOTHING or hasattr(default, "factory")
 
 
 def _summary(kind: str, target: Any) -> str:
@@ -78,5 +78,7 @@ def _summary(kind: str, target: Any) -> str:
 
 def _docstring_in_source(target: str) -> str | None:
     module, _, name = target.partition(":")
-    classes = {n.name: n for n in ast.parse(source_of(module)).body if isinstance(n, ast.ClassDef)}
+    spec = find_spec(module)
+    source = Path((spec and spec.origin) or "").read_bytes()
+    classes = {node.name: node for node in ast.parse(source).body if isinstance(node, ast.ClassDef)}
     return ast.get_docstring(classes[name])

@@ -58,12 +58,48 @@ def create(kind: str, spec: object) -> Any:
 def describe(kind: str, component: object) -> dict[str, Any]:
     """The table from which `create` makes `component` again, with every option that is set."""
     cls = type(component)
-    path = f"{cls.__module__}:{cls.__qualname__}"
-    offers = registry().offers[kind].items()
-    names = [name for name, named in offers if any(o.target in (cls, path) for o in named)]
     values = {name: getattr(component, field.name) for name, field in options_of(cls).items()}
-    table = {name: value for name, value in values.items() if value is not None}
-    return {"name": min(names, default=path), **json.loads(json.dumps(table, default=_plain))}
+    return _table(registry().name_of(kind, cls), values)
+
+
+@attrs.define(eq=False)
+class Stage:
+    """A place in a pipeline. Its component is built once, on first use."""
+
+    kind: str
+    spec: object
+    _built: Any = None
+
+    @property
+    def component(self) -> Any:
+        return self.build() if self._built is None else self._built
+
+    def build(self) -> Any:
+        self._built = create(self.kind, self.spec)
+        return self._built
+
+    @property
+    def table(self) -> dict[str, Any]:
+        """The component's name and options. This builds nothing, and needs no unused plugin."""
+        if not isinstance(self.spec, Mapping):
+            return describe(self.kind, self.spec)
+        name = self.spec["name"]
+        if self._built is not None:
+            return describe(self.kind, self._built) | {"name": name}
+        offered = name in registry().offers[self.kind]
+        fields = options_of(registry().load(self.kind, name)) if offered else {}
+        return _table(name, {option: default_of(field) for option, field in fields.items()})
+
+
+def default_of(field: "attrs.Attribute[Any]") -> object:
+    """An option's default; None if it is required or computed."""
+    computed = field.default is attrs.NOTHING or type(field.default) is type(attrs.Factory(dict))
+    return None if computed else field.default
+
+
+def _table(name: str, values: Mapping[str, object]) -> dict[str, Any]:
+    table = {option: value for option, value in values.items() if value is not None}
+    return {"name": name, **json.loads(json.dumps(table, default=_plain))}
 
 
 def options_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:

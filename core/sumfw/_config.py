@@ -9,6 +9,7 @@ from typing import Any
 
 import attrs
 
+from . import _limits
 from ._components import build, option
 from ._errors import UserError, located, unknown
 from ._model import Budget
@@ -16,16 +17,19 @@ from ._registry import registry
 from ._text import decode
 
 Table = dict[str, Any]
+Layer = str | Path | Mapping[str, Any]
 
 DEFAULTS: Table = {
     "preprocessor": "rules",
     "filters": ["wellformed", "unread"],
+    "judge": "words",
     "similarity": "tf",
     "ranker": "marginrank",
     "selector": "coverage",
     "scorer": "rankboost",
 }
 STAGES = [key for key in DEFAULTS if key != "filters"]
+_LIMITS = ("words", "sentences", "all")
 
 
 def language_code(code: str) -> str:
@@ -48,15 +52,19 @@ class Settings:
     )
     seed: int = option(0, "The seed of every random choice.", minimum=0)
     explain: bool = option(False, "Say why sentences were chosen or left out.")
+    all: bool = option(False, "No limit: all that is new or changed.")
 
     @property
     def budget(self) -> Budget:
+        if self.all:
+            return Budget(_limits.SENTENCES, "sentences")
         if self.sentences:
             return Budget(self.sentences, "sentences")
         return Budget(self.words or 100, "words", self.truncate)
 
     def to_table(self) -> Table:
-        table = attrs.asdict(self) | {self.budget.unit: self.budget.limit}
+        limit = {"all": True} if self.all else {self.budget.unit: self.budget.limit}
+        table = attrs.asdict(self) | dict.fromkeys(_LIMITS) | limit
         return {key: value for key, value in table.items() if value is not None}
 
 
@@ -68,8 +76,10 @@ def settings_of(config: Table) -> Settings:
     return build(Settings, {key: config[key] for key in SETTINGS if key in config})
 
 
-def load(config: str | Path) -> Table:
+def load(config: Layer) -> Mapping[str, Any]:
     """The table in a TOML file, or in the preset of that name."""
+    if isinstance(config, Mapping):
+        return config
     path = Path(config)
     if not path.is_file() and isinstance(config, str) and path.suffix != ".toml":
         path = registry().find("preset", config).target
@@ -89,10 +99,10 @@ def merge(*layers: Mapping[str, Any]) -> Table:
 
 def _overlay(base: Table, layer: Mapping[str, Any]) -> Table:
     layer = {key: value for key, value in layer.items() if value is not None}
-    limits = layer.keys() & {"words", "sentences"}
+    limits = [key for key in _LIMITS if layer.get(key, False) is not False]
     if len(limits) > 1:
-        raise UserError("give a limit in words or in sentences, not both")
-    merged = {k: v for k, v in base.items() if not (limits and k in ("words", "sentences"))}
+        raise UserError(f"give one limit, not both {limits[0]} and {limits[1]}")
+    merged = {key: value for key, value in base.items() if not (limits and key in _LIMITS)}
     for key, value in layer.items():
         if key not in KEYS:
             raise unknown("key", key, KEYS)

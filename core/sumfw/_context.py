@@ -10,10 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import attrs
 
+from ._components import create
+from ._config import DEFAULTS
 from ._model import Budget, Sentence
+from ._verdicts import Case, Judge, Verdict
 
 if TYPE_CHECKING:
-    from ._protocols import Graph, Rows, Similarity
+    from ._graph import Graph, Rows, Similarity
 
 T = TypeVar("T")
 
@@ -30,6 +33,8 @@ class Exclusion:
     """The sentence that makes it needless, if there is one."""
     soft: bool = False
     """Whether to let it back in when too little is left to fill the summary."""
+    kind: str = "filtered"
+    """Its name in a summary's tally. Only a `repeat` is taken as sure to be no news."""
 
 
 def _groups(groups: Iterable[Iterable[Sentence]]) -> Sequence[Sequence[Sentence]]:
@@ -46,6 +51,8 @@ class Screening:
     """Each sentence that alters a fact, with the read sentence that it alters."""
     conflicts: Sequence[Sequence[Sentence]] = attrs.field(default=(), converter=_groups)
     """Pairs, or larger groups, of which a summary may hold only one."""
+    verdicts: Mapping[Sentence, Verdict] = attrs.field(factory=dict)
+    """How each sentence stands to the history. What is partly known is worth less."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -72,6 +79,7 @@ class Context:
     notes: dict[Sentence, str] = attrs.field(factory=dict)
     """A component may say here why it favoured a sentence; `--explain` shows it."""
     _cache: dict[Hashable, Any] = attrs.field(factory=dict)
+    _judge: Judge | None = None
 
     @cached_property
     def candidates(self) -> tuple[Sentence, ...]:
@@ -96,6 +104,10 @@ class Context:
 
         index = self.cached(_ROWS, lambda: {s: row for row, s in enumerate(self._everything)})
         return np.fromiter(map(index.__getitem__, sentences), np.intp)
+
+    def judge(self, cases: Sequence[Case]) -> Sequence[Verdict]:
+        """The configured judge's verdict on each case."""
+        return (self._judge or create("judge", DEFAULTS["judge"])).judge(cases)
 
     def rivals(self, sentence: Sentence) -> set[Sentence]:
         """The sentences that may not share a summary with `sentence`."""

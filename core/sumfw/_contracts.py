@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 
 import attrs
 
-from ._components import describe
+from ._components import Stage
 from ._context import Context, Exclusion, Screening
 from ._errors import Error, PluginError
+from ._graph import Pairs
 from ._model import Budget, Sentence
-from ._protocols import Pairs
 from ._registry import registry
+from ._verdicts import KINDS, Case, Judge, Verdict
 
 if TYPE_CHECKING:
-    from ._protocols import Filter, Floats, Graph, Ranker, Rows, Scorer, Selector, Similarity
+    from ._graph import Floats, Graph, Rows, Similarity
+    from ._protocols import Filter, Ranker, Scorer, Selector
 
 
 class Breach(Exception):
@@ -31,7 +33,7 @@ def blamed(kind: str, component: object) -> Iterator[None]:
     except Exception as error:
         if isinstance(error, Error) or (kind == "writer" and isinstance(error, OSError)):
             raise  # A full disk is not the writer's fault.
-        name = describe(kind, component)["name"]
+        name = registry().name_of(kind, type(component))
         plugins = "".join(f" of plugin {o.plugin}" for o in registry().offers[kind].get(name, []))
         fault = str(error) if isinstance(error, Breach) else f"raised {error!r}"
         raise PluginError(f"{kind} {name!r}{plugins} {fault}") from error
@@ -74,17 +76,12 @@ class _CheckedGraph:
 
 @attrs.frozen
 class CheckedRanker:
-    """A ranker that also keeps each sentence's latest score, for the core to finish with."""
-
     ranker: Ranker
-    latest: dict[Sentence, float] = attrs.field(factory=dict, eq=False)
 
     def rank(self, context: Context) -> Floats:
         with blamed("ranker", self.ranker):
             raw = self.ranker.rank(context) if context.candidates else []
-            scores = _scores(raw, len(context.candidates))
-        self.latest.update(zip(context.candidates, scores.tolist(), strict=True))
-        return scores
+            return _scores(raw, len(context.candidates))
 
 
 @attrs.frozen
@@ -99,6 +96,34 @@ class CheckedScorer:
             return _scores(raw, len(summaries))
 
 
+@attrs.frozen
+class CheckedJudge:
+    stage: Stage
+
+    def judge(self, cases: Sequence[Case]) -> list[Verdict]:
+        if not cases:
+            return []
+        judge: Judge = self.stage.component
+        with blamed("judge", judge):
+            verdicts = list(judge.judge(cases))
+            if len(verdicts) != len(cases):
+                raise Breach(f"gave {len(verdicts)} verdicts on {len(cases)} cases")
+            for case, verdict in zip(cases, verdicts, strict=True):
+                _check_verdict(verdict, case)
+            return verdicts
+
+
+def _check_verdict(verdict: object, case: Case) -> None:
+    if not isinstance(verdict, Verdict) or verdict.sentence is not case.sentence:
+        raise Breach("did not give a Verdict on each case's sentence, in their order")
+    if verdict.kind not in KINDS or not 0 <= verdict.known <= 1:
+        raise Breach(f"gave the kind {verdict.kind!r}, with {verdict.known} known")
+    if not set(verdict.evidence) <= set(case.read) or not (
+        verdict.evidence or verdict.kind == "new"
+    ):
+        raise Breach("gave a verdict that no read sentence of its case is evidence for")
+
+
 def screen(filter: Filter, context: Context) -> Screening:
     with blamed("filter", filter):
         found = filter.screen(context)
@@ -108,7 +133,10 @@ def screen(filter: Filter, context: Context) -> Screening:
             raise Breach("excluded a sentence without an Exclusion")
         if not all(isinstance(was, Sentence) for was in found.changed.values()):
             raise Breach("marked a change without the read Sentence")
-        if set(found.excluded).union(found.changed, *found.conflicts).difference(context.new):
+        if not all(isinstance(verdict, Verdict) for verdict in found.verdicts.values()):
+            raise Breach("judged a sentence without a Verdict")
+        named = set(found.excluded).union(found.changed, found.verdicts, *found.conflicts)
+        if named.difference(context.new):
             raise Breach("named a sentence that is not among the new ones")
         return found
 

@@ -8,6 +8,10 @@ from typing import Any, Literal
 from ._errors import UserError
 
 _FIX = "write it as YYYY-MM-DD"
+_UNIX_TIME = r"(1\d{9})(\d{3})?(\.\d+)?"
+# The zones of RFC 822, which feeds and mail use, and those of western and central Europe.
+_ZONES = {"EST": -5, "CST": -6, "MST": -7, "PST": -8, "WET": 0, "CET": 1, "EET": 2, "UT": 0}
+_ZONES |= {"EDT": -4, "CDT": -5, "MDT": -6, "PDT": -7, "BST": 1, "CEST": 2, "EEST": 3}
 # No month's name in one of these is another month in another, as Croatian "listopad" is in Czech.
 _LANGUAGES = "fr de es it pt nl ru pl cs el tr sv da nb ro uk ar he hi id".split()  # noqa: SIM905
 
@@ -15,7 +19,7 @@ _LANGUAGES = "fr de es it pt nl ru pl cs el tr sv da nb ro uk ar he hi id".split
 def parse_date(text: str, order: Literal["dmy", "mdy"] | None = None) -> datetime.date:
     """The day that `text` names. Without `order`, a date such as 01/02/2024 is a `UserError`."""
     text = text.strip()
-    if unix_time := re.fullmatch(r"(1\d{9})(\d{3})?(\.\d+)?", text):
+    if unix_time := re.fullmatch(_UNIX_TIME, text):
         return datetime.datetime.fromtimestamp(int(unix_time[1]), datetime.UTC).date()
     try:
         return datetime.datetime.fromisoformat(text).date()
@@ -31,6 +35,35 @@ def parse_date(text: str, order: Literal["dmy", "mdy"] | None = None) -> datetim
     if not order and first != second and max(first, second) <= 12:
         raise UserError(f"{text!r} may be day first or month first; {_FIX}")
     return date
+
+
+def parse_moment(text: str, order: Literal["dmy", "mdy"] | None = None) -> datetime.date:
+    """Like `parse_date`, but a `datetime` if `text` has a time of day, in the zone that it names.
+
+    >>> str(parse_moment("Tue, 04 Mar 2025 21:00 EST")), str(parse_moment("4 March 2025"))
+    ('2025-03-04 21:00:00-05:00', '2025-03-04')
+    """
+    day, time = parse_date(text, order), _time_in(text.strip())
+    return day if time is None else datetime.datetime.combine(day, time)
+
+
+def _time_in(text: str) -> datetime.time | None:
+    if unix_time := re.fullmatch(_UNIX_TIME, text):
+        return datetime.datetime.fromtimestamp(int(unix_time[1]), datetime.UTC).timetz()
+    if not (clock := re.search(r"(?<![\d:+])\d\d?:\d\d.*", text)):
+        return None
+    from dateutil import parser
+
+    def zone(name: str | None, seconds: int | None) -> datetime.timezone | None:
+        seconds = _ZONES[name] * 3600 if seconds is None and name in _ZONES else seconds
+        return None if seconds is None else datetime.timezone(datetime.timedelta(seconds=seconds))
+
+    try:
+        # dateutil reads GMT+2 as POSIX does, two hours behind.
+        spelled = re.sub(r"(?:GMT|UTC)(?=[+-]\d)|\(.*\)", "", clock[0])
+        return parser.parse(spelled, fuzzy=True, tzinfos=zone).timetz()
+    except (ValueError, ArithmeticError):
+        return None
 
 
 def _parse(text: str, day_first: bool) -> datetime.date:

@@ -19,6 +19,7 @@ METHODS = {
     "reader": "read",
     "preprocessor": "analyse",
     "filter": "screen",
+    "judge": "judge",
     "similarity": "build",
     "ranker": "rank",
     "selector": "select",
@@ -45,6 +46,11 @@ def sumfw_preprocessors() -> Components:
 @hookspec
 def sumfw_filters() -> Components:
     """Name filters, which say what may not be chosen."""
+
+
+@hookspec
+def sumfw_judges() -> Components:
+    """Name judges, which tell news from retelling."""
 
 
 @hookspec
@@ -85,3 +91,8 @@ def sumfw_presets() -> Mapping[str, Path]:
 @hookspec
 def sumfw_commands() -> Mapping[str, tuple[str, str]]:
     """Name click commands, each as ("package.module:command", "a line of help")."""
+
+
+@hookspec
+def sumfw_names() -> Mapping[str, str]:
+    """Name functions and classes for `sumfw` itself, each as "package.module:name"."""

@@ -1,12 +1,13 @@
 """The immutable records that go into a summary."""
 
 import datetime
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import attrs
 
-from ._dates import parse_date
+from ._dates import parse_moment
 from ._text import count_words
 
 
@@ -26,21 +27,66 @@ class Source:
     """All the user's reader options, for a reader that calls `sumfw.read` in turn."""
 
 
-def _day(date: datetime.date | str | None) -> datetime.date | None:
-    if isinstance(date, datetime.datetime):
-        return date.date()
-    return date if date is None or isinstance(date, datetime.date) else parse_date(str(date))
+class Block(NamedTuple):
+    """A heading, paragraph, list item or table row of a document."""
+
+    start: int
+    end: int
+    kind: Literal["heading", "paragraph", "item", "row"] = "paragraph"
+    under: tuple[str, ...] = ()
+    """The headings above it, outermost first, and then what introduces its list or table."""
 
 
-@attrs.frozen
+@attrs.frozen(init=False)
 class Document:
-    """A text, and where it comes from."""
+    """A text, and where it comes from. `date` may be spelled out, and with a time of day."""
 
     text: str = attrs.field(repr=False)
-    id: str = ""
-    title: str | None = None
-    date: datetime.date | None = attrs.field(default=None, converter=_day)
-    url: str | None = None
+    id: str
+    title: str | None
+    date: datetime.date | None
+    url: str | None
+    time: datetime.time | None = attrs.field(repr=False)
+    """The time of day on `date`, with its zone if that is known."""
+    outline: tuple[Block, ...] = attrs.field(repr=False, eq=False)
+    """The blocks of `text` in order, where its reader could tell them."""
+
+    def __init__(
+        self,
+        text: str,
+        id: str = "",
+        title: str | None = None,
+        date: datetime.date | str | None = None,
+        url: str | None = None,
+        time: datetime.time | None = None,
+        outline: Iterable[Block] = (),
+    ) -> None:
+        if date is not None and not isinstance(date, datetime.date):
+            date = parse_moment(str(date))
+        if isinstance(date, datetime.datetime):
+            time, date = date.timetz(), date.date()
+        self.__attrs_init__(text, id, title, date, url, time if date else None, tuple(outline))
+
+    @property
+    def instant(self) -> datetime.datetime | None:
+        """A key to order documents by. It assumes midnight, and UTC, for what is not known."""
+        if self.date is None:
+            return None
+        time = self.time or datetime.time()
+        return datetime.datetime.combine(self.date, time, time.tzinfo or datetime.UTC)
+
+    def predates(self, other: "Document") -> bool:
+        """Whether this is surely the earlier: by the instant if both have a time, else the day."""
+        if self.instant is None or other.instant is None:
+            return False
+        if self.time and other.time:
+            return self.instant < other.instant
+        return self.instant.date() < other.instant.date()
+
+    def block_at(self, offset: int) -> Block | None:
+        """The block of the outline that holds the character at `offset`."""
+        at = bisect_right(self.outline, offset, key=lambda block: block.start) - 1
+        return self.outline[at] if at >= 0 and offset < self.outline[at].end else None
 
 
 @attrs.frozen(eq=False)
@@ -66,6 +112,9 @@ class Sentence:
     @words.default
     def _count_words(self) -> int:
         return count_words(self.text)
+
+    def __str__(self) -> str:
+        return self.text
 
 
 @attrs.frozen

@@ -2,81 +2,117 @@
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from itertools import groupby
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
 import attrs
 
-from . import _config, _contracts, _finishing, _limits
+from . import _config, _contracts, _explanation, _limits, _selection
+from ._accounting import accounted
 from ._assignments import parse_assignments
-from ._components import create, describe
+from ._components import Stage
 from ._context import Context
 from ._errors import UserError, located, warn
+from ._graph import Similarity
 from ._model import Budget, Document, Sentence, Task
-from ._protocols import Filter, Preprocessor, Ranker, Scorer, Selector, Similarity
+from ._protocols import Filter, Preprocessor, Ranker, Scorer, Selector
 from ._reading import read
 from ._screening import screened
 from ._summary import Summary
+from ._verdicts import Judge
+from ._worth import DiscountedRanker, DiscountedScorer
 
-Input = str | Path | Document
-Config = str | Path | Mapping[str, Any]
+Input = str | Path | Document | Summary
+Inputs = Input | Iterable[Input]
+Config = _config.Layer | Sequence[_config.Layer]
+T = TypeVar("T")
+
+_LAST = datetime.datetime.max.replace(tzinfo=datetime.UTC)
+
+
+class _Component(Generic[T]):
+    """The attribute of a pipeline that gives the component of one stage."""
+
+    def __set_name__(self, _owner: type, kind: str) -> None:
+        self.kind = kind
+
+    def __get__(self, pipeline: "Pipeline", _owner: type) -> T:
+        return cast(T, pipeline._stages[self.kind].component if pipeline else self)
+
+    def __set__(self, _pipeline: "Pipeline", _value: T) -> None:
+        raise AttributeError(f"a Pipeline is immutable; use replace({self.kind}=...)")
 
 
 class Pipeline:
     """A reusable summarizer.
 
-    `config` is a TOML file, a preset's name or a table. `settings` take the same keys and beat
-    it, as flags do. A component is a name, a table of `name` and options, or an object.
+    `config` is a TOML file, a preset's name or a table, or a list of these to lay one over another.
+    `settings` take the same keys and beat it, as flags do; `assignments` are those of `--set`.
+    A component is a name, a table of `name` and options, or an object.
 
     >>> pipeline = Pipeline(ranker="lead", selector="top", sentences=1)
     >>> pipeline.summarize("The old dam held. The crews have left.").text
     'The old dam held.'
     """
 
-    def __init__(self, config: Config | None = None, **settings: Any) -> None:
-        if isinstance(config, str | Path):
-            name, config = str(config), _config.load(config)
-            with located(name):
-                Pipeline(config)  # Checked alone, so that a fault in the file names the file.
-        self._base = _config.merge(_config.DEFAULTS, config or {})
-        self._flags = [settings]
-        self._build()
+    preprocessor = _Component[Preprocessor]()
+    judge = _Component[Judge]()
+    similarity = _Component[Similarity]()
+    ranker = _Component[Ranker]()
+    selector = _Component[Selector]()
+    scorer = _Component[Scorer]()
 
-    def _build(self) -> None:
-        table = _config.merge(self._base, *self._flags)
+    def __init__(self, config: Config | None = None, *assignments: str, **settings: Any) -> None:
+        layers = [config] if isinstance(config, str | Path | Mapping) else list(config or ())
+        tables = [_config.load(layer) for layer in layers]
+        self._stages: dict[str, Stage] = {}
+        self._filters: list[Stage] = []
+        try:
+            base = _config.merge(_config.DEFAULTS, *tables)
+            self._configure(base, [settings, *parse_assignments(assignments)])
+        except UserError:
+            for count, layer in enumerate(layers, 1):  # If a file is at fault, name it.
+                if not isinstance(layer, Mapping):
+                    with located(str(layer)):
+                        Pipeline(tables[:count])
+            raise
+
+    def _configure(self, base: _config.Table, flags: list[_config.Table]) -> "Pipeline":
+        """Components whose settings stay are kept, and with them any model that they loaded."""
+        table, kept = _config.merge(base, *flags), [*self._stages.values(), *self._filters]
+
+        def stage(kind: str, spec: object) -> Stage:
+            for each in kept:
+                same = each.spec is spec or (isinstance(spec, Mapping) and each.spec == spec)
+                if each.kind == kind and same:
+                    return each
+            made = Stage(kind, spec)
+            if spec != {"name": _config.DEFAULTS.get(kind)}:
+                made.build()  # A fault in what the user named must show before any work is done.
+            return made
+
+        self._base, self._flags = base, flags
         self._settings = _config.settings_of(table)
         self._reader: dict[str, Any] = table.get("reader", {})
-        self.preprocessor: Preprocessor = create("preprocessor", table["preprocessor"])
-        self.filters: list[Filter] = [create("filter", spec) for spec in table["filters"]]
-        self.similarity: Similarity = create("similarity", table["similarity"])
-        self.ranker: Ranker = create("ranker", table["ranker"])
-        self.selector: Selector = create("selector", table["selector"])
-        self.scorer: Scorer = create("scorer", table["scorer"])
-
-    def __setattr__(self, name: str, value: object) -> None:
-        if name in _config.DEFAULTS and hasattr(self, name):
-            raise AttributeError(f"a Pipeline is immutable; use replace({name}=...)")
-        super().__setattr__(name, value)
+        self._filters = [stage("filter", spec) for spec in table["filters"]]
+        self._stages = {kind: stage(kind, table[kind]) for kind in _config.STAGES}
+        return self
 
     def replace(self, *assignments: str, **settings: Any) -> "Pipeline":
         """A copy with more `settings`, then `assignments` such as "ranker.alpha2=0.02"."""
-        return self._with(self._base, [settings, *parse_assignments(assignments)])
+        flags = [*self._flags, settings, *parse_assignments(assignments)]
+        return copy(self)._configure(self._base, flags)
 
     def for_task(self, task: Task) -> "Pipeline":
         """A copy with the task's words, query and language, unless a setting names them."""
         own = {"words": task.words, "query": task.query, "language": task.language}
-        return self._with(_config.merge(self._base, own), [])
+        return copy(self)._configure(_config.merge(self._base, own), self._flags)
 
-    def _with(self, base: _config.Table, flags: list[_config.Table]) -> "Pipeline":
-        copy = object.__new__(Pipeline)
-        copy._base, copy._flags = base, [*self._flags, *flags]
-        if flags:
-            copy._build()
-        else:  # The components stay, and with them any model that they have loaded.
-            vars(copy).update(vars(self), _base=base)
-            copy._settings = _config.settings_of(_config.merge(base, *self._flags))
-        return copy
+    @property
+    def filters(self) -> list[Filter]:
+        return [stage.component for stage in self._filters]
 
     @property
     def budget(self) -> Budget:
@@ -105,15 +141,13 @@ class Pipeline:
         return {
             **self._settings.to_table(),
             **({"reader": self._reader} if self._reader else {}),
-            "filters": [describe("filter", each) for each in self.filters],
-            **{stage: describe(stage, getattr(self, stage)) for stage in _config.STAGES},
+            "filters": [stage.table for stage in self._filters],
+            **{kind: stage.table for kind, stage in self._stages.items()},
         }
 
-    def summarize(
-        self, documents: Input | Iterable[Input], *, read: Input | Iterable[Input] = ()
-    ) -> Summary:
+    def summarize(self, documents: Inputs, *, read: Inputs = ()) -> Summary:
         """Summarize `documents` given `read`. A `str` is text; a `Path` is a file or folder."""
-        return self.run(Task(self._documents(documents), self._documents(read)))
+        return self.run(Task(self.documents(documents), self.documents(read)))
 
     def run(self, task: Task) -> Summary:
         """Summarize a task."""
@@ -128,8 +162,8 @@ class Pipeline:
         return read(*locations, **self._reader)
 
     def analyse(self, documents: Iterable[Document]) -> tuple[Sentence, ...]:
-        """The sentences of `documents`, in date order; undated documents come last."""
-        ordered = sorted(documents, key=lambda document: document.date or datetime.date.max)
+        """The sentences of `documents`, in order of time; undated documents come last."""
+        ordered = sorted(documents, key=lambda document: document.instant or _LAST)
         _limits.check_documents(ordered)
         with _contracts.blamed("preprocessor", self.preprocessor):
             sentences = tuple(self.preprocessor.analyse(ordered, self._settings.language))
@@ -148,6 +182,7 @@ class Pipeline:
             seed=self._settings.seed,
             everything=everything,
             similarity=_contracts.CheckedSimilarity(self.similarity),
+            judge=_contracts.CheckedJudge(self._stages["judge"]),
         )
         context = screened(context, self.filters, self.budget)
         query = context.query
@@ -158,42 +193,51 @@ class Pipeline:
 
     def select(self, context: Context) -> Summary:
         """The summary of a context."""
-        ranker = _contracts.CheckedRanker(self.ranker)
-        scorer = _contracts.CheckedScorer(self.scorer)
-        chosen = []
-        if context.eligible:
+        ranker, chosen = DiscountedRanker(self._stages["ranker"]), []
+        if self._settings.all:  # Of two that tell one fact, the longer loses less.
+            chosen = context.fill(self.budget, sorted(context.eligible, key=lambda s: -s.words))
+        elif context.eligible:
+            scorer = DiscountedScorer(self._stages["scorer"])
             chosen = _contracts.select(self.selector, context, self.budget, ranker, scorer)
-            if not all(sentence in ranker.latest for sentence in context.eligible):
-                ranker.rank(context)
-        explain = self._settings.explain
-        picks = _finishing.finish(context, self.budget, chosen, ranker.latest, explain)
-        return Summary(
-            picks,
-            reason=None if picks else _finishing.why_empty(context, self.budget),
+        if not all(sentence in ranker.latest for sentence in context.eligible):
+            ranker.rank(context)
+        return self._summary(context, chosen, ranker.latest)
+
+    def _summary(
+        self, context: Context, chosen: Sequence[Sentence], scores: Mapping[Sentence, float]
+    ) -> Summary:
+        ranked = sorted(context.eligible, key=lambda sentence: -scores[sentence])
+        whole, last = _selection.completed(context, self.budget, chosen, ranked)
+        shown = [*whole, last] if last else whole
+        picks = [_selection.pick(context, sentence, scores) for sentence in shown]
+        if last:
+            picks[-1] = _selection.cut(picks[-1], self.budget.left(whole))
+        summary = Summary(
+            tuple(picks),
             pipeline=self.config,
             diagnostics={stage: dict(facts) for stage, facts in context.diagnostics.items()},
-            omitted=_finishing.omissions(context, ranker) if explain else (),
         )
+        if self._settings.explain:
+            ranker = _contracts.CheckedRanker(self.ranker)
+            summary = _explanation.explained(summary, shown, context, ranked, ranker)
+        return accounted(summary, context, self.budget, shown)
 
-    def _documents(self, inputs: Input | Iterable[Input]) -> list[Document]:
-        items = [inputs] if isinstance(inputs, Input) else list(inputs)
-        for item in items:
-            if not isinstance(item, Input):
-                raise UserError(f"expected a str, Path or Document, not {type(item).__name__}")
+    def documents(self, inputs: Inputs) -> list[Document]:
+        """The documents that some inputs stand for. A `str` is text; a `Path` is read."""
+        items = (
+            [inputs] if isinstance(inputs, Input) or not isinstance(inputs, Iterable) else inputs
+        )
         documents = []
         for is_path, run in groupby(items, key=lambda item: isinstance(item, Path)):
             given: list[Any] = list(run)
-            if is_path:
-                documents += self.read(*given)
-            else:
-                documents += [Document(item) if isinstance(item, str) else item for item in given]
+            documents += self.read(*given) if is_path else [d for x in given for d in _given(x)]
         return documents
 
 
 def summarize(
-    documents: Input | Iterable[Input],
+    documents: Inputs,
     *,
-    read: Input | Iterable[Input] = (),
+    read: Inputs = (),
     config: Config | None = None,
     **settings: Any,
 ) -> Summary:
@@ -212,3 +256,14 @@ def _named(documents: Iterable[Document], prefix: str) -> list[Document]:
         document if document.id else attrs.evolve(document, id=f"{prefix}-{number}")
         for number, document in enumerate(documents, 1)
     ]
+
+
+def _given(item: object) -> list[Document]:
+    match item:
+        case str():
+            return [Document(item)]
+        case Document():
+            return [item]
+        case Summary():  # Each sentence keeps its date, by which a later one may change it.
+            return [attrs.evolve(p.document, text=p.text, outline=()) for p in item.sentences]
+    raise UserError(f"expected a str, Path, Document or Summary, not {type(item).__name__}")

@@ -1,13 +1,14 @@
 """Find the installed plugins and what they offer, so that one bad plugin harms no other."""
 
 import os
+import sys
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
-from importlib.util import find_spec
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from . import _hooks
 from ._errors import PluginError, UserError, log, unknown
 
 SLOW_SECONDS = 1.0
-KINDS = (*_hooks.METHODS, "preset", "command")
+KINDS = (*_hooks.METHODS, "preset", "command", "name")
 
 
 class Offer(NamedTuple):
@@ -52,11 +53,7 @@ class Registry:
             for kind, name, target in offered:
                 self.offers[kind][name].append(Offer(target, entry))
             if time.perf_counter() - started > SLOW_SECONDS:
-                log.warning(
-                    "plugin %s is slow to import. Skip it with SUMFW_BLOCK=%s",
-                    _label(entry),
-                    entry.name,
-                )
+                _warn_of_slow(entry)
 
     def find(self, kind: str, name: str) -> Offer:
         """The one offer of this name. A clash is an error, so install order decides nothing."""
@@ -86,6 +83,12 @@ class Registry:
             fault = f"{kind} {name!r} of plugin {offer.plugin} is broken: {error!r}"
             raise PluginError(fault) from error
 
+    def name_of(self, kind: str, cls: type) -> str:
+        """The first name under which `cls` is offered, or else its import path."""
+        offers = self.offers[kind].items()
+        names = [name for name, named in offers if any(_imported(o.target) is cls for o in named)]
+        return min(names, default=f"{cls.__module__}:{cls.__qualname__}")
+
 
 @cache
 def registry() -> Registry:
@@ -94,15 +97,18 @@ def registry() -> Registry:
 
 
 def command_help() -> dict[str, str]:
-    """Each plugin command's line of help, without importing plugins that name no command."""
-    commands = Registry(filter(_mentions_commands, _installed())).offers["command"]
+    """Each plugin command's line of help. A plugin that is slow to import is not waited for."""
+    commands = Registry(filter(_imports_promptly, _installed())).offers["command"]
     return {name: offers[0].target[1] for name, offers in commands.items()}
 
 
-def source_of(module: str) -> bytes:
-    """The source of a module, which is not imported."""
-    spec = find_spec(module)
-    return Path((spec and spec.origin) or "").read_bytes()
+def _imported(target: object) -> object:
+    """What an offer stands for, if no module has to be imported to tell."""
+    if not isinstance(target, str):
+        return target
+    with suppress(Exception):
+        return resolve_name(target) if target.partition(":")[0] in sys.modules else None
+    return None
 
 
 def _installed() -> list[EntryPoint]:
@@ -131,11 +137,23 @@ def _call_hooks(plugin: object) -> list[tuple[str, str, Any]]:
     return offered
 
 
-def _mentions_commands(entry: EntryPoint) -> bool:
-    try:
-        return b"sumfw_commands" in source_of(entry.module)
-    except Exception:  # No source to look at: load it, and let the registry judge.
-        return True
+def _imports_promptly(entry: EntryPoint) -> bool:
+    def load() -> None:
+        with suppress(Exception, SystemExit):  # The registry will name the fault.
+            entry.load()
+
+    thread = threading.Thread(target=load, daemon=True)
+    thread.start()
+    thread.join(SLOW_SECONDS)
+    if slow := thread.is_alive():
+        _warn_of_slow(entry)
+    return not slow
+
+
+def _warn_of_slow(entry: EntryPoint) -> None:
+    log.warning(
+        "plugin %s is slow to import. Skip it with SUMFW_BLOCK=%s", _label(entry), entry.name
+    )
 
 
 def _label(entry: EntryPoint) -> str:

@@ -1,8 +1,11 @@
 """Do the same work on many tasks: here, in worker processes, or on a Dask cluster."""
 
+import os
+import pickle
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from ._errors import Error, UserError, collected_warnings, warn
@@ -23,11 +26,11 @@ def map_tasks(
     """
     heard = partial(_with_warnings, work)
     if scheduler:
-        results = _on_cluster(heard, tasks, scheduler)
+        results = _on_cluster(_shipped(heard), tasks, scheduler)
     elif jobs == 1:
         results = map(heard, tasks)
     else:
-        results = _in_processes(heard, tasks, jobs)
+        results = _in_processes(_shipped(heard), tasks, jobs)
     for result, warnings in results:
         for message in warnings:
             warn(message)
@@ -39,6 +42,22 @@ def _with_warnings(work: Callable[[T], R], task: T) -> tuple[R, list[str]]:
         result = work(task)
     prefix = f"task {name}: " if (name := getattr(task, "id", None)) else ""
     return result, [prefix + message for message in warnings]
+
+
+def _shipped(work: Callable[[T], R]) -> Callable[[T], R]:
+    """`work`, such that a worker unpacks it once, and keeps any model that it goes on to load."""
+    import cloudpickle
+
+    return partial(_do, os.urandom(16), cloudpickle.dumps(work))
+
+
+def _do(run: bytes, packed: bytes, task: object) -> Any:
+    return _unpacked(run, packed, threading.get_ident())(task)
+
+
+@lru_cache(maxsize=os.cpu_count() or 1)
+def _unpacked(_run: bytes, packed: bytes, _thread: int) -> Any:
+    return pickle.loads(packed)  # For each thread, since a component need not be safe to share.
 
 
 def _in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:
@@ -63,8 +82,13 @@ def _abandon(executor: Any) -> None:
 
     `shutdown(kill_workers=True)` prints a traceback if a task has yet to reach the queue.
     """
-    for worker in list(executor._processes.values()):
-        worker.terminate()
+    from multiprocessing import active_children
+
+    from joblib.externals.loky.backend.process import LokyProcess
+
+    for child in active_children():
+        if isinstance(child, LokyProcess):
+            child.terminate()
     executor.shutdown()
 
 

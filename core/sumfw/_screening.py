@@ -34,7 +34,8 @@ def _combined(earlier: Screening, later: Screening) -> Screening:
         if sentence not in excluded or (excluded[sentence].soft and not exclusion.soft):
             excluded[sentence] = exclusion
     changed = {**later.changed, **earlier.changed}
-    return Screening(excluded, changed, [*earlier.conflicts, *later.conflicts])
+    verdicts = {**later.verdicts, **earlier.verdicts}
+    return Screening(excluded, changed, [*earlier.conflicts, *later.conflicts], verdicts)
 
 
 def _relaxed(context: Context, budget: Budget) -> Context:

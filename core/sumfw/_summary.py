@@ -1,10 +1,12 @@
 """The immutable records that come out of a pipeline."""
 
+import io
 from collections.abc import Mapping
 from typing import Any, Literal
 
 import attrs
 
+from ._components import create
 from ._model import Document
 from ._text import count_words
 
@@ -22,6 +24,16 @@ class Pick:
     """The read sentence whose fact this one changes."""
     why: tuple[str, ...] = ()
     """The reasons it was chosen, under `explain`."""
+    under: str = ""
+    """Its headings, list introduction or table row."""
+    was_under: str | None = None
+    """What `was` stood under, if an edit has moved it."""
+    difference: tuple[tuple[str, str], ...] = ()
+    """The old and the new words that make it a change, where these are known."""
+    mark: str | None = None
+    """Why it may not be worth reading, such as "retold" or "off topic"."""
+    retells: str | None = None
+    """The read sentence that it seems to retell."""
 
     @property
     def status(self) -> Literal["new", "changed"]:
@@ -52,6 +64,24 @@ class Summary:
     diagnostics: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, repr=False)
     omitted: tuple[Omission, ...] = attrs.field(default=(), repr=False)
     """The strongest sentences left out, under `explain`."""
+    tally: Mapping[str, int] = attrs.field(factory=dict, repr=False)
+    """Where each sentence of the new text went: `shown`, `more`, `retold`, `repeat` and so on."""
+    headlines: tuple[Document, ...] = attrs.field(default=(), repr=False)
+    """The new articles that gave no sentence."""
+    removed: tuple[Pick, ...] | None = attrs.field(default=None, repr=False)
+    """What new versions dropped, each in its old document; None if no versions were compared."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return _html(self)
+
+    @property
+    def held_back(self) -> dict[str, int]:
+        """The part of the tally that was passed over on a doubt, and so might be news."""
+        certain = ("shown", "more", "repeat")
+        return {kind: count for kind, count in self.tally.items() if count and kind not in certain}
 
     @property
     def text(self) -> str:
@@ -79,11 +109,10 @@ class Summary:
             "words": self.words,
             **_present(reason=self.reason),
             "sentences": [_pick_dict(pick) for pick in self.sentences],
+            **({} if self.removed is None else {"removed": [*map(_removal_dict, self.removed)]}),
             **_present(omitted=omitted),
-            "sources": [
-                {"id": d.id, "title": d.title, "date": d.date and d.date.isoformat(), "url": d.url}
-                for d in self.sources
-            ],
+            "sources": [_source_dict(document) for document in self.sources],
+            **_present(headlines=[*map(_source_dict, self.headlines)], tally=dict(self.tally)),
             "pipeline": dict(self.pipeline),
             "diagnostics": dict(self.diagnostics),
         }
@@ -95,6 +124,12 @@ class Timeline:
 
     title: str
     summaries: tuple[Summary, ...]
+
+    def __str__(self) -> str:
+        return "\n\n".join(f"{each.id}\n{each.text}" for each in self.summaries if each.sentences)
+
+    def _repr_html_(self) -> str:
+        return _html(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as `--format json` writes it."""
@@ -109,8 +144,33 @@ def _pick_dict(pick: Pick) -> dict[str, Any]:
         "end": pick.end,
         "score": pick.score,
         "status": pick.status,
-        **_present(was=pick.was, why=list(pick.why)),
+        **_present(was=pick.was, why=list(pick.why), under=pick.under),
+        **({} if pick.was_under is None else {"was_under": pick.was_under}),
+        **_present(difference=[*map(list, pick.difference)], mark=pick.mark, retells=pick.retells),
     }
+
+
+def _removal_dict(pick: Pick) -> dict[str, Any]:
+    place = {"document": pick.document.id, "under": pick.under, "score": pick.score}
+    return {"text": pick.text, **place, **_present(mark=pick.mark)}
+
+
+def _source_dict(document: Document) -> dict[str, Any]:
+    return {
+        "id": document.id,
+        "title": document.title,
+        "date": document.date and document.date.isoformat(),
+        **_present(time=document.time and document.time.isoformat()),
+        "url": document.url,
+    }
+
+
+def _html(result: Summary | Timeline) -> str:
+    """For a notebook, which a whole page with its style sheet would upset."""
+    from markdown_it import MarkdownIt
+
+    create("writer", "markdown").write(result, markdown := io.StringIO())
+    return str(MarkdownIt("commonmark", {"html": False}).render(markdown.getvalue()))
 
 
 def _present(**fields: object) -> dict[str, object]:

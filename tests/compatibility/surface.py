@@ -20,7 +20,8 @@ def public_objects():
     toolkit = [f"sumfw.toolkit.{each.name}" for each in iter_modules(sumfw.toolkit.__path__)]
     for module in map(import_module, ["sumfw", "sumfw.cli", "sumfw.testing", *toolkit]):
         if "._" not in module.__name__:
-            yield from ((f"{module.__name__}.{n}", getattr(module, n)) for n in module.__all__)
+            names = dir(module) if module is sumfw else module.__all__
+            yield from ((f"{module.__name__}.{name}", getattr(module, name)) for name in names)
     for name in "rouge", "Scores":
         yield f"sumfw_rouge.{name}", getattr(import_module("sumfw_rouge"), name)
 

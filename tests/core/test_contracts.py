@@ -25,6 +25,10 @@ def selector(choose):
     return component("selector", lambda context, budget, ranker, scorer: choose(context, budget))
 
 
+def judge(verdict):
+    return component("judge", lambda cases: [verdict(case.sentence) for case in cases])
+
+
 def similarity(**overrides):
     def build(sentences, query):
         graph = sumfw.create("similarity", "tf").build(sentences, query)
@@ -82,6 +86,11 @@ BREACHES = [
     ("metric", "shape", component("metric", lambda summary, task: {"X": 0.5})),
     ("metric", "finite", component("metric", lambda summary, task: {"X": {"f": math.nan}})),
     ("filter", "new_only", component("filter", lambda c: sumfw.Screening(conflicts=[c.history]))),
+    ("judge", "shape", judge(lambda s: sumfw.Verdict(s, "old"))),
+    ("judge", "shape", component("judge", lambda cases: [])),
+    ("judge", "range", judge(lambda s: sumfw.Verdict(s, "new", math.nan))),
+    ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "retold"))),
+    ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "new", 0, (s,)))),
     ("preprocessor", "offsets", preprocessor(start=1)),
     ("preprocessor", "stems", preprocessor(stems=())),
     ("reader", "shape", component("reader", lambda source: [source.content])),

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -113,11 +114,18 @@ def test_a_clash_names_both_and_blocking_one_settles_it(install, monkeypatch):
     assert cli("run", STORY, "--ranker", "longest").exit_code == 0
 
 
-def test_help_does_not_import_a_slow_plugin_and_a_run_names_it(install, monkeypatch):
+def test_help_does_not_wait_for_a_plugin_that_hangs(install, monkeypatch):
+    monkeypatch.setattr(sys, "gate", threading.Event(), raising=False)
+    install("one", "import sys; sys.gate.wait(60)")
+    result = cli("--help")
+    sys.gate.set()
+    assert (result.exit_code, "follow" in result.stdout) == (0, True)
+    assert "(distribution acme-one) is slow" in result.stderr
+
+
+def test_a_run_names_a_slow_plugin(install, monkeypatch):
     install("one", f"import time; time.sleep(0.06)\n{LONGEST}")
     monkeypatch.setattr(_registry, "SLOW_SECONDS", 0.05)
-    assert cli("--help").exit_code == 0
-    assert "acme_one" not in sys.modules
     assert "(distribution acme-one) is slow" in cli("run", STORY).stderr
 
 

@@ -112,7 +112,7 @@ def sections():
     rows = [[*c, "all" if k == [*_hooks.METHODS] else ", ".join(k)] for c, k in kinds.items()]
     yield table(["Check", "Promise", "Kinds"], sorted(rows, key=lambda row: row[2] != "all"))
     yield "## Python"
-    public = {name: inspect.getdoc(getattr(sumfw, name)) for name in sorted(sumfw.__all__)}
+    public = {name: inspect.getdoc(getattr(sumfw, name)) for name in dir(sumfw)}
     public["hookimpl"] = "Marks a plugin's function as a hook."
     rows = [[f"`sumfw.{name}`", doc.partition("\n")[0]] for name, doc in public.items()]
     yield table(["Name", "Meaning"], rows)

@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from functools import partial
 from hashlib import sha256
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-import attrs
 import click
 
 import sumfw
@@ -86,7 +86,8 @@ def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
 
 def _digest(task: sumfw.Task) -> str:
     """What `--resume` knows a task by, since ids may be mere line numbers."""
-    groups = [[attrs.astuple(d) for d in group] for group in (task.history, task.documents)]
+    fields = attrgetter("text", "id", "title", "date", "url")  # Fixed, or old output would differ.
+    groups = [[*map(fields, group)] for group in (task.history, task.documents)]
     return sha256(json.dumps(groups, default=str).encode()).hexdigest()[:16]
 
 
@@ -118,6 +119,8 @@ def _failed_before(line: bytes, task: Item | None, pipeline: sumfw.Pipeline) -> 
         return True
     if isinstance(task, BadTask) or record.get("digest") != _digest(task):
         raise sumfw.UserError("it comes from another task file")
-    if record.get("pipeline") != pipeline.for_task(task).config:
+    # An earlier release recorded no stage or option that came later; those were the defaults.
+    recorded, config = record.get("pipeline"), pipeline.for_task(task).config
+    if recorded != config and not (recorded and sumfw.Pipeline(recorded).config == config):
         raise sumfw.UserError("it was made with other settings")
     return False

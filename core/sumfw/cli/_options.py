@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import click
 
 import sumfw
 
+from .._assignments import parse_assignments
 from .._registry import registry
 from ._terminal import Output
 
@@ -34,24 +35,26 @@ class PipelineFlags(NamedTuple):
 
     def pipeline(self, defaults: Mapping[str, Any] | None = None) -> sumfw.Pipeline:
         """The one pipeline asked for. A command's `defaults` lose to the config and the flags."""
-        if len(self.configs) > 1:
-            raise sumfw.UserError("this command takes one --config")
+        self._check_one_config()
         return self.pipelines(defaults)[0]
 
     def pipelines(self, defaults: Mapping[str, Any] | None = None) -> list[sumfw.Pipeline]:
         """A pipeline for each `--config`, or else the default one, with the flags laid over."""
-        from .. import _config
+        configs: Sequence[str | Mapping[str, Any]] = self.configs or [{}]
+        return [
+            sumfw.Pipeline([defaults or {}, config], *self.assignments, **self.settings)
+            for config in configs
+        ]
 
-        def build(config: str | None) -> sumfw.Pipeline:
-            if defaults is None:
-                return sumfw.Pipeline(config, **self.settings)
-            sumfw.Pipeline(config)  # So that a fault in the file names the file.
-            table = _config.merge(
-                _config.DEFAULTS, defaults, _config.load(config) if config else {}
-            )
-            return sumfw.Pipeline(table, **self.settings)
+    @property
+    def config(self) -> list[Any]:
+        """All that was said, as the `config` of a function such as `sumfw.timeline`."""
+        self._check_one_config()
+        return [*self.configs, self.settings, *parse_assignments(self.assignments)]
 
-        return [build(config).replace(*self.assignments) for config in self.configs or [None]]
+    def _check_one_config(self) -> None:
+        if len(self.configs) > 1:
+            raise sumfw.UserError("this command takes one --config")
 
 
 def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Command]:
@@ -74,6 +77,7 @@ def pipeline_options(command: Command) -> Command:
         "query": click.option("--query", metavar="TEXT", help="The topic."),
         "words": click.option("--words", type=int, metavar="N", help="The limit (default 100)."),
         "sentences": click.option("--sentences", type=int, metavar="N", help="Or a count."),
+        "all": click.option("--all", flag_value=True, default=None, help="Or all that is new."),
         "truncate": click.option(
             "--truncate/--no-truncate", default=None, help="Fill the limit by cutting a sentence."
         ),
@@ -89,7 +93,7 @@ def pipeline_options(command: Command) -> Command:
             multiple=True,
             help="Replaces the default filters; repeatable; `none` for no filter.",
         ),
-        **{kind: _named(kind) for kind in ("similarity", "ranker", "selector", "scorer")},
+        **{kind: _named(kind) for kind in ("judge", "similarity", "ranker", "selector", "scorer")},
         "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
     }
 

@@ -11,10 +11,11 @@ import sumfw
 from .. import _catalogue
 from .._assignments import parse_assignments
 from .._hooks import METHODS
-from .._registry import KINDS, registry
+from .._registry import registry
 from . import _scaffold
 from ._terminal import say
 
+KINDS = _catalogue.KINDS
 FORMAT = click.option(
     "--format", type=click.Choice(["text", "json"]), default="text", help="The output."
 )

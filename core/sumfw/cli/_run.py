@@ -2,6 +2,7 @@
 
 import sys
 
+import attrs
 import click
 
 import sumfw
@@ -37,6 +38,8 @@ def run(
         history += earlier
     with working("Summarizing"):
         summary = pipeline.run(sumfw.Task(documents, history))
+    if summary.reason and summary.held_back:
+        summary = attrs.evolve(summary, reason=f"{summary.reason}; --filter none lets them in")
     output.write(summary)
 
 

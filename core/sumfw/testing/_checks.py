@@ -11,7 +11,7 @@ import attrs
 from .._components import create, describe
 from .._errors import UserError, collected_warnings, unknown
 from ._samples import AWKWARD, ORDINARY, Sample
-from ._trials import TRIALS, Case, Promise, Trial
+from ._trials import TRIALS, Promise, Setup, Trial
 
 
 @attrs.frozen
@@ -64,7 +64,7 @@ def checks(kind: str) -> list[Check]:
 def _keeps(
     trial: Trial, promises: Iterable[Promise], samples: Iterable[Sample], component: object
 ) -> bool:
-    results = [(trial.run(component, case), case) for case in map(Case.of, samples)]
+    results = [(trial.run(component, setup), setup) for setup in map(Setup.of, samples)]
     return all(promise.holds(*result) for promise in promises for result in results)
 
 
@@ -75,7 +75,7 @@ def _copes(trial: Trial, sample: Sample, component: object) -> bool:
 
 
 def _results(trial: Trial, component: object) -> str:
-    return repr([trial.run(component, case) for case in map(Case.of, ORDINARY)])
+    return repr([trial.run(component, setup) for setup in map(Setup.of, ORDINARY)])
 
 
 def _repeats(trial: Trial, component: object) -> bool:
@@ -89,13 +89,13 @@ def _pickles(trial: Trial, component: object) -> bool:
 
 
 def _is_pure(kind: str, component: object) -> bool:
-    def state(case: Case) -> str:
-        context = case.context
+    def state(setup: Setup) -> str:
+        context = setup.context
         sentences = [attrs.astuple(s) for s in (*context.history, *context.new)]
-        handed = context.selected, context.candidates, context.screening, case.summaries
-        return repr((sentences, handed, case.documents, describe(kind, component)))
+        handed = context.selected, context.candidates, context.screening, setup.summaries
+        return repr((sentences, handed, setup.documents, describe(kind, component)))
 
-    case = Case.of(ORDINARY[-1])
-    before = state(case)
-    TRIALS[kind].run(component, case)
-    return state(case) == before
+    setup = Setup.of(ORDINARY[-1])
+    before = state(setup)
+    TRIALS[kind].run(component, setup)
+    return state(setup) == before

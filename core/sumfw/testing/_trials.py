@@ -15,12 +15,13 @@ from .._contracts import CheckedRanker, CheckedScorer
 from .._errors import UserError
 from .._model import Budget, Document, Sentence, Source, Task
 from .._summary import Pick, Summary, Timeline
+from .._verdicts import KINDS, Case
 from ._samples import Sample
 
 BUDGETS = Budget(25), Budget(2), Budget(2, "sentences"), Budget(12, truncate=True)
 
 
-class Case(NamedTuple):
+class Setup(NamedTuple):
     """All that a component is handed."""
 
     sample: Sample
@@ -29,7 +30,7 @@ class Case(NamedTuple):
     summaries: list[list[Sentence]]
 
     @classmethod
-    def of(cls, sample: Sample) -> "Case":
+    def of(cls, sample: Sample) -> "Setup":
         context = sample.context()
         summaries = [[], [*context.new[:1]], [*reversed(context.new)], [*context.history]]
         return cls(sample, context, sample.documents, summaries)
@@ -37,11 +38,11 @@ class Case(NamedTuple):
 
 class Promise(NamedTuple):
     statement: str
-    holds: Callable[[Any, Case], object]
+    holds: Callable[[Any, Setup], object]
 
 
 class Trial(NamedTuple):
-    run: Callable[[Any, Case], Any]
+    run: Callable[[Any, Setup], Any]
     promises: Mapping[str, Promise]
 
 
@@ -57,38 +58,38 @@ class _Shortest(NamedTuple):
         return [-self.weight * sum(s.words for s in summary) for summary in summaries]
 
 
-def _rounds(case: Case) -> list[Context]:
-    return [case.context, case.context.choose(*case.context.new[:1])]
+def _rounds(setup: Setup) -> list[Context]:
+    return [setup.context, setup.context.choose(*setup.context.new[:1])]
 
 
-def _rank(ranker: Any, case: Case) -> list[Any]:
-    return [np.asarray(ranker.rank(context), float).tolist() for context in _rounds(case)]
+def _rank(ranker: Any, setup: Setup) -> list[Any]:
+    return [np.asarray(ranker.rank(context), float).tolist() for context in _rounds(setup)]
 
 
-def _score(scorer: Any, case: Case) -> Any:
-    return np.asarray(scorer.score(case.context, case.summaries), float).tolist()
+def _score(scorer: Any, setup: Setup) -> Any:
+    return np.asarray(scorer.score(setup.context, setup.summaries), float).tolist()
 
 
-def _select(selector: Any, case: Case) -> list[tuple[Budget, list[int]]]:
+def _select(selector: Any, setup: Setup) -> list[tuple[Budget, list[int]]]:
     choices = []
     for budget, judge in product(BUDGETS, map(_Shortest, (1, 0))):
-        chosen = selector.select(case.context, budget, CheckedRanker(judge), CheckedScorer(judge))
-        choices.append((budget, [case.context.new.index(sentence) for sentence in chosen]))
+        chosen = selector.select(setup.context, budget, CheckedRanker(judge), CheckedScorer(judge))
+        choices.append((budget, [setup.context.new.index(sentence) for sentence in chosen]))
     return choices
 
 
 def _every_choice(
     holds: Callable[[Context, Budget, list[Sentence]], object],
-) -> Callable[[Any, Case], bool]:
-    return lambda choices, case: all(
-        holds(case.context, budget, [case.context.new[i] for i in chosen])
+) -> Callable[[Any, Setup], bool]:
+    return lambda choices, setup: all(
+        holds(setup.context, budget, [setup.context.new[i] for i in chosen])
         for budget, chosen in choices
     )
 
 
-def _build(similarity: Any, case: Case) -> dict[str, Any]:
-    sentences = (*case.context.history, *case.context.new)
-    graph, rows = similarity.build(sentences, case.context.query), np.arange(len(sentences))
+def _build(similarity: Any, setup: Setup) -> dict[str, Any]:
+    sentences = (*setup.context.history, *setup.context.new)
+    graph, rows = similarity.build(sentences, setup.context.query), np.arange(len(sentences))
     some = rows[::-2]
     left, right, weight, _exact = graph.pairs(some, rows, 0.25)
     paired = np.zeros((len(some), len(rows)))
@@ -101,22 +102,22 @@ def _build(similarity: Any, case: Case) -> dict[str, Any]:
     }
 
 
-def _has_shape(graph: dict[str, Any], case: Case) -> bool:
-    size = len(case.context.history) + len(case.context.new)
+def _has_shape(graph: dict[str, Any], setup: Setup) -> bool:
+    size = len(setup.context.history) + len(setup.context.new)
     return np.shape(graph["relevance"]) == (size,) and np.size(graph["block"]) == size**2
 
 
-def _is_weights(graph: dict[str, Any], _case: Case) -> bool:
+def _is_weights(graph: dict[str, Any], _setup: Setup) -> bool:
     values = np.append(graph["block"], graph["relevance"])
     return bool(((values >= 0) & (values <= 1 + 1e-6)).all())
 
 
-def _is_symmetric(graph: dict[str, Any], _case: Case) -> bool:
+def _is_symmetric(graph: dict[str, Any], _setup: Setup) -> bool:
     weights = np.atleast_2d(graph["block"])
     return np.allclose(weights, weights.T, atol=1e-6) and not weights.diagonal().any()
 
 
-def _is_consistent(graph: dict[str, Any], _case: Case) -> bool:
+def _is_consistent(graph: dict[str, Any], _setup: Setup) -> bool:
     if not graph["block"]:
         return True
     some = np.arange(len(graph["block"]))[::-2]
@@ -126,38 +127,60 @@ def _is_consistent(graph: dict[str, Any], _case: Case) -> bool:
     return same_pairs and np.allclose(graph["product"], block[:, some] @ (some + 1), atol=1e-4)
 
 
-def _analyse(preprocessor: Any, case: Case) -> list[tuple[Any, ...]]:
+def _analyse(preprocessor: Any, setup: Setup) -> list[tuple[Any, ...]]:
     return [
         (s.text, s.document.text[s.start : s.end], s.tokens, s.stems, s.terms)
-        for s in preprocessor.analyse(case.documents, case.sample.language)
+        for s in preprocessor.analyse(setup.documents, setup.sample.language)
     ]
 
 
-def _screen(filter: Any, case: Case) -> list[list[int]]:
-    found, place = filter.screen(case.context), {s: i for i, s in enumerate(case.context.new)}
-    groups = found.excluded, found.changed, *found.conflicts
+def _screen(filter: Any, setup: Setup) -> list[list[int]]:
+    found, place = filter.screen(setup.context), {s: i for i, s in enumerate(setup.context.new)}
+    groups = found.excluded, found.changed, found.verdicts, *found.conflicts
     return [[place.get(sentence, -1) for sentence in group] for group in groups]
 
 
-def _measure(metric: Any, case: Case) -> list[float]:
-    _, read, query, language = case.sample
+def _cases(setup: Setup) -> list[Case]:
+    """Each new sentence given nothing, all that was read, and the other new sentences."""
+    new, history = setup.context.new, setup.context.history
+    return [
+        Case(sentence, read, setup.sample.language)
+        for sentence in new
+        for read in ((), history, tuple(s for s in new if s is not sentence))
+    ]
+
+
+def _judge(judge: Any, setup: Setup) -> list[tuple[bool, str, float, list[int]]]:
+    cases = _cases(setup)
+    return [
+        (v.sentence is c.sentence, v.kind, v.known, [_place(s, c.read) for s in v.evidence])
+        for c, v in zip(cases, judge.judge(cases), strict=True)
+    ]
+
+
+def _place(sentence: Sentence, among: Sequence[Sentence]) -> int:
+    return among.index(sentence) if sentence in among else -1
+
+
+def _measure(metric: Any, setup: Setup) -> list[float]:
+    _, read, query, language = setup.sample
     references = [*read, "The port reopened.\nDivers found the boats."]
-    task = Task(case.documents, map(Document, read), "sample", query, language, 100, references)
-    named = metric.measure("\n".join(s.text for s in case.context.new[:3]), task)
+    task = Task(setup.documents, map(Document, read), "sample", query, language, 100, references)
+    named = metric.measure("\n".join(s.text for s in setup.context.new[:3]), task)
     return [float(value) for scores in named.values() for value in scores.values()]
 
 
-def _write(writer: Any, case: Case) -> str:
-    picks = (Pick(f"{s.text}\x1b[2J", s.document, s.start, s.end, 1) for s in case.context.new)
+def _write(writer: Any, setup: Setup) -> str:
+    picks = (Pick(f"{s.text}\x1b[2J", s.document, s.start, s.end, 1) for s in setup.context.new)
     summary, out = Summary(tuple(picks), "sample"), io.StringIO()
     writer.write(summary, out)
     writer.write(Timeline("Sample", (summary,)), out)
     return out.getvalue()
 
 
-def _read(reader: Any, case: Case) -> list[Any]:
+def _read(reader: Any, setup: Setup) -> list[Any]:
     try:
-        return list(reader.read(Source("sample", "\n".join(case.sample.new).encode(), "txt")))
+        return list(reader.read(Source("sample", "\n".join(setup.sample.new).encode(), "txt")))
     except UserError:
         return []
 
@@ -186,6 +209,20 @@ TRIALS = {
             "It names only new sentences.", lambda groups, _: all(-1 not in g for g in groups)
         ),
     }),
+    "judge": Trial(_judge, {
+        "shape": Promise(
+            "It gives a verdict of one of the four kinds on each case, in order.",
+            lambda found, _: all(in_order and kind in KINDS for in_order, kind, *_ in found),
+        ),
+        "range": Promise(
+            "What is known is from 0 to 1.",
+            lambda found, _: all(0 <= known <= 1 for *_, known, _evidence in found),
+        ),
+        "evidence": Promise(
+            "Evidence is from the case's read sentences, and only `new` goes without.",
+            lambda found, _: all(-1 not in e and (e or kind == "new") for _, kind, _k, e in found),
+        ),
+    }),
     "similarity": Trial(_build, {
         "shape": Promise("The graph has a row for each sentence.", _has_shape),
         "range": Promise("Weights and relevance are from 0 to 1.", _is_weights),
@@ -195,8 +232,8 @@ TRIALS = {
     "ranker": Trial(_rank, {
         "shape": Promise(
             "It gives one score for each candidate.",
-            lambda rounds, case: [*map(np.shape, rounds)]
-            == [(len(context.candidates),) for context in _rounds(case)],
+            lambda rounds, setup: [*map(np.shape, rounds)]
+            == [(len(context.candidates),) for context in _rounds(setup)],
         ),
         "finite": _FINITE,
     }),
@@ -216,7 +253,7 @@ TRIALS = {
     "scorer": Trial(_score, {
         "shape": Promise(
             "It gives one score for each summary.",
-            lambda scores, case: np.shape(scores) == (len(case.summaries),),
+            lambda scores, setup: np.shape(scores) == (len(setup.summaries),),
         ),
         "finite": _FINITE,
     }),

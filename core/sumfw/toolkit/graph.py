@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .._context import Context
+from .._graph import Graph, Pairs
 from .._model import Sentence
-from .._protocols import Graph, Pairs
 
 __all__ = [
     "DenseGraph",

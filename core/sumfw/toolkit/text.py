@@ -1,7 +1,7 @@
 """Decode, count, date and print text exactly as the core does."""
 
 from .._config import language_code
-from .._dates import parse_date
+from .._dates import parse_date, parse_moment
 from .._jsonl import json_lines
 from .._limits import SOURCE_BYTES, check_size
 from .._reading import read_bytes, walk
@@ -17,6 +17,7 @@ __all__ = [
     "json_lines",
     "language_code",
     "parse_date",
+    "parse_moment",
     "printable",
     "read_bytes",
     "walk",

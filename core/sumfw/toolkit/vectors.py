@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from .._protocols import Pairs
+from .._graph import Pairs
 
 __all__ = ["entry_rows", "neighbours", "term_counts", "unit_rows"]
 

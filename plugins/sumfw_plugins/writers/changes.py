@@ -2,43 +2,16 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
-from typing import NamedTuple
 from unicodedata import category
 
-from sumfw.toolkit.text import UNSPACED, count_words
+from sumfw.toolkit.edits import Piece, pieces, words_of
+from sumfw.toolkit.text import count_words
 
-_LETTER = rf"[^\s{UNSPACED}.,;:!?()\[\]\"'«»“”‘’„—…،؛؟।、。，！？：；（）]"
-# A token carries the space before it, so the tokens add up to the sentence. 1,200.5 is one token.
-_TOKEN = rf"\s*(?:{_LETTER}+(?:[.,:'’]{_LETTER}+)*|\S)"
 # More differences than this, or longer ones, are easier to see in the whole old sentence.
 FEW, WORDS = 3, 6
 # English articles and words of attribution, which come and go as a sentence is retold.
 _IDLE = {"a", "an", "the", "that", "also"}
 _IDLE |= {"said", "says", "say", "reported", "reports", "told", "stated", "according"}
-
-
-class Piece(NamedTuple):
-    """A stretch of the old sentence, and what stands in its place in the new one."""
-
-    old: str
-    new: str
-    changed: bool
-
-
-def pieces(was: str, now: str) -> list[Piece]:
-    """Both sentences, cut into the stretches that stayed and those that changed."""
-    from rapidfuzz.distance import LCSseq
-
-    old, new = re.findall(_TOKEN, was), re.findall(_TOKEN, now)
-    a, b = ([token.strip().casefold() for token in side] for side in (old, new))
-    found = []
-    for changed, group in groupby(LCSseq.opcodes(a, b), key=lambda step: step.tag != "equal"):
-        steps = list(group)
-        before = old[steps[0].src_start : steps[-1].src_end]
-        after = new[steps[0].dest_start : steps[-1].dest_end]
-        found.append(Piece("".join(before), "".join(after), changed))
-    return found
 
 
 def difference(was: str, now: str) -> str:
@@ -62,10 +35,10 @@ def _edits(parts: list[Piece]) -> Iterator[tuple[str, str]]:
         old, new, _ = parts[index]
         # Words that were only added or dropped need a neighbour, to show where.
         if not (old and new) and index > 0:
-            before = [re.findall(_TOKEN, side)[-1] for side in parts[index - 1][:2]]
+            before = [words_of(side)[-1] for side in parts[index - 1][:2]]
             old, new = before[0] + old, before[1] + new
         elif not (old and new) and len(parts) > 1:
-            after = [re.findall(_TOKEN, side)[0] for side in parts[1][:2]]
+            after = [words_of(side)[0] for side in parts[1][:2]]
             old, new = old + after[0], new + after[1]
         yield old.strip(), new.strip()
 
@@ -81,7 +54,7 @@ def _telling(parts: list[Piece]) -> list[int]:
 
 
 def _words(text: str) -> tuple[str, ...]:
-    tokens = re.findall(_TOKEN, text.casefold().replace("according to", "according"))
+    tokens = words_of(text.casefold().replace("according to", "according"))
     return tuple(t for t in map(str.strip, tokens) if t not in _IDLE and not _is_punctuation(t))
 
 

@@ -9,10 +9,10 @@ import attrs
 import jinja2
 
 import sumfw
+from sumfw.toolkit.edits import pieces
 from sumfw.toolkit.text import printable
 
 from . import outline
-from .changes import pieces
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 

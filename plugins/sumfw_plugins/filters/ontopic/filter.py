@@ -10,7 +10,7 @@ from .aliases import with_aliases
 from .articles import Article, articles, likeness, names, vocabulary
 from .topic import Topic, topic_of
 
-OFF_TOPIC = sumfw.Exclusion("off topic")
+OFF_TOPIC = sumfw.Exclusion("off topic", kind="off_topic")
 
 HISTORY = 5000
 """How many of the latest read sentences teach the filter about the topic."""

@@ -39,7 +39,9 @@ class Unread:
         judge, earlier = Judge(context.language), context.screening.excluded
         new = [s for s in context.new if s not in earlier or earlier[s].soft]
         repeats, changed = self._against_history(new, context.history, judge)
-        excluded = {s: Exclusion("already read", like) for s, like in repeats.items()}
+        excluded = {
+            s: Exclusion("already read", like, kind="repeat") for s, like in repeats.items()
+        }
         place = {sentence: number for number, sentence in enumerate(new)}
 
         def supersedes(later: Sentence, old: Sentence) -> bool:
@@ -56,7 +58,9 @@ class Unread:
                 conflicts.append([*a, *b])
             for old, later in permutations([a, b]):
                 if old[0] not in repeats and supersedes(later[-1], old[-1]):
-                    excluded |= dict.fromkeys(old, Exclusion("out of date", later[-1]))
+                    excluded |= dict.fromkeys(
+                        old, Exclusion("out of date", later[-1], kind="outdated")
+                    )
         return sumfw.Screening(excluded, changed, conflicts)
 
     def _against_history(

@@ -1,0 +1,64 @@
+"""Account for all of the new text that a summary does not show."""
+
+from collections.abc import Sequence
+
+import attrs
+
+from ._context import Context
+from ._model import Budget, Document, Sentence
+from ._summary import Summary
+
+_NO_NEWS = ("repeat", "off_topic")
+
+
+def accounted(
+    summary: Summary, context: Context, budget: Budget, shown: Sequence[Sentence]
+) -> Summary:
+    """`summary` with its tally, the headlines that it leaves out and, if it is empty, why."""
+    fates = _fates(context, shown)
+    tally = dict.fromkeys(["shown", "more", "retold", "repeat", "outdated"], 0)
+    for fate in fates.values():
+        tally[fate] = tally.get(fate, 0) + 1
+    summary = attrs.evolve(summary, tally=tally, headlines=_headlines(context, fates))
+    return summary if shown else attrs.evolve(summary, reason=_why_empty(summary, context, budget))
+
+
+def _fates(context: Context, shown: Sequence[Sentence]) -> dict[Sentence, str]:
+    fates = dict.fromkeys(context.new, "more")
+    for sentence in shown:
+        for rival in context.rivals(sentence):
+            same = fates[rival] == "repeat" or rival.text.casefold() == sentence.text.casefold()
+            fates[rival] = "repeat" if same else "retold"
+    excluded = context.screening.excluded.items()
+    fates |= {sentence: why.kind for sentence, why in excluded if not why.soft}
+    return fates | dict.fromkeys(shown, "shown")
+
+
+def _headlines(context: Context, fates: dict[Sentence, str]) -> tuple[Document, ...]:
+    """A headline that was read is worth listing only over text that was not."""
+    read = {sentence.document.title for sentence in context.history}
+    by_document: dict[Document, set[str]] = {}
+    for sentence, fate in fates.items():
+        by_document.setdefault(sentence.document, set()).add(fate)
+    read.update(document.title for document, own in by_document.items() if "shown" in own)
+    return tuple(
+        document
+        for document, own in by_document.items()
+        if document.title and "shown" not in own
+        if own.difference(_NO_NEWS) or (own == {"repeat"} and document.title not in read)
+    )
+
+
+def _why_empty(summary: Summary, context: Context, budget: Budget) -> str:
+    if context.eligible:
+        if all(budget.cost(sentence) > budget.limit for sentence in context.eligible):
+            return f"no sentence fits in {budget.limit} words; raise --words, or use --truncate"
+        return "the selector chose no sentence"
+    if summary.held_back:
+        counts = (f"{n:,} {kind.replace('_', ' ')}" for kind, n in summary.held_back.items())
+        return f"no sentence is clearly news; held back: {', '.join(counts)}"
+    if summary.headlines:
+        return "every sentence is already read, but a headline is new"
+    if context.new:
+        return "nothing new: every sentence is already read"
+    return "nothing new: there are no sentences to summarize"

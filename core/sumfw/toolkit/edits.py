@@ -1,0 +1,41 @@
+"""The difference between two wordings, word by word."""
+
+import re
+from itertools import groupby
+from typing import NamedTuple
+
+from .._text import UNSPACED
+
+__all__ = ["Piece", "pieces", "words_of"]
+
+_LETTER = rf"[^\s{UNSPACED}.,;:!?()\[\]\"'«»“”‘’„—…،؛؟।、。，！？：；（）]"
+# A token carries the space before it, so the tokens add up to the sentence. 1,200.5 is one token.
+_TOKEN = rf"\s*(?:{_LETTER}+(?:[.,:'’]{_LETTER}+)*|\S)"
+
+
+class Piece(NamedTuple):
+    """A stretch of the old sentence, and what stands in its place in the new one."""
+
+    old: str
+    new: str
+    changed: bool
+
+
+def words_of(text: str) -> list[str]:
+    """The words and marks of `text` as it spells them, each with the space before it."""
+    return re.findall(_TOKEN, text)
+
+
+def pieces(was: str, now: str) -> list[Piece]:
+    """Both sentences, cut into the stretches that stayed and those that changed."""
+    from rapidfuzz.distance import LCSseq
+
+    old, new = words_of(was), words_of(now)
+    a, b = ([token.strip().casefold() for token in side] for side in (old, new))
+    found = []
+    for changed, group in groupby(LCSseq.opcodes(a, b), key=lambda step: step.tag != "equal"):
+        steps = list(group)
+        before = old[steps[0].src_start : steps[-1].src_end]
+        after = new[steps[0].dest_start : steps[-1].dest_end]
+        found.append(Piece("".join(before), "".join(after), changed))
+    return found
