@@ -1,13 +1,18 @@
+import tomllib
 import unicodedata
 
 import pytest
 import Stemmer
+from dateparser.data import language_order
+from dateparser.languages.loader import default_loader
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
 from sumfw.toolkit import words
 from sumfw.toolkit.words import make_sentence, stemmer, stop_words, tokenize
+
+LISTS = tomllib.loads(words._FUNCTION_WORDS.read_text(encoding="utf-8"))
 
 
 def sentence(text, language="en"):
@@ -69,6 +74,38 @@ def test_english_stop_words_leave_the_news():
 @pytest.mark.parametrize(("code", "text"), [("el", "Είναι ότι"), ("fr", "Qu'il"), ("hi", "के लिए")])
 def test_stop_words_match_tokens(code, text):
     assert sentence(text, code).terms == ()
+
+
+@pytest.mark.parametrize(
+    ("code", "text"),
+    [
+        ("ru", "вода война город человек два тысяч"),
+        ("es", "empleo estado trabajo verdad dos nuevo"),
+        ("it", "milioni governo lavoro stato sei"),
+        ("de", "Jahr Recht Menschen zwei Million"),
+        ("fr", "état or personne deux premier"),
+        ("cs", "zprávy strana tři první"),
+        ("ar", "مليون مليار قوة حرب"),
+        ("hi", "घर दो पानी"),
+        ("zh", "地 水 人 三 万"),
+    ],
+)
+def test_content_words_and_numbers_are_terms(code, text):
+    assert len(sentence(text, code).terms) == len(text.split())
+
+
+@pytest.mark.parametrize("code", LISTS)
+def test_each_stop_word_is_one_token(code):
+    assert [word for word in LISTS[code].split() if len(tokenize(word)) != 1] == []
+
+
+@pytest.mark.parametrize("code", sorted(LISTS.keys() & set(language_order)))
+def test_no_unit_of_time_is_a_stop_word(code):
+    """Published lists are cut by frequency, so "year" and "day" give them away."""
+    calendar = default_loader.get_locale(code).info
+    units = {word for unit in ("year", "month", "week", "day", "hour") for word in calendar[unit]}
+    spelt_out = {word for word in units if len(word) > 2} - {"sem"}  # Short for semana.
+    assert spelt_out & stop_words(code) == set()
 
 
 def test_remembered_words_are_bounded(monkeypatch):

@@ -2,14 +2,15 @@
 
 import re
 import threading
+import tomllib
 import unicodedata
 from collections.abc import Callable
 from functools import cache
 from itertools import pairwise
+from pathlib import Path
 from typing import TypeVar
 
 from .._model import Document, Sentence
-from ._english import FUNCTION_WORDS
 
 __all__ = ["make_sentence", "stemmer", "stop_words", "tokenize"]
 
@@ -19,6 +20,7 @@ V = TypeVar("V")
 _REMEMBERED = 100_000  # The words kept for each language: about 50 MB at most.
 _LONGEST = 24  # A longer run is a link, or a phrase in a script without spaces.
 _LIBRARY_CODE = {"nb": "no", "nn": "no"}
+_FUNCTION_WORDS = Path(__file__).with_name("function_words.toml")
 
 # Hebrew and Arabic vowel points, the Arabic stretch, and the dot that lower() leaves from İ.
 _OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u0307]")
@@ -72,14 +74,8 @@ def tokenize(text: str) -> list[str]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The function words of a language, as tokens; none if there is no list."""
-    if language == "en":
-        return FUNCTION_WORDS
-    import stopwordsiso
-
-    entries = stopwordsiso.stopwords(_LIBRARY_CODE.get(language, language))
-    if language == "el":  # Its list is written without accents.
-        entries |= {form for word in entries for form in _accented(word)}
-    return frozenset(tokens[0] for tokens in map(tokenize, entries) if len(tokens) == 1)
+    lists = tomllib.loads(_FUNCTION_WORDS.read_text(encoding="utf-8"))
+    return frozenset(tokenize(lists.get(_LIBRARY_CODE.get(language, language), "")))
 
 
 @cache
@@ -173,11 +169,3 @@ def _spaced(run: re.Match[str]) -> str:
         return f" {run[0]} "
     letters = re.findall(r".\W*", run[0])  # Each with its vowel and tone marks.
     return f" {' '.join(map(''.join, pairwise(letters))) or run[0]} "
-
-
-def _accented(word: str) -> list[str]:
-    """A Greek word with the stress on each of its vowels in turn."""
-    stressed = (word[:i] + "\u0301" + word[i:] for i in range(1, len(word) + 1))
-    return [
-        form for each in stressed if len(form := unicodedata.normalize("NFC", each)) == len(word)
-    ]
