@@ -1,3 +1,7 @@
+from sumfw_plugins.commands.evaluate.function import evaluate as evaluate
+from sumfw_plugins.metrics.rouge.function import rouge as rouge
+from sumfw_plugins.scorers.rankboost.function import train as train
+
 from ._components import create as create
 from ._components import describe as describe
 from ._components import option as option

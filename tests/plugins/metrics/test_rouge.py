@@ -258,3 +258,9 @@ def test_score_names_the_fault(arguments, cause):
     result = cli("score", *arguments.split())
     assert result.exit_code == 2
     assert cause in result.stderr
+
+
+def test_the_released_function_is_sumfw_rouge():
+    assert sumfw.rouge is rouge
+    with pytest.raises(sumfw.UserError, match="is a str"):
+        sumfw.rouge("The dam held.", None)

@@ -110,11 +110,11 @@ def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
         return made
 
     def noted_fit(self, lessons):
-        taught_by[made := fit(self, lessons)] = {story_of[id(each)] for each in lessons}
+        taught_by[id(made := fit(self, lessons))] = {story_of[id(each)] for each in lessons}
         return made
 
     def noted_searches(self, task, scorers):
-        tested.append({task.id} ^ taught_by[scorers[-1]])
+        tested.append({task.id} ^ taught_by[id(scorers[-1].stumps)])
         return searches(self, task, scorers)
 
     for name, noted in {
@@ -200,3 +200,46 @@ def test_the_metric_hears_of_the_language_flag(tmp_path, model):
     result = cli("train", tasks, "--output", model, "--language", "ru", "--filter", "none", *QUICK)
     assert result.exit_code == 0
     assert "perl profile" not in result.stderr
+
+
+def test_the_function_gives_the_commands_model_and_tables(model, tmp_path, capsys):
+    options = {"features": ["terms", "position"], "rounds": 9, "folds": 3, "selector": "greedy"}
+    training = sumfw.train(TASKS, **options)
+    training.save(tmp_path / "saved.json")
+    assert capsys.readouterr() == ("", "")
+    arguments = "--feature terms --feature position --rounds 9 --folds 3 --selector greedy"
+    result = cli("train", TASKS, "--output", model, *arguments.split())
+    assert result.stdout == f"{training.tables}\n"
+    assert model.read_bytes() == (tmp_path / "saved.json").read_bytes()
+
+
+def test_a_model_of_objects_serves_at_once_as_it_does_from_its_file(model):
+    features = [sumfw.create("scorer", "terms"), {"name": "position"}]
+    pipeline = sumfw.Pipeline(selector="greedy")
+    training = sumfw.train(sumfw.read_tasks(TASKS), pipeline, features=features, folds=2)
+    training.save(model)
+    direct, saved = (
+        pipeline.replace(scorer=scorer).summarize(STORY).text
+        for scorer in (training.scorer, {"name": "rankboost", "model": str(model)})
+    )
+    assert direct == saved != ""
+    assert rows(training.tables)[0] == ["tasks", "terms", "position", "learned"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"tasks": []}, "no tasks"),
+        ({"tasks": [3]}, "expected a Task"),
+        ({"config": 3}, "a config is"),
+        ({"features": []}, "at least one"),
+        ({"features": 3}, "an object with `score`"),
+        ({"lists": "papers"}, "did you mean 'paper'"),
+        ({"rounds": 0}, "rounds must be"),
+        ({"folds": 1}, "folds must be"),
+        ({"jobs": 0}, "jobs is"),
+    ],
+)
+def test_bad_input_from_python_is_a_user_error(arguments, cause):
+    with pytest.raises(sumfw.UserError, match=cause):
+        sumfw.train(**{"tasks": TASKS, **arguments})

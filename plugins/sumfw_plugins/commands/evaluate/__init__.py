@@ -11,3 +11,8 @@ def sumfw_commands() -> dict[str, tuple[str, str]]:
             "Compare pipelines or finished runs on a task file.",
         )
     }
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"evaluate": f"{__name__}.function:evaluate"}

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Callable, Sequence
 from statistics import fmean
+from typing import Any
 
 import attrs
 
@@ -19,10 +20,9 @@ def leave_one_out(metrics: Sequence[sumfw.Metric], task: sumfw.Task, limit: int 
     """The mean score of each reference, cut at `limit`, against the others."""
     if len(task.references) < 2:
         return {}
-    once = [_without_jackknife(metric) for metric in metrics]
     scores = [
         measure(
-            once,
+            metrics,
             first_words(reference, limit) if limit else reference,
             attrs.evolve(task, references=task.references[:k] + task.references[k + 1 :]),
         )
@@ -31,15 +31,12 @@ def leave_one_out(metrics: Sequence[sumfw.Metric], task: sumfw.Task, limit: int 
     return {key: fmean(each[key] for each in scores if key in each) for key in scores[0]}
 
 
-def oracle(metrics: Sequence[sumfw.Metric], task: sumfw.Task, pipeline: sumfw.Pipeline) -> str:
+def oracle(rouge: sumfw.Metric, task: sumfw.Task, pipeline: sumfw.Pipeline) -> str:
     """An extract that is chosen, with the references in hand, for its ROUGE-2 recall.
 
     It is the better of two greedy searches, by gain and by gain per word, so an exact search
     could score a little higher.
     """
-    described = (sumfw.describe("metric", metric) for metric in metrics)
-    settings = next((each for each in described if each["name"] == "rouge"), {"name": "rouge"})
-    rouge = sumfw.create("metric", settings | {"measures": ["ROUGE-1", "ROUGE-2"]})
 
     def worth(text: str) -> float:
         scores = rouge.measure(text, task)
@@ -78,10 +75,15 @@ def _greedy(
     return "\n".join(lines)
 
 
-def _without_jackknife(metric: sumfw.Metric) -> sumfw.Metric:
+def rouge_for_oracle(metrics: Sequence[sumfw.Metric]) -> sumfw.Metric:
+    """ROUGE-1 and 2 alone, with the settings of the ROUGE among `metrics`."""
+    described = (sumfw.describe("metric", metric) for metric in metrics)
+    settings = next((each for each in described if each["name"] == "rouge"), {"name": "rouge"})
+    rouge: sumfw.Metric = sumfw.create("metric", settings | {"measures": ["ROUGE-1", "ROUGE-2"]})
+    return rouge
+
+
+def without_jackknife(metric: Any) -> Any:
     """Jackknifing gives a system as few references as a person has; a person needs none of it."""
-    options = sumfw.describe("metric", metric)
-    if not options.get("jackknife"):
-        return metric
-    plain: sumfw.Metric = sumfw.create("metric", options | {"jackknife": False})
-    return plain
+    jackknifed = sumfw.describe("metric", metric).get("jackknife")
+    return attrs.evolve(metric, jackknife=False) if jackknifed else metric

@@ -1,16 +1,43 @@
 """Stream the tasks, each joined with its summary from every finished run."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
 import sumfw
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.evaluation import Tasks, tasks_in
 from sumfw.toolkit.text import count_words, first_words, json_lines
+
+Summaries = str | Path | Mapping[str, str | sumfw.Summary]
+
+
+class Run(NamedTuple):
+    """The finished summaries of one system."""
+
+    name: str
+    source: Summaries
+
+    @classmethod
+    def of(cls, source: object, number: int = 1) -> Self:
+        if isinstance(source, str | Path):
+            return cls(str(source), source)
+        if isinstance(source, Mapping):
+            return cls(f"summaries {number}", source)
+        kind = type(source).__name__
+        raise sumfw.UserError(f"a finished run is a file or a dict from ids to texts, not {kind}")
+
+    def records(self) -> Iterable[tuple[str, dict[str, Any]]]:
+        """Each summary as a line of a file has it, and where it is."""
+        if not isinstance(self.source, Mapping):
+            return json_lines(self.name)
+        texts = {id: s.text if isinstance(s, sumfw.Summary) else s for id, s in self.source.items()}
+        return [(f"{self.name}, {id!r}", {"id": id, "text": text}) for id, text in texts.items()]
 
 
 class Finished(NamedTuple):
-    """A summary from a file."""
+    """A summary from a run."""
 
     text: str
     origin: str
@@ -19,18 +46,18 @@ class Finished(NamedTuple):
 class Case(NamedTuple):
     task: sumfw.Task
     summaries: dict[str, Finished]
-    """By the path of their file."""
+    """By the name of their run."""
 
     @property
     def id(self) -> str:
         return self.task.id
 
 
-class _Run:
-    """A file of summaries in any order. Only those that come before their turn are held."""
+class _Reading:
+    """A run with its summaries in any order. Only those that come before their turn are held."""
 
-    def __init__(self, path: str) -> None:
-        self.path = path
+    def __init__(self, run: Run) -> None:
+        self.run = run
         self.waiting: dict[str, Finished] = {}
         self._unread = self._read()
 
@@ -45,7 +72,7 @@ class _Run:
 
     def _read(self) -> Iterator[tuple[str, Finished]]:
         seen: dict[str, str] = {}
-        for origin, record in json_lines(self.path):
+        for origin, record in self.run.records():
             with located(origin):
                 id, text = _id_and_text(record)
                 _check_first(id, origin, seen)
@@ -53,27 +80,27 @@ class _Run:
 
 
 def read_cases(
-    tasks: str, runs: Sequence[str], check: Callable[[sumfw.Task], None]
+    tasks: Tasks, runs: Sequence[Run], check: Callable[[sumfw.Task], None]
 ) -> Iterator[Case]:
     """The cases in the order of the task file. Any fault is an error that names its line."""
-    files = [_Run(path) for path in dict.fromkeys(runs)]
+    readings = {run.name: _Reading(run) for run in runs}
     seen: dict[str, str] = {}
     missing = ""
-    for task in sumfw.read_tasks(tasks):
+    for task in tasks_in(tasks):
         with located(task.origin):
             check(task)
-            if files:
+            if readings:
                 _check_first(task.id, task.origin, seen)
         summaries = {}
-        for run in files:
-            if summary := run.take(task.id):
-                summaries[run.path] = summary
+        for name, reading in readings.items():
+            if summary := reading.take(task.id):
+                summaries[name] = summary
             elif not missing:
-                missing = f"{task.origin}: {run.path} has no summary with the id {task.id!r}"
+                missing = f"{task.origin}: {name} has no summary with the id {task.id!r}"
         if not missing:
             yield Case(task, summaries)
-    for run in files:  # First, since a mistyped id is the likely cause of a missing one.
-        run.check_used_up(tasks)
+    for reading in readings.values():  # First, since a mistyped id may explain a missing one.
+        reading.check_used_up(str(tasks) if isinstance(tasks, str | Path) else "`tasks`")
     if missing:
         raise sumfw.UserError(missing)
 

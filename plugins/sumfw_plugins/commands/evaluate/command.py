@@ -1,6 +1,7 @@
 """`sumfw evaluate`."""
 
-from itertools import chain
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -16,17 +17,14 @@ from sumfw.cli import (
     progress,
 )
 
-from .cases import held_to_limit, read_cases
-from .experiment import Experiment
+from . import function
+from .cases import Run
 from .formats import SUFFIXES, WRITERS
-from .layout import Table, choose_columns
-from .metrics import metrics_of
-from .plot import check_plottable, plot
-from .results import tally
-from .systems import systems_of
+from .plot import check_plottable
 
 FILE = click.Path(dir_okay=False, allow_dash=True)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+_VALUE = re.compile(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+""")
 
 
 class InOrder(click.Command):
@@ -47,7 +45,6 @@ class InOrder(click.Command):
     "--metric",
     "metric_names",
     multiple=True,
-    default=["rouge"],
     metavar="NAME",
     help="Default rouge; repeatable. An option is --set metric.KEY=VALUE, or metric.NAME.KEY.",
 )
@@ -99,31 +96,38 @@ def evaluate(
         if not sweeps:
             raise sumfw.UserError("--plot draws a sweep; add --sweep KEY=A,B,C")
         check_plottable(picture)
-    of_metrics = [each for each in flags.assignments if each.startswith("metric.")]
-    flags = flags._replace(assignments=tuple(a for a in flags.assignments if a not in of_metrics))
-    metrics = metrics_of(metric_names, of_metrics)
-    systems = systems_of(flags, summaries, order, sweeps)
-    common, cut = flags.pipelines()[0], flags.settings.get("truncate", False)
-    experiment = Experiment(systems, metrics, common, not no_baselines, cut, not no_time)
-    limited = flags.settings.keys() & {"words", "sentences"} or any(s.pipeline for s in systems)
-
-    def limit_of(task: sumfw.Task) -> int | None:
-        """Finished runs alone are not held to the default limit, which nobody has asked for."""
-        return common.for_task(task).config.get("words") if limited else task.words
-
-    # Unless it is a pipe, the input is checked first, so that a fault costs no work.
-    rereadable = all(Path(path).is_file() for path in (tasks, *summaries))
-    total = sum(1 for _ in read_cases(tasks, summaries, experiment.check)) if rereadable else None
-    cases = held_to_limit(read_cases(tasks, summaries, experiment.check), limit_of, cut)
-    outcomes = sumfw.map_tasks(experiment.run, cases, jobs=jobs, scheduler=scheduler)
-    outcomes = progress(outcomes, "Evaluating", total)
-    first = next(outcomes)
-    choose_columns(first.entries[0].scores, measures, statistics)  # A misspelling fails early.
-    results = tally(systems, chain([first], outcomes))
-    if not results.keys:
-        raise sumfw.UserError(f"{tasks}: no task got a score from {', '.join(metric_names)}")
-    table = Table(results, choose_columns(results.keys, measures, statistics))
+    configs, runs = iter(flags.configs), map(Run.of, summaries)
+    evaluation = function.evaluate(
+        tasks,
+        [next(configs) if option == "configs" else next(runs) for option in order],
+        metrics=list(dict.fromkeys(metric_names)),
+        sweeps=_parsed(sweeps),
+        baselines=not no_baselines,
+        timed=not no_time,
+        measures=measures,
+        statistics=statistics,
+        assignments=flags.assignments,
+        jobs=jobs,
+        scheduler=scheduler,
+        progress=progress,
+        **flags.settings,
+    )
+    suffix = output.suffix.lower() if output else ""
     with open_output(output) as out:
-        WRITERS[format or SUFFIXES.get(output.suffix.lower() if output else "", "text")](table, out)
+        evaluation.write(out, format or SUFFIXES.get(suffix, "text"))
     if picture:
-        plot(table, picture)
+        evaluation.plot(picture)
+
+
+def _parsed(sweeps: Sequence[str]) -> dict[str, list[str]]:
+    parsed = {}
+    for sweep in sweeps:
+        key, _, listed = sweep.partition("=")
+        if not (values := _VALUE.findall(listed)):
+            raise sumfw.UserError(
+                f"--sweep takes KEY=A,B,C, such as ranker.alpha2=0,0.01,0.02, not {sweep!r}"
+            )
+        parsed[key.strip()] = [value.strip() for value in values]
+    if len(parsed) < len(sweeps):
+        raise sumfw.UserError("--sweep names a key twice; list all of its values in one")
+    return parsed

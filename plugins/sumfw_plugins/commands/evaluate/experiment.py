@@ -1,16 +1,18 @@
 """The work on one task, which may be done in any process."""
 
 import time
+from functools import cached_property
 from typing import NamedTuple
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.evaluation import needs_references, signature
 
-from .baselines import leave_one_out, oracle
+from .baselines import leave_one_out, oracle, rouge_for_oracle, without_jackknife
 from .cases import Case
-from .metrics import Scores, measure, signature
+from .metrics import Scores, measure
 from .systems import System
 
 BASELINES = ("references", "oracle")
@@ -33,19 +35,33 @@ class Outcome(NamedTuple):
 @attrs.frozen
 class Experiment:
     systems: list[System]
-    metrics: list[sumfw.Metric]
+    asked: list[sumfw.Metric]
+    unasked: list[sumfw.Metric]
+    """Metrics whose scores are added, and which leave the signature as it is."""
     common: sumfw.Pipeline
     """Its language, limit and sentences serve the rows that have no pipeline of their own."""
     baselines: bool
     cut: bool
     timed: bool
 
+    @property
+    def metrics(self) -> list[sumfw.Metric]:
+        return self.asked + self.unasked
+
+    @cached_property
+    def _metrics_for_people(self) -> list[sumfw.Metric]:
+        return [without_jackknife(metric) for metric in self.metrics]
+
+    @cached_property
+    def _oracle_rouge(self) -> sumfw.Metric:
+        return rouge_for_oracle(self.asked)
+
     def check(self, task: sumfw.Task) -> None:
         """Refuse a task that cannot be run or scored. This is quick, unlike `run`."""
         self.common.for_task(task)
         if any(system.pipeline for system in self.systems) and not _has_text(task):
             raise sumfw.UserError("no text in `documents`")
-        if not any(getattr(metric, "needs_references", False) for metric in self.metrics):
+        if not any(map(needs_references, self.asked)):
             return
         if not task.references:
             raise sumfw.UserError(
@@ -61,7 +77,8 @@ class Experiment:
             task = _as_seen_by(common, case.task)
             entries = [self._entry(system, case, task) for system in self.systems]
             entries += map(Entry, self._baselines(task, common))
-            return Outcome(task.id, signature(self.metrics, task.language or "en"), entries)
+            signatures = (signature(metric, task.language or "en") for metric in self.asked)
+            return Outcome(task.id, " ".join(signatures), entries)
 
     def _entry(self, system: System, case: Case, task: sumfw.Task) -> Entry:
         if system.pipeline is None:
@@ -78,10 +95,10 @@ class Experiment:
         if not (self.baselines and task.references):
             return [{} for _ in BASELINES]
         with located("the baseline rows (--no-baselines skips them)"):
-            people = leave_one_out(self.metrics, task, task.words if self.cut else None)
+            people = leave_one_out(self._metrics_for_people, task, task.words if self.cut else None)
             if not _has_text(task):  # Finished runs can be scored without their documents.
                 return [people, {}]
-            return [people, measure(self.metrics, oracle(self.metrics, task, common), task)]
+            return [people, measure(self.metrics, oracle(self._oracle_rouge, task, common), task)]
 
 
 def _has_text(task: sumfw.Task) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
 from .layout import Cell, Table, one_line
+from .metrics import Key
 from .results import Row
 from .terminal import write_text
 
@@ -32,22 +33,32 @@ def write_csv(table: Table, out: TextIO) -> None:
         """A spreadsheet takes a cell that opens with one of these for a formula."""
         return f"'{one_line(text)}" if re.match(r"\s*[-=+@]", text) else one_line(text)
 
-    parts = ("", " low", " high", " p")
-    headings = [inert(" ".join(key) + part) for key in table.columns for part in parts]
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(["system", "kind", "tasks", *headings, "seconds per task", "signature"])
-    for row in table.results.rows:
-        numbers: list[float | None] = []
-        for key in table.columns:
+    def headings(keys: list[Key]) -> list[str]:
+        return [inert(" ".join(key) + part) for key in keys for part in ("", " low", " high", " p")]
+
+    def numbers(row: Row, keys: list[Key]) -> Iterator[str]:
+        for key in keys:
             estimate = row.estimates[key][:3] if key in row.estimates else [None] * 3
-            numbers += [*estimate, row.p_values.get(key)]
+            yield from map(shown, [*estimate, row.p_values.get(key)])
+
+    def shown(number: float | None) -> str:
+        return "" if number is None else f"{number:.5f}"
+
+    main = table.main_columns
+    last = table.columns[len(main) :]  # So that no other column's place depends on a history.
+    writer = csv.writer(out, lineterminator="\n")
+    usual = ["system", "kind", "tasks", *headings(main), "seconds per task", "signature"]
+    writer.writerow([*usual, *headings(last)])
+    for row in table.results.rows:
         writer.writerow(
             [
                 inert(row.system.name),
                 "system" if row in table.results.systems else "baseline",
                 row.tasks,
-                *("" if each is None else f"{each:.5f}" for each in [*numbers, row.seconds]),
+                *numbers(row, main),
+                shown(row.seconds),
                 inert(row.signature),
+                *numbers(row, last),
             ]
         )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.text import printable
 
-from .metrics import Key
+from .metrics import RETOLD, Key
 from .results import Results, Row
 
 SIGNIFICANCE = 0.05
@@ -66,9 +66,17 @@ class Table(NamedTuple):
         return any(row.times for row in self.results.systems)
 
     @property
+    def main_columns(self) -> list[Key]:
+        """All but a retold share that stands alone at the end, which has its own heading."""
+        *others, last = self.columns
+        beside = last == RETOLD and others and all(key.measure != last.measure for key in others)
+        return others if beside else self.columns
+
+    @property
     def headings(self) -> list[str]:
         """For the system, the scores and the time. A statistic that all share goes in the notes."""
-        scores = [key.measure if self._statistic else " ".join(key) for key in self.columns]
+        scores = [key.measure if self._statistic else " ".join(key) for key in self.main_columns]
+        scores += [key.statistic for key in self.columns[len(scores) :]]
         return ["System", *scores, *(["s/task"] if self.timed else [])]
 
     def cells(self, row: Row) -> list[Cell]:
@@ -94,6 +102,8 @@ class Table(NamedTuple):
                 f"{mark} marks a difference from {first.system.name}"
                 f" (p < {SIGNIFICANCE}, paired randomization test)."
             )
+        if self.main_columns != self.columns:
+            notes.append("retold is the share of a summary that retells its task's history.")
         if len(self.signatures) > 1:
             notes.append("The tasks differ in language, so the means mix several scales.")
         return notes + [
@@ -108,7 +118,7 @@ class Table(NamedTuple):
 
     @property
     def _statistic(self) -> str | None:
-        statistics = {key.statistic for key in self.columns}
+        statistics = {key.statistic for key in self.main_columns}
         return statistics.pop() if len(statistics) == 1 else None
 
     def _cell(self, row: Row, key: Key) -> Cell:

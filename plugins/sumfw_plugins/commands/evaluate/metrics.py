@@ -1,11 +1,12 @@
-"""Metrics as the command line names them, and their scores as one flat record."""
+"""The scores of all metrics as one flat record, and the share that is reported unasked."""
 
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import attrs
+
 import sumfw
-from sumfw.cli import parse_assignments
 
 
 class Key(NamedTuple):
@@ -17,34 +18,30 @@ class Key(NamedTuple):
 
 Scores = dict[Key, float]
 
+RETOLD = Key("novelty", "retold")
 
-def metrics_of(names: Sequence[str], assignments: Sequence[str]) -> list[sumfw.Metric]:
-    """The metrics. "metric.KEY=VALUE" is for the first, and "metric.NAME.KEY=VALUE" for any."""
-    specs = {name: {"name": name} for name in names}
-    for layer in parse_assignments(assignments):
-        ((key, value),) = layer["metric"].items()
-        if key in specs and isinstance(value, dict):
-            specs[key] |= value
-        else:
-            specs[names[0]][key] = value
+
+@attrs.frozen
+class _Retold:
+    """That one score of `novelty`, for the tasks that have a history."""
+
+    novelty: sumfw.Metric
+
+    def measure(self, summary: str, task: sumfw.Task) -> dict[str, dict[str, float]]:
+        try:
+            scores = measure([self.novelty], summary, task) if task.history else {}
+        except sumfw.Error as error:  # Nobody asked for it, so it must not end the work.
+            sumfw.warn(f"no retold share: {error}")
+            return {}
+        return {RETOLD.measure: {RETOLD.statistic: scores[RETOLD]}} if RETOLD in scores else {}
+
+
+def retold_share() -> list[sumfw.Metric]:
+    """A metric of the retold share, unless the plugin that measures it is missing."""
     try:
-        return [sumfw.create("metric", spec) for spec in specs.values()]
-    except sumfw.UserError as error:
-        if assignments and len(specs) > 1:
-            raise sumfw.UserError(f"{error}; metric.NAME.KEY says which metric") from error
-        raise
-
-
-def signature(metrics: Sequence[sumfw.Metric], language: str) -> str:
-    """The settings behind a score: each metric's own account, or else its name and options."""
-
-    def of(metric: sumfw.Metric) -> str:
-        if hasattr(metric, "signature"):
-            return str(metric.signature(language))
-        options = sumfw.describe("metric", metric)
-        return "|".join([options.pop("name"), *(f"{k}:{v}" for k, v in options.items())])
-
-    return " ".join(map(of, metrics))
+        return [_Retold(sumfw.create("metric", "novelty"))]
+    except sumfw.Error:
+        return []
 
 
 def measure(metrics: Sequence[sumfw.Metric], summary: str, task: sumfw.Task) -> Scores:

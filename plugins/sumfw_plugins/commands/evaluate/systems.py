@@ -1,22 +1,26 @@
 """The rows of a comparison: pipelines, finished runs, and the steps of a sweep."""
 
+import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sumfw
-from sumfw.cli import PipelineFlags
 from sumfw.toolkit.errors import located
 
-# Flags that describe the tasks, and so make sense with finished runs alone.
+from .cases import Run
+
+Config = str | Path | Mapping[str, Any] | sumfw.Pipeline
+Step = dict[str, object]
+
+# Settings that describe the tasks, and so make sense with finished runs alone.
 _ABOUT_TASKS = {"words", "sentences", "truncate", "language", "query", "seed"}
-_VALUE = re.compile(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+""")
 
 
 class System(NamedTuple):
-    """A pipeline to run, or a file of summaries that are finished."""
+    """A pipeline to run, or the name of a finished run."""
 
     name: str
     pipeline: sumfw.Pipeline | None = None
@@ -28,22 +32,42 @@ class System(NamedTuple):
 
 
 def systems_of(
-    flags: PipelineFlags, summaries: Sequence[str], order: Sequence[str], sweeps: Sequence[str]
-) -> list[System]:
-    """The systems on the command line, where `order` says how its two options alternate."""
-    pipelines = flags.pipelines()
-    given = {
-        "configs": map(System, flags.configs, pipelines),
-        "summaries": (System(path, summaries=path) for path in summaries),
-    }
-    systems = _shortly_named([next(given[option]) for option in order])
-    described = sweeps or flags.assignments or flags.settings.keys() - _ABOUT_TASKS
-    if not flags.configs and (described or not summaries):
-        config = pipelines[0].config
-        name = f"{config['ranker']['name']} + {config['selector']['name']}"
-        systems.append(System("sumfw" if sweeps else name, pipelines[0]))
+    rows: Sequence[Config | Run],
+    sweeps: Mapping[str, Iterable[object]],
+    assignments: Sequence[str],
+    settings: Mapping[str, Any],
+) -> tuple[list[System], sumfw.Pipeline]:
+    """The systems, and the first pipeline, which says how all of them are scored."""
+    systems = _shortly_named([_system(row, assignments, settings) for row in rows])
+    common = next((system.pipeline for system in systems if system.pipeline), None)
+    if common is None:
+        common = sumfw.Pipeline(None, *assignments, **settings)
+        if not rows or sweeps or assignments or settings.keys() - _ABOUT_TASKS:
+            systems.append(System("sumfw" if sweeps else _name(common), common))
     steps = _steps(sweeps)
-    return [each for system in systems for each in _swept(system, steps, len(systems) == 1)]
+    return [each for one in systems for each in _swept(one, steps, len(systems) == 1)], common
+
+
+def _system(row: Config | Run, assignments: Sequence[str], settings: Mapping[str, Any]) -> System:
+    match row:
+        case Run():
+            return System(row.name, summaries=row.name)
+        case str() | Path():
+            return System(str(row), sumfw.Pipeline(row, *assignments, **settings))
+        case Mapping():
+            pipeline = sumfw.Pipeline(row, *assignments, **settings)
+        case sumfw.Pipeline():
+            pipeline = row.replace(*assignments, **settings)
+        case _:
+            raise sumfw.UserError(
+                f"a config is a preset, a file, a table or a Pipeline, not {type(row).__name__}"
+            )
+    return System(_name(pipeline), pipeline)
+
+
+def _name(pipeline: sumfw.Pipeline) -> str:
+    config = pipeline.config
+    return f"{config['ranker']['name']} + {config['selector']['name']}"
 
 
 def _shortly_named(systems: list[System]) -> list[System]:
@@ -58,32 +82,43 @@ def _shortly_named(systems: list[System]) -> list[System]:
     return named
 
 
-def _steps(sweeps: Sequence[str]) -> list[tuple[tuple[str, str], ...]]:
-    columns = []
-    for sweep in sweeps:
-        key, _, listed = sweep.partition("=")
-        if not (values := _VALUE.findall(listed)):
-            raise sumfw.UserError(
-                f"--sweep takes KEY=A,B,C, such as ranker.alpha2=0,0.01,0.02, not {sweep!r}"
-            )
-        columns.append([(key.strip(), value.strip()) for value in values])
-    if len({column[0][0] for column in columns}) < len(columns):
-        raise sumfw.UserError("--sweep names a key twice; list all of its values in one")
-    if len(set(map(len, columns))) > 1:
-        counts = ", ".join(f"{column[0][0]} has {len(column)}" for column in columns)
+def _steps(sweeps: Mapping[str, Iterable[object]]) -> list[Step]:
+    listed = sweeps.items() if isinstance(sweeps, Mapping) else ()
+    columns = {k: list(v) for k, v in listed if isinstance(v, Iterable) and not isinstance(v, str)}
+    if (sweeps and len(columns) < len(sweeps)) or not all(columns.values()):
+        raise sumfw.UserError(
+            f"sweeps gives a list for each key, as {{'ranker.alpha2': [0, 0.01]}}, not {sweeps!r}"
+        )
+    if len(set(map(len, columns.values()))) > 1:
+        counts = ", ".join(f"{key} has {len(values)}" for key, values in columns.items())
         raise sumfw.UserError(f"swept keys move in step, so they need as many values: {counts}")
-    return list(zip(*columns, strict=True))
+    return [dict(zip(columns, step, strict=True)) for step in zip(*columns.values(), strict=True)]
 
 
-def _swept(
-    system: System, steps: Sequence[tuple[tuple[str, str], ...]], alone: bool
-) -> Iterator[System]:
+def _swept(system: System, steps: Sequence[Step], alone: bool) -> Iterator[System]:
     if not steps or system.pipeline is None:
         yield system
         return
     for step in steps:
-        assignments = [f"{key}={value}" for key, value in step]
+        spelled = {key: _spelled(value) for key, value in step.items()}
+        assignments = [f"{key}={value}" for key, value in spelled.items()]
         with located(f"--sweep on {system.name}"):
             pipeline = system.pipeline.replace(*assignments)
         name = " ".join(assignments if alone else [system.name, *assignments])
-        yield System(name, pipeline, curve=system.name, step=step)
+        yield System(name, pipeline, curve=system.name, step=tuple(spelled.items()))
+
+
+def _spelled(value: object) -> str:
+    """A value as `--set` takes it. A string already is."""
+
+    def inner(item: object) -> str:
+        return json.dumps(item, ensure_ascii=False) if isinstance(item, str) else _spelled(item)
+
+    match value:
+        case bool():
+            return str(value).lower()
+        case list() | tuple():
+            return f"[{','.join(map(inner, value))}]"
+        case Mapping():
+            return "{" + ",".join(f"{key}={inner(item)}" for key, item in value.items()) + "}"
+    return str(value)

@@ -14,7 +14,7 @@ _UNLIMITED = 10_000
 
 
 def write_text(table: Table, out: TextIO) -> None:
-    console = Console(file=out, width=None if out.isatty() else _UNLIMITED)
+    console = Console(file=out, width=None if out.isatty() else _UNLIMITED, force_jupyter=False)
     columns = range(len(table.headings) - 1)
     wide = _grid(table, columns, " ", console.width)
     for grid in [wide] if _fits(wide, console) else _folded(table, columns, console):

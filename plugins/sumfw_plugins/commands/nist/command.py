@@ -5,13 +5,10 @@ from pathlib import Path
 
 import click
 
-import sumfw
 from sumfw.cli import check_output, open_output, output_file_option, say, working
 
-from .corpus import Corpus
-from .files import files_in
+from .importing import task_records
 from .models import DUC_2002
-from .tasks import tasks
 from .topics import DOCSETS
 
 
@@ -47,17 +44,7 @@ def import_(
     PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
     """
     check_output(output, *map(str, paths))
-    corpus = Corpus(duc2002)
-    for path in paths:
-        with working(f"Reading {path}"):
-            corpus.add(files_in(path))
-    records = list(tasks(corpus, docsets or DOCSETS, topic))
-    if not records:
-        raise sumfw.UserError(
-            f"{', '.join(map(str, paths))}: no documents"
-            f"{' of set ' + ' or '.join(docsets) if docsets else ''};"
-            " they lie in folders named like d061j, D0601A or D0801A-B"
-        )
+    records = task_records(paths, docsets, topic, duc2002, working)
     with open_output(output) as out:
         out.writelines(json.dumps(record) + "\n" for record in records)
     references = sum(len(record["references"]) for record in records)

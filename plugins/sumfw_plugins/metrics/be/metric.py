@@ -1,8 +1,8 @@
 """The `be` metric."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from importlib.metadata import PackageNotFoundError, version
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import attrs
 
@@ -92,8 +92,12 @@ class BasicElements:
             )
         if self.conllu:
             return [tree for line in lines for tree in treebank.load(self.conllu).find(line)]
+        return read_conllu("".join(self._stanza.conllu(lines, language)))
+
+    @cached_property
+    def _stanza(self) -> Any:
         spec = {"name": "stanza", "folder": self.folder, "package": self.package}
-        return read_conllu("".join(sumfw.create("preprocessor", spec).conllu(lines, language)))
+        return sumfw.create("preprocessor", spec)
 
 
 @lru_cache(maxsize=256)

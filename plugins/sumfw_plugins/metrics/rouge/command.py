@@ -7,9 +7,12 @@ from pathlib import Path
 import click
 
 import sumfw
-from sumfw.cli import check_output, open_output, output_file_option, parse_assignments
+from sumfw.cli import check_output, open_output, output_file_option
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.evaluation import create_metrics
 from sumfw.toolkit.text import decode, read_bytes
+
+from .function import scores_by
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
@@ -67,19 +70,18 @@ def score(
 ) -> None:
     """Score the text file SUMMARY by ROUGE; `-` is standard input. A line is a sentence."""
     check_output(output, summary, *references)
-    layers = parse_assignments(each.removeprefix("metric.") for each in assignments)
-    options = {key: value for layer in layers for key, value in layer.items()}
-    metric = sumfw.create("metric", options | {"name": "rouge"})
+    # Only the metric has options here, so its prefix may be left out.
+    options = [f"metric.{each.removeprefix('metric.')}" for each in (*assignments, "name=rouge")]
+    (metric,), _ = create_metrics(["rouge"], options)
     text = _text(summary)
     if not text.strip():
         sumfw.warn(f"{summary}: the summary is empty")
-    task = sumfw.Task([], references=[_reference(path) for path in references], language=language)
-    scores, signature = metric.measure(text, task), metric.signature(language)
+    scores = scores_by(metric, text, [_reference(path) for path in references], language)
     with open_output(output) as out:
         if format == "json" or (not format and output and output.suffix.lower() == ".json"):
-            print(json.dumps({"signature": signature, "scores": scores}, indent=2), file=out)
+            print(json.dumps({"signature": scores.signature, "scores": scores}, indent=2), file=out)
         else:
-            print(*_table(scores), "", signature, sep="\n", file=out)
+            print(*_table(scores), "", scores.signature, sep="\n", file=out)
 
 
 def _text(path: str) -> str:

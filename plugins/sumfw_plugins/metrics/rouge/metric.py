@@ -141,7 +141,7 @@ class Rouge:
         try:
             return frozenset(fold(decode(Path(self.stop_list or "").read_bytes())).split())
         except (OSError, sumfw.UserError) as error:
-            cause = getattr(error, "strerror", error)
+            cause = error.strerror if isinstance(error, OSError) else error
             raise sumfw.UserError(f"stop_list {self.stop_list}: {cause}") from error
 
     def _jackknifed(self, overlaps: list[Overlap]) -> Score:

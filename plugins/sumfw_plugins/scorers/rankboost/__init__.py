@@ -19,5 +19,10 @@ def sumfw_commands() -> dict[str, tuple[str, str]]:
 
 
 @sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"train": f"{__name__}.function:train"}
+
+
+@sumfw.hookimpl
 def sumfw_presets() -> dict[str, Path]:
     return {path.stem: path for path in Path(__file__).with_name("presets").glob("*.toml")}

@@ -1,6 +1,7 @@
 """From tasks to a model: make lists of summaries, have a metric grade them, and boost."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import islice
 from random import Random
 from typing import Any, Literal, NamedTuple, Self
@@ -11,12 +12,13 @@ import numpy as np
 import sumfw
 from sumfw import Context, Pipeline, Task, UserError
 from sumfw.toolkit.errors import located, unknown
+from sumfw.toolkit.evaluation import needs_references
 from sumfw.toolkit.graph import Floats
 from sumfw.toolkit.ranking import CheckedScorer
 
-from .boosting import Preferences, boost, merged, preferences
+from .boosting import Preferences, Stump, boost, merged, preferences
 from .lists import Mixer, Summary
-from .model import Model, ranks
+from .model import ranks
 
 
 @attrs.frozen
@@ -31,7 +33,7 @@ class Teacher:
     def of(cls, metric: sumfw.Metric, measure: str, statistic: str, tasks: Sequence[Task]) -> Self:
         """An empty name is the table's first. What cannot be graded fails here, before any work."""
         for task in tasks:
-            if not task.references and getattr(metric, "needs_references", False):
+            if not task.references and needs_references(metric):
                 raise UserError(f"{task.origin}: the metric needs `references`")
         with located(tasks[0].origin):
             table = metric.measure("", tasks[0])
@@ -73,10 +75,10 @@ class Trainer:
             x = np.column_stack([ranks(feature, context, summaries) for feature in self.features])
             return Lesson(x, np.array(grades))
 
-    def fit(self, lessons: Sequence[Lesson]) -> Model:
+    def fit(self, lessons: Sequence[Lesson]) -> list[Stump]:
         rounds = islice(boost(*examples(lessons), self.positive), self.rounds)
         stumps = merged(round.stump for round in rounds)
-        return Model(self.features, [s._replace(weight=round(s.weight, 9)) for s in stumps])
+        return [stump._replace(weight=round(stump.weight, 9)) for stump in stumps]
 
     def searches(self, task: Task, scorers: Sequence[sumfw.Scorer]) -> list[float]:
         """The grade of the summary that the pipeline's selector finds under each scorer."""
@@ -103,6 +105,16 @@ class Trainer:
             "pipeline": shared,
         }
 
+    @cached_property
+    def _greedy(self) -> sumfw.Selector:
+        """Greedy search, on the candidates of the pipeline's selector if that is a search too."""
+        spec = sumfw.describe("selector", self.pipeline.selector)
+        shared = ("candidates", "focus") if spec["name"] in ("greedy", "genetic") else ()
+        greedy: sumfw.Selector = sumfw.create(
+            "selector", {"name": "greedy", **{option: spec[option] for option in shared}}
+        )
+        return greedy
+
     def _prepared(self, task: Task) -> tuple[Pipeline, Context]:
         pipeline = self.pipeline.for_task(task)
         new, history = pipeline.analyse(task.documents), pipeline.analyse(task.history)
@@ -112,7 +124,7 @@ class Trainer:
         if not context.eligible:
             sumfw.warn("no sentence may be chosen, so there is nothing to learn from")
             return [()]
-        search = _greedy_like(pipeline.selector)
+        search = self._greedy
         greedy = [
             tuple(search.select(context, pipeline.budget, pipeline.ranker, CheckedScorer(feature)))
             for feature in self.features
@@ -130,16 +142,6 @@ def examples(lessons: Sequence[Lesson]) -> tuple[Floats, Preferences]:
     """The summaries of all lessons, and the pairs within each."""
     x = np.concatenate([lesson.ranks for lesson in lessons])
     return x, preferences(lesson.grades for lesson in lessons)
-
-
-def _greedy_like(selector: sumfw.Selector) -> sumfw.Selector:
-    """Greedy search, on the candidates of `selector` if that is a search too."""
-    spec = sumfw.describe("selector", selector)
-    shared = ("candidates", "focus") if spec["name"] in ("greedy", "genetic") else ()
-    greedy: sumfw.Selector = sumfw.create(
-        "selector", {"name": "greedy", **{option: spec[option] for option in shared}}
-    )
-    return greedy
 
 
 def _key(what: str, name: str, table: Mapping[str, object]) -> str:

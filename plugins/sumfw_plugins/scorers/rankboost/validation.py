@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from sumfw import Task, UserError
 from sumfw.toolkit.graph import Floats
 
+from .boosting import Stump
 from .model import Model
-from .training import Lesson, Trainer, examples
+from .training import Lesson, Teacher, Trainer, examples
 
 
 class Trial(NamedTuple):
@@ -18,7 +20,8 @@ class Trial(NamedTuple):
 
     task: Task
     lesson: Lesson
-    model: Model
+    stumps: list[Stump]
+    """The model without its features, which a worker would have to load again for each task."""
 
     @property
     def id(self) -> str:
@@ -43,16 +46,17 @@ def assign_folds(tasks: Sequence[Task], count: int) -> list[int]:
     return [stories[task.id] % count for task in tasks]
 
 
-def model_without(
+def fit_without(
     trainer: Trainer, lessons: Sequence[Lesson], folds: list[int], fold: int
-) -> Model:
+) -> list[Stump]:
     return trainer.fit([each for each, own in zip(lessons, folds, strict=True) if own != fold])
 
 
 def outcome(trainer: Trainer, trial: Trial) -> Outcome:
     ranks, grades = trial.lesson
-    scores = np.column_stack([ranks, trial.model.apply(ranks)])
-    found = trainer.searches(trial.task, [*trainer.features, trial.model])
+    model = Model(trainer.features, trial.stumps)
+    scores = np.column_stack([ranks, model.apply(ranks)])
+    found = trainer.searches(trial.task, [*trainer.features, model])
     return Outcome(trial.id, Lesson(scores, grades), found)
 
 
@@ -63,6 +67,23 @@ def pairs_right(outcomes: Sequence[Outcome]) -> Floats:
 
 def mean_grade(outcomes: Sequence[Outcome]) -> Floats:
     return np.asarray(np.mean([each.grades for each in outcomes], axis=0))
+
+
+def tables(
+    by_file: dict[str, list[Outcome]], features: Sequence[str], teacher: Teacher, folds: int
+) -> str:
+    """The pairs that each scorer orders rightly, and the grade of the search under each."""
+    columns = _shortest(features, lambda text: text.partition(":")[0])
+    rows = _shortest(list(by_file), lambda file: Path(file).stem)
+    named = dict(zip(rows, by_file.values(), strict=True))
+    figures = {
+        "Pairs ordered rightly": pairs_right,
+        f"{teacher.measure} {teacher.statistic} of the search": mean_grade,
+    }
+    return "\n\n".join(
+        f"{title}, in {folds} folds\n\n{table(figure, columns, named)}"
+        for title, figure in figures.items()
+    )
 
 
 def table(
@@ -83,6 +104,12 @@ def table(
         *([name, *(f"{value:.3f}" for value in figure(outcomes))] for name, outcomes in groups),
         ["stories where learned is ahead", *(f"{won}/{len(stories)}" for won in wins), ""],
     )
+
+
+def _shortest(names: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
+    """Each name shortened, unless it would then be mistaken for another."""
+    short = [shorten(name) for name in names]
+    return [s if short.count(s) == 1 else name for s, name in zip(short, names, strict=True)]
 
 
 def _markdown(head: list[str], *body: list[str]) -> str:

@@ -1,0 +1,99 @@
+"""`sumfw.evaluate`."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import sumfw
+from sumfw.toolkit.evaluation import MetricSpec, Progress, Tasks, create_metrics
+
+from .cases import Run, Summaries, held_to_limit, read_cases
+from .evaluation import Evaluation
+from .experiment import Experiment
+from .layout import Table, choose_columns
+from .metrics import RETOLD, retold_share
+from .results import tally
+from .systems import Config, systems_of
+
+
+def evaluate(
+    tasks: Tasks,
+    configs: Config | Sequence[Config | Run] = (),
+    *,
+    summaries: Summaries | Sequence[Summaries] = (),
+    metrics: MetricSpec | Sequence[MetricSpec] = (),
+    sweeps: Mapping[str, Iterable[object]] | None = None,
+    baselines: bool = True,
+    timed: bool = True,
+    measures: str | Sequence[str] = (),
+    statistics: str | Sequence[str] = (),
+    assignments: Sequence[str] = (),
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Evaluation:
+    """Compare pipelines and finished runs on a task file or on `Task` objects.
+
+    A config is a preset, a TOML file, a table or a `Pipeline`; `settings` and `assignments` are
+    laid over each. A finished run is a JSON Lines file, or a dict from task ids to texts. Its row
+    follows the configs', unless it is a `.jsonl` file that is listed among them.
+
+    >>> news = sumfw.Document("The old dam held. The crews have left.")
+    >>> task = sumfw.Task([news], id="dam", references=["The dam held."])
+    >>> (row,) = evaluate([task], summaries={"dam": "It held."}).to_dict()["systems"]
+    >>> row["means"]["ROUGE-1"]["precision"]
+    0.5
+    """
+    if not isinstance(jobs, int) or not jobs:
+        raise sumfw.UserError(f"jobs is a number of processes, or -1 for one a core, not {jobs!r}")
+    settings = {key: value for key, value in settings.items() if value is not None}
+    metrics = _listed(metrics)
+    shown = [*map(str, _listed(measures))], [*map(str, _listed(statistics))]
+    rows = [*map(_run_or_config, _listed(configs)), *map(Run.of, _listed(summaries), count(1))]
+    runs = [row for row in rows if isinstance(row, Run)]
+    asked, assignments = create_metrics(metrics or ["rouge"], assignments)
+    systems, common = systems_of(rows, {} if sweeps is None else sweeps, assignments, settings)
+    cut = settings.get("truncate", False)
+    unasked = [] if metrics else retold_share()
+    experiment = Experiment(systems, asked, unasked, common, baselines, cut, timed)
+    limited = settings.keys() & {"words", "sentences"} or any(s.pipeline for s in systems)
+
+    def limit_of(task: sumfw.Task) -> int | None:
+        """Finished runs alone are not held to the default limit, which nobody has asked for."""
+        return common.for_task(task).config.get("words") if limited else task.words
+
+    # Unless it is a pipe or an iterator, the input is checked first, so that a fault costs no work.
+    rereadable = all(map(_is_rereadable, [tasks, *(run.source for run in runs)]))
+    total = sum(1 for _ in read_cases(tasks, runs, experiment.check)) if rereadable else None
+    cases = held_to_limit(read_cases(tasks, runs, experiment.check), limit_of, cut)
+    outcomes = sumfw.map_tasks(experiment.run, cases, jobs=jobs, scheduler=scheduler)
+    outcomes = iter(progress(outcomes, "Evaluating", total)) if progress else outcomes
+    first = next(outcomes)
+    expected = [*first.entries[0].scores, *[RETOLD] * len(unasked)]
+    choose_columns(expected, *shown)  # A misspelling fails early.
+    results = tally(systems, chain([first], outcomes))
+    if not results.keys:
+        names = ", ".join(sumfw.describe("metric", metric)["name"] for metric in asked)
+        where = f"{tasks}: " if isinstance(tasks, str | Path) else ""
+        raise sumfw.UserError(f"{where}no task got a score from {names}")
+    return Evaluation(Table(results, choose_columns(results.keys, *shown)))
+
+
+def _listed(given: object) -> list[Any]:
+    """One thing may stand for a list of one, and None for an empty list."""
+    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+        return [] if given is None else [given]
+    return list(given)
+
+
+def _run_or_config(given: Config | Run) -> Config | Run:
+    is_run = isinstance(given, str | Path) and Path(given).suffix == ".jsonl"
+    return Run.of(given) if is_run else given
+
+
+def _is_rereadable(given: object) -> bool:
+    if isinstance(given, str | Path):
+        return Path(given).is_file()
+    return not isinstance(given, Iterator)

@@ -1,0 +1,176 @@
+"""`sumfw.train`."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any, Literal
+
+import attrs
+
+import sumfw
+from sumfw import Pipeline, Task, UserError
+from sumfw.cli import parse_assignments
+from sumfw.toolkit.errors import located, unknown
+from sumfw.toolkit.evaluation import MetricSpec, Progress, Tasks, create_metrics, tasks_in
+
+from . import validation
+from .model import Model, dumps
+from .training import Lesson, Teacher, Trainer, examples
+
+FEATURES = (*(f"f{n}:normalize=true" for n in range(1, 6)), "concepts", "terms", "position")
+LISTS = ("search", "paper")
+
+Feature = str | Mapping[str, Any] | sumfw.Scorer
+
+
+@attrs.frozen
+class Training:
+    """What `train` learned."""
+
+    _trainer: Trainer = attrs.field(repr=False)
+    _lessons: Sequence[Lesson] = attrs.field(repr=False)
+    _record: Mapping[str, Any] = attrs.field(repr=False)
+    tables: str
+    """The cross-validation in Markdown, if there were `folds`."""
+
+    @cached_property
+    def scorer(self) -> Model:
+        """The model of all the tasks, to use as a pipeline's `scorer`."""
+        if not (stumps := self._trainer.fit(self._lessons)):
+            raise UserError("no feature agrees with the metric; try others, or --no-positive")
+        return Model(self._trainer.features, stumps)
+
+    @property
+    def pairs_right(self) -> float:
+        """The share of its own training pairs, by weight, that the model orders rightly."""
+        x, pairs = examples(self._lessons)
+        return pairs.share_right(self.scorer.apply(x))
+
+    def save(self, path: str | Path) -> None:
+        """Write the model file, for the option `model` of the scorer `rankboost`."""
+        facts = {
+            "sumfw": sumfw.__version__,
+            "summaries": sum(len(lesson.grades) for lesson in self._lessons),
+            "pairs_right": round(self.pairs_right, 4),
+        }
+        text = dumps(self.scorer, {**facts, **self._record})
+        try:
+            Path(path).write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise UserError(f"{path}: {error.strerror}") from error
+
+
+def train(
+    tasks: Tasks | Sequence[str | Path],
+    config: str | Path | Mapping[str, Any] | Pipeline | None = None,
+    *,
+    features: Feature | list[Feature] | tuple[Feature, ...] = FEATURES,
+    metric: MetricSpec = "rouge",
+    measure: str = "",
+    lists: Literal["search", "paper"] = "search",
+    rounds: int = 200,
+    positive: bool = True,
+    folds: int | None = None,
+    assignments: Sequence[str] = (),
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Training:
+    """Learn to rank whole summaries, from task files or `Task` objects with references.
+
+    `features` are the scorers to blend, and `measure` is the score of `metric` to raise, such as
+    "ROUGE-2:f". `config`, `assignments` and `settings` are those of `Pipeline`.
+    """
+    features = list(features) if isinstance(features, list | tuple) else [features]
+    _check(features, lists, rounds, folds, jobs)
+    measure, _, statistic = measure.partition(":")
+    if metric == "rouge":  # As in the paper.
+        metric = {"name": "rouge", "measures": [measure or "ROUGE-1"], "remove_stop_words": True}
+    (grader,), assignments = create_metrics([metric], assignments)
+    pipeline = _pipeline({} if config is None else config, assignments, settings)
+    filed = _by_file(tasks)
+    taught = [_in_its_language(task, pipeline) for _, task in filed]
+    fold_of = validation.assign_folds(taught, folds) if folds else []
+    scorers = [_scorer(feature) for feature in features]
+    teacher = Teacher.of(grader, measure, statistic, taught)
+    trainer = Trainer(pipeline, scorers, teacher, lists, rounds, positive)
+
+    def each(doing: str, work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        results = sumfw.map_tasks(work, items, jobs=jobs, scheduler=scheduler)
+        return list(progress(results, doing, len(items)) if progress else results)
+
+    lessons = each("Making lists", trainer.lesson, taught)
+    if not len(examples(lessons)[1].weight):
+        raise UserError(
+            "nothing to learn: within each task, the metric grades all summaries alike;"
+            " the limit must leave a choice among the sentences"
+        )
+    files = [Path(file).name for file in dict(filed) if file]
+    record = {"files": files, **trainer.record(taught)}
+    if not folds:
+        return Training(trainer, lessons, record, "")
+    fit = partial(validation.fit_without, trainer, lessons, fold_of)
+    fitted = each("Training folds", fit, range(folds))
+    trials = list(map(validation.Trial, taught, lessons, [fitted[fold] for fold in fold_of]))
+    outcomes = each("Searching", partial(validation.outcome, trainer), trials)
+    by_file = defaultdict(list)
+    for (file, _), outcome in zip(filed, outcomes, strict=True):
+        by_file[file or "all"].append(outcome)
+    labels = list(map(_label, features, scorers))
+    return Training(trainer, lessons, record, validation.tables(by_file, labels, teacher, folds))
+
+
+def _check(features: Sequence[Feature], lists: str, rounds: int, folds: object, jobs: int) -> None:
+    if not features:
+        raise UserError("give at least one of `features`")
+    if lists not in LISTS:
+        raise unknown("lists", lists, LISTS)
+    if not isinstance(rounds, int) or rounds < 1:
+        raise UserError(f"rounds must be a whole number from 1, not {rounds!r}")
+    if folds is not None and (not isinstance(folds, int) or folds < 2):
+        raise UserError(f"folds must be a whole number from 2, not {folds!r}")
+    if not isinstance(jobs, int) or not jobs:
+        raise UserError(f"jobs is a number of processes, or -1 for one a core, not {jobs!r}")
+
+
+def _pipeline(config: object, assignments: Sequence[str], settings: Mapping[str, Any]) -> Pipeline:
+    if isinstance(config, Pipeline):
+        return config.replace(*assignments, **settings)
+    if isinstance(config, str | Path | Mapping):
+        return Pipeline([{"selector": "genetic"}, config], *assignments, **settings)
+    raise UserError(f"a config is a preset, a file, a table or a Pipeline, not {config!r}")
+
+
+def _by_file(tasks: Any) -> list[tuple[str, Task]]:
+    """Each task with its file, which is empty for an object."""
+    given: Any = [tasks] if isinstance(tasks, str | Path) else tasks
+    if isinstance(given, Sequence) and given and all(isinstance(x, str | Path) for x in given):
+        return [(file, task) for file in dict.fromkeys(map(str, given)) for task in tasks_in(file)]
+    return [("", task) for task in tasks_in(given)]
+
+
+def _in_its_language(task: Task, pipeline: Pipeline) -> Task:
+    """The task with the language that it will be summarized in, where a metric looks for it."""
+    with located(task.origin):
+        return attrs.evolve(task, language=pipeline.for_task(task).config["language"])
+
+
+def _scorer(feature: Feature) -> sumfw.Scorer:
+    """A name may have options after colons, as in "f2:normalize=true"."""
+    if isinstance(feature, str):
+        name, *assignments = re.split(r":(?=\w+=)", feature)
+        options = {k: v for layer in parse_assignments(assignments) for k, v in layer.items()}
+        feature = {"name": name, **options}
+    scorer: sumfw.Scorer = sumfw.create("scorer", feature)
+    return scorer
+
+
+def _label(feature: Feature, scorer: sumfw.Scorer) -> str:
+    if isinstance(feature, str):
+        return feature
+    options = sumfw.describe("scorer", scorer)
+    name = options.pop("name").rpartition(":")[2]
+    return ":".join([name, *(f"{key}={value}" for key, value in options.items())])
