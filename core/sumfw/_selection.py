@@ -9,6 +9,7 @@ from ._context import Context
 from ._model import Budget, Sentence
 from ._summary import Pick
 from ._text import first_words
+from .toolkit.outline import under
 
 
 def completed(
@@ -26,7 +27,6 @@ def completed(
 
 def pick(context: Context, sentence: Sentence, scores: Mapping[Sentence, float]) -> Pick:
     was, verdict = context.screening.changed.get(sentence), context.screening.verdicts.get(sentence)
-    block = sentence.document.block_at(sentence.start)
     return Pick(
         sentence.text,
         sentence.document,
@@ -34,7 +34,7 @@ def pick(context: Context, sentence: Sentence, scores: Mapping[Sentence, float])
         sentence.end,
         score=float(f"{scores[sentence]:.6g}"),
         was=was.text if was else None,
-        under=" > ".join(block.under) if block else "",
+        under=under(sentence.document, sentence.start),
         difference=verdict.difference if was and verdict else (),
     )
 

@@ -9,7 +9,7 @@ from typing import Literal
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import parse_date
+from sumfw.toolkit.text import parse_moment
 
 Order = Literal["dmy", "mdy"]
 ORDERS: tuple[Order, Order] = ("dmy", "mdy")
@@ -32,10 +32,10 @@ _DATE_LINE = rf"""(?ix) [\W_]*
     (?: (?:last\ |first\ )? (?:dated?|published|posted|updated|sent) (?:\ on)? \W+ )?
     (?: (?:mon|tue|wed|thu|fri|sat|sun)[a-z]* \W+ )?
     (?P<date> (?-x:{_SPELLINGS}) | \d\d?/\d\d?/\d\d )
-    (?: (?:T|\W+|\W+at\ ) \d\d?[:.]\d\d [\w :.+-]{{0,20}} )?
+    (?: (?:T|\W+|\W+at\ ) (?P<time> \d\d?[:.]\d\d [\w :.+-]{{0,20}} ) )?
     (?: \s* [|·•] .* | \W+ by\ .{{1,60}} )? [\W_]*
 """
-# "Úterý, 12. července 2005": only `parse_date` can tell if the words are a weekday and a month.
+# "Úterý, 12. července 2005": only `parse_moment` can tell if the words are a weekday and a month.
 _IN_WORDS = (
     r"(?:[^\s\d]+ ){0,3}(?:ה-?)?\d\d?(?:\.|er|º)? (?:de )?[^\s\d]{3,},? (?:del? )?\d{4}"
     r"(?: [гр]\.)?(?:,? (?:à |um |- )?\d\d?[:h]\d\d.{0,8})?"
@@ -71,21 +71,28 @@ class Dated:
 
 
 def date_line(text: str) -> str | None:
-    """The date, as it is spelled, on a line of its own near the top of `text`."""
+    """The date and time, as they are spelled, on a line of its own near the top of `text`."""
     lines = [" ".join(line.split()) for line in text[:2000].splitlines() if line.strip()]
     for line in lines[:_TOP_LINES]:
         if len(line) > 120 or not re.search(r"\d\d", line):
             continue
         if found := re.fullmatch(_DATE_LINE, line):
-            return found["date"]
+            return _with_time(found["date"], found["time"] or "")
         if re.fullmatch(_IN_WORDS, line) and date_or_none(line):
             return line
     return None
 
 
+def _with_time(date: str, time: str) -> str:
+    """Words after the clock that name no zone, such as "local time", must not cost the date."""
+    clock = re.match(r"(\d+)[:.](\d\d[\d:.]*(?i: ?[ap]\.?m\b)?)\.?( ?[A-Z]*[\d:+ -]*$)?", time)
+    timed = f"{date} {clock[1]}:{clock[2]}{clock[3] or ''}" if clock else date
+    return timed if any(date_or_none(timed, order) for order in ORDERS) else date
+
+
 def date_or_none(spelled: str, order: Order | None = None) -> datetime.date | None:
     try:
-        return parse_date(spelled, order)
+        return parse_moment(spelled, order)
     except sumfw.UserError:
         return None
 

@@ -101,7 +101,7 @@ def _link(entry: Any, source: sumfw.Source) -> str | None:
 
 
 def _date(entry: Any) -> datetime.date | None:
-    """The day in the publisher's own time zone, which feedparser's parsed form has lost."""
+    """The moment in the publisher's own time zone, which feedparser's parsed form has lost."""
     spelled = entry.get("published") or dict(entry).get("updated")
     return date_or_none(spelled) if spelled else None
 
@@ -130,4 +130,8 @@ def _with_article(entry: sumfw.Document, source: sumfw.Source, silent: set[str])
     articles = sumfw.read(entry.url, **{**source.options, **of_the_feed})
     if len(articles) != 1:
         raise sumfw.UserError(f"{entry.url}: not a single article")
-    return attrs.evolve(entry, text=articles[0].text, date=entry.date or articles[0].date)
+    article = articles[0]
+    dated = entry if entry.date else article
+    return attrs.evolve(
+        entry, text=article.text, outline=article.outline, date=dated.date, time=dated.time
+    )

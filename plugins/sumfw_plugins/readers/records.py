@@ -9,7 +9,7 @@ from typing import NamedTuple
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import parse_date
+from sumfw.toolkit.text import parse_moment
 
 from .dates import ORDER_FIX, Dated, Order, is_ambiguous, order_of
 from .markup import text_of, web_link
@@ -120,9 +120,11 @@ def _prose(text: str) -> str:
 
 def _date(spelled: str, order: Order | None, where: str) -> datetime.date:
     if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", spelled):  # A spreadsheet's count of days.
-        return datetime.date(1899, 12, 30) + datetime.timedelta(int(spelled[:5]))
+        day = datetime.datetime(1899, 12, 30) + datetime.timedelta(int(spelled[:5]))
+        seconds = min(round(float(f"0.{spelled[6:]}") * 86_400), 86_399)
+        return day + datetime.timedelta(seconds=seconds) if seconds else day.date()
     try:
-        return parse_date(spelled, order)
+        return parse_moment(spelled, order)
     except sumfw.UserError as error:
         skip = "ignore the dates with --set reader.date_column=none"
         fix = ORDER_FIX if is_ambiguous(spelled) else skip

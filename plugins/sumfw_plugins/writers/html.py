@@ -3,16 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple, TextIO
 
 import attrs
 import jinja2
 
 import sumfw
-from sumfw.toolkit.edits import pieces
+from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
 
-from . import outline
+from . import changes, edits, outline, prose
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 
@@ -32,15 +33,43 @@ class Html:
         summaries = result.summaries if isinstance(result, sumfw.Timeline) else [result]
         page = templates.get_template("page.html").render(
             title=outline.title(result),
-            sections=list(outline.sections(result)),
-            picks=[pick for summary in summaries for pick in summary.sentences],
-            sources={source for summary in summaries for source in summary.sources},
+            result=result,
+            picks=[p for each in summaries for p in (*each.sentences, *(each.removed or ()))],
+            extent=_extent(summaries),
+            opens=any(s.removed is not None or not outline.is_prose(s) for s in summaries),
             outline=outline,
-            pieces=pieces,
+            changes=changes,
+            edits=edits,
+            prose=prose,
+            pieces=_marked,
             passage=_passage,
             direction=_direction,
         )
         print(printable(page), file=out)
+
+
+def _extent(summaries: Sequence[sumfw.Summary]) -> str:
+    """How much the page shows."""
+    if any(summary.removed is not None for summary in summaries):
+        labels = Counter(edit.label.lower() for each in summaries for edit in edits.listed(each))
+        return ", ".join(f"{count:,} {label}" for label, count in sorted(labels.items()))
+    picks = [pick for summary in summaries for pick in summary.sentences]
+    sources = edits.counted(len({pick.document for pick in picks}), "source")
+    changed = sum(pick.was is not None for pick in picks)
+    facts = f", with {edits.counted(changed, 'changed fact')}" if changed else ""
+    return f"{edits.counted(len(picks), 'sentence')} from {sources}{facts}" if picks else ""
+
+
+def _marked(pick: sumfw.Pick, side: int) -> list[Piece]:
+    """The old (0) or new (1) sentence in pieces, of which only those that matter are changed."""
+    parts = pieces(pick.was or "", pick.text, cased=bool(pick.difference))
+    exact = [(part.old.strip(), part.new.strip()) for part in parts if part.changed]
+    if not pick.difference or exact == list(pick.difference) or prose.wording(pick) != pick.text:
+        return parts
+    words = "|".join(re.escape(pair[side]) for pair in pick.difference if pair[side])
+    text = (pick.was or "", pick.text)[side]
+    cut = re.split(rf"(?ai)(?<!\w)({words})(?!\w)", text) if words else [text]
+    return [Piece(piece, piece, at % 2 == 1) for at, piece in enumerate(cut)]
 
 
 class Passage(NamedTuple):

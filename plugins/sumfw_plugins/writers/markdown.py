@@ -8,8 +8,9 @@ import attrs
 
 import sumfw
 
-from .changes import difference
-from .outline import by_source, left_out, link, name, one_line, sections, title
+from . import edits, outline
+from .changes import notes
+from .prose import paragraphs, runs_of, wording
 
 
 @attrs.frozen
@@ -21,40 +22,65 @@ class Markdown:
 
 
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:
-    yield f"# {_escaped(title(result))}"
-    for heading, summary in sections(result):
+    yield f"# {_escaped(outline.title(result))}"
+    for heading, summary in outline.sections(result):
+        when, top = outline.clock(summary), 3 if heading else 2
         if heading:
             yield f"## {_escaped(heading)}"
-        if summary.reason:
-            yield _escaped(summary.reason)
-        for document, picks in by_source(summary):
-            yield _cited(document)
-            yield "\n".join(map(_pick, picks))
+        yield from map(_escaped, filter(None, [summary.reason, edits.warning(summary)]))
+        yield from (_sentences if summary.removed is None else _edits)(summary, when, top)
+        yield from map(_escaped, edits.remarks(summary))
+        if summary.headlines:
+            listed, more = outline.headlines(result, summary)
+            items = [_cited(document, when, "") for document in listed]
+            yield f"**{outline.ALSO}**"
+            yield "\n".join(f"- {item}" for item in items + [f"and {more:,} more"] * bool(more))
         if summary.omitted:
             yield "**Left out**"
-            yield "\n".join(map(_omission, left_out(summary)))
+            yield "\n".join(_omission(each, when) for each in outline.left_out(summary))
 
 
-def _pick(pick: sumfw.Pick) -> str:
-    notes = [] if pick.was is None else [difference(pick.was, pick.text)]
-    notes += [f"why: {'; '.join(pick.why)}"] if pick.why else []
-    return "\n  - ".join([f"- {_escaped(pick.text)}", *map(_escaped, notes)])
+def _sentences(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterator[str]:
+    for document, picks in outline.by_source(summary):
+        if outline.is_prose(summary):
+            yield f"{'#' * top} {_cited(document, when, '')}"
+            for run in runs_of(paragraphs(document, picks)):
+                yield "\n".join(each.margin(top + 1) + _escaped(each.text) for each in run)
+        else:
+            yield _cited(document, when)
+            yield "\n".join(map(_pick, picks))
 
 
-def _omission(omission: sumfw.Omission) -> str:
+def _edits(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterator[str]:
+    for document, headed in edits.edits(summary):
+        yield f"{'#' * top} {_cited(document, when, '')}"
+        for heading, listed in headed.items():
+            if any(headed):
+                yield f"{'#' * (top + 1)} {_escaped(heading or '(top)')}"
+            yield "\n".join(_pick(edit.pick, f"**{edit.label}:** ") for edit in listed)
+
+
+def _pick(pick: sumfw.Pick, label: str = "") -> str:
+    below = [*notes(pick), *([f"why: {'; '.join(pick.why)}"] if pick.why else [])]
+    return "\n  - ".join([f"- {label}{_escaped(wording(pick))}", *map(_escaped, below)])
+
+
+def _omission(omission: sumfw.Omission, when: outline.Clock) -> str:
     reason = _escaped(": ".join(filter(None, [omission.reason, omission.like])))
-    return f"- {_escaped(omission.text)}\n  - from: {_cited(omission.document)}\n  - {reason}"
+    source = _cited(omission.document, when)
+    return f"- {_escaped(omission.text)}\n  - from: {source}\n  - {reason}"
 
 
-def _cited(document: sumfw.Document) -> str:
-    label = _escaped(name(document))
-    if url := link(document):
+def _cited(document: sumfw.Document, when: outline.Clock, stress: str = "**") -> str:
+    label = _escaped(outline.name(document))
+    if url := outline.link(document):
         label = f"[{label}](<{url.replace('&', '&amp;')}>)"
-    return f"**{label}** ({document.date})" if document.date else f"**{label}**"
+    label = f"{stress}{label}{stress}"
+    return f"{label} ({when(document)})" if document.date else label
 
 
 def _escaped(text: str) -> str:
     """`text` with nothing left that Markdown, or its common extensions, would act on."""
-    text = one_line(text).replace("&", "&amp;").replace("<", "&lt;")
+    text = outline.one_line(text).replace("&", "&amp;").replace("<", "&lt;")
     text = re.sub(r"[\\`*_\[\]#|~$]|^[-+=>]", r"\\\g<0>", text)
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", text)

@@ -1,7 +1,8 @@
 """What every format for people shows: sections, and the source of each run of sentences."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
@@ -9,6 +10,10 @@ import sumfw
 from sumfw.toolkit.text import printable
 
 FOLD = 4  # This many empty periods in a row are shown as one.
+HEADLINES = 5  # For each period of a timeline.
+ALSO = "Other new articles"
+
+Clock = Callable[[sumfw.Document], str]
 
 
 def sections(result: sumfw.Summary | sumfw.Timeline) -> Iterator[tuple[str, sumfw.Summary]]:
@@ -16,13 +21,52 @@ def sections(result: sumfw.Summary | sumfw.Timeline) -> Iterator[tuple[str, sumf
     if isinstance(result, sumfw.Summary):
         yield "", result
         return
-    for empty, group in groupby(result.summaries, key=lambda summary: not summary.sentences):
+    for empty, group in groupby(result.summaries, key=_is_empty):
         run = list(group)
         if empty and len(run) >= FOLD:
             reasons = ", or ".join(dict.fromkeys(each.reason for each in run if each.reason))
             yield f"{run[0].id} to {run[-1].id}", sumfw.Summary((), reason=reasons)
         else:
             yield from ((summary.id, summary) for summary in run)
+
+
+def has_news(summary: sumfw.Summary) -> bool:
+    return bool(summary.sentences or summary.removed)
+
+
+def is_explained(summary: sumfw.Summary) -> bool:
+    return bool(summary.omitted) or any(pick.why for pick in summary.sentences)
+
+
+def is_prose(summary: sumfw.Summary) -> bool:
+    """Whether to keep paragraphs and headings, which leave no room for a note on each sentence."""
+    return bool(summary.pipeline.get("all")) and not is_explained(summary)
+
+
+def _is_empty(summary: sumfw.Summary) -> bool:
+    return not has_news(summary) and not summary.headlines
+
+
+def headlines(
+    result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary
+) -> tuple[Sequence[sumfw.Document], int]:
+    """The articles to list that gave no sentence, and how many more there are."""
+    listed = summary.headlines[: HEADLINES if isinstance(result, sumfw.Timeline) else None]
+    return listed, len(summary.headlines) - len(listed)
+
+
+def clock(summary: sumfw.Summary) -> Clock:
+    """The function from a source to its date, with the time if that tells two sources apart."""
+    times = defaultdict(set)
+    for document in (*summary.sources, *summary.headlines):
+        times[document.date].add(document.time)
+
+    def when(document: sumfw.Document) -> str:
+        if document.time is None or len(times[document.date]) < 2:
+            return str(document.date or "")
+        return f"{document.date} {document.time:%H:%M %Z}".rstrip()
+
+    return when
 
 
 def by_source(summary: sumfw.Summary) -> list[tuple[sumfw.Document, list[sumfw.Pick]]]:
@@ -42,7 +86,8 @@ def left_out(summary: sumfw.Summary) -> list[sumfw.Omission]:
 def title(result: sumfw.Summary | sumfw.Timeline) -> str:
     if isinstance(result, sumfw.Timeline):
         return result.title
-    return result.id or result.pipeline.get("query") or "Summary"
+    usual = "Summary" if result.removed is None else "Changes"
+    return result.id or result.pipeline.get("query") or usual
 
 
 def name(document: sumfw.Document) -> str:

@@ -8,26 +8,32 @@ import attrs
 import sumfw
 from sumfw.toolkit.text import printable
 
-from .changes import difference
-from .outline import by_source, left_out, name, one_line, place, sections
+from . import edits, outline
+from .changes import notes
+from .outline import one_line
+from .prose import paragraphs, runs_of, wording
 
 WIDTH = 100  # Longer lines are hard to read, however wide the terminal.
+_COLOURS = {"+": "green", "~": "", "-": "red"}
 
 
 @attrs.frozen
 class Text:
     """Write sentences under their sources in a terminal, and one sentence a line elsewhere.
 
-    A timeline, and a summary with explanations, always name their sources.
+    A timeline, edits and explanations always name their sources. Under `all`, the text keeps its
+    paragraphs and headings.
     """
 
     sources: bool = sumfw.option(False, "Name sources and changes outside a terminal too.")
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
         if out.isatty():
-            _show(_lines(result), out)
-        elif self.sources or isinstance(result, sumfw.Timeline) or _explained(result):
-            out.writelines(f"{line.margin}{one_line(line.text)}\n" for line in _lines(result))
+            _show(_spaced(_blocks(result)), out)
+        elif self.sources or isinstance(result, sumfw.Timeline) or _needs_sources(result):
+            _print(_spaced(_blocks(result)), out)
+        elif result.pipeline.get("all"):
+            _print(_spaced(_text_alone(result)), out)
         else:
             out.writelines(f"{printable(pick.text)}\n" for pick in result.sentences)
 
@@ -39,46 +45,105 @@ class Line(NamedTuple):
     wraps: bool = True
 
 
-def _explained(summary: sumfw.Summary) -> bool:
-    return bool(summary.omitted) or any(pick.why for pick in summary.sentences)
+Blocks = Iterator[list[Line]]
 
 
-def _lines(result: sumfw.Summary | sumfw.Timeline) -> list[Line]:
-    """The blocks of lines, with a blank line between each two."""
-    blocks = []
-    for heading, summary in sections(result):
-        if heading and summary.sentences:
-            blocks.append([Line("== ", heading, "bold magenta")])
+def _needs_sources(summary: sumfw.Summary) -> bool:
+    return summary.removed is not None or outline.is_explained(summary)
+
+
+def _spaced(blocks: Blocks) -> list[Line]:
+    return [line for block in blocks if block for line in (Line(), *block)][1:]
+
+
+def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Blocks:
+    for heading, summary in outline.sections(result):
+        when = outline.clock(summary)
+        if heading and outline.has_news(summary):
+            yield [Line("== ", heading, "bold magenta")]
         elif heading:
-            blocks.append([Line("== ", f"{heading} ({summary.reason})", "dim")])
-        blocks += [list(_source(*run)) for run in by_source(summary)]
+            yield [Line("== ", f"{heading} ({summary.reason})", "dim")]
+        yield from _sentences(summary, when) if summary.removed is None else _edits(summary, when)
+        yield [Line("", remark, "dim") for remark in edits.remarks(summary)]
+        if summary.headlines:
+            yield list(_headlines(*outline.headlines(result, summary), when))
         if summary.omitted:
-            blocks.append(list(_omissions(left_out(summary))))
-    return [line for block in blocks for line in (Line(), *block)][1:]
+            yield list(_omissions(outline.left_out(summary), when))
 
 
-def _source(document: sumfw.Document, picks: Iterable[sumfw.Pick]) -> Iterator[Line]:
-    yield Line("", _cited(document), "bold cyan")
-    if where := place(document):
-        yield Line("", where, "dim", wraps=False)
-    for pick in picks:
-        yield Line("  - ", pick.text)
-        if pick.was is not None:
-            yield Line("    ", difference(pick.was, pick.text), "bold yellow")
-        if pick.why:
-            yield Line("    ", f"why: {'; '.join(pick.why)}", "dim")
+def _sentences(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
+    for document, picks in outline.by_source(summary):
+        if outline.is_prose(summary):
+            yield _source(document, when)
+            yield from _prose(document, picks)
+        else:
+            yield _source(document, when) + [line for p in picks for line in _pick("  - ", p)]
 
 
-def _omissions(omitted: Iterable[sumfw.Omission]) -> Iterator[Line]:
+def _edits(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
+    if warning := edits.warning(summary):
+        yield [Line("", warning, "bold yellow")]
+    for document, headed in edits.edits(summary):
+        yield _source(document, when)
+        for heading, listed in headed.items():
+            lines = [Line("  ", heading or "(top)", "bold")] if any(headed) else []
+            for sign, pick in listed:
+                margin = "  - removed: " if sign == "-" else f"  {sign} "
+                lines += _pick(margin, pick, _COLOURS[sign])
+            yield lines
+
+
+def _text_alone(summary: sumfw.Summary) -> Blocks:
+    runs = outline.by_source(summary)
+    for document, picks in runs:
+        if document.title or runs[1:]:
+            yield [Line("# ", outline.name(document))]
+        yield from _prose(document, picks)
+
+
+def _prose(document: sumfw.Document, picks: list[sumfw.Pick]) -> Blocks:
+    for run in runs_of(paragraphs(document, picks)):
+        yield [Line(p.margin(2), p.text, "bold" if p.kind == "heading" else "") for p in run]
+
+
+def _source(document: sumfw.Document, when: outline.Clock) -> list[Line]:
+    where = outline.place(document)
+    lines = [Line("", _cited(document, when), "bold cyan")]
+    return [*lines, Line("", where, "dim", wraps=False)] if where else lines
+
+
+def _pick(margin: str, pick: sumfw.Pick, style: str = "") -> Iterator[Line]:
+    yield Line(margin, wording(pick), style)
+    yield from (Line("    ", note, "bold yellow") for note in notes(pick))
+    if pick.why:
+        yield Line("    ", f"why: {'; '.join(pick.why)}", "dim")
+
+
+def _headlines(listed: Iterable[sumfw.Document], more: int, when: outline.Clock) -> Iterator[Line]:
+    yield Line("", outline.ALSO, "bold")
+    for document in listed:
+        yield Line("  * ", _cited(document, when))
+        if url := outline.link(document):
+            yield Line("    ", url, "dim", wraps=False)
+    if more:
+        yield Line("  ", f"and {more:,} more", "dim")
+
+
+def _omissions(omitted: Iterable[sumfw.Omission], when: outline.Clock) -> Iterator[Line]:
     yield Line("", "Left out", "bold")
     for omission in omitted:
         yield Line("  x ", omission.text)
-        yield Line("    ", f"from: {_cited(omission.document)}", "dim")
+        yield Line("    ", f"from: {_cited(omission.document, when)}", "dim")
         yield Line("    ", ": ".join(filter(None, [omission.reason, omission.like])), "dim")
 
 
-def _cited(document: sumfw.Document) -> str:
-    return f"{name(document)} ({document.date})" if document.date else name(document)
+def _cited(document: sumfw.Document, when: outline.Clock) -> str:
+    name = outline.name(document)
+    return f"{name} ({when(document)})" if document.date else name
+
+
+def _print(lines: Iterable[Line], out: TextIO) -> None:
+    out.writelines(f"{line.margin}{one_line(line.text)}\n" for line in lines)
 
 
 def _show(lines: Iterable[Line], out: TextIO) -> None:

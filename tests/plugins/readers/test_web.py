@@ -133,7 +133,7 @@ ATOM = b"""<?xml version="1.0"?><feed xmlns="http://www.w3.org/2005/Atom"><entry
 
 @pytest.mark.parametrize("feed", [RSS, ATOM], ids=["rss", "atom"])
 def test_an_entry_is_a_document_and_its_link_is_not_followed(site, feed):
-    day, link = datetime.date(2025, 3, 4), site.add("/dam", HTML)
+    day, link = "2025-03-04T23:30-08:00", site.add("/dam", HTML)
     documents = sumfw.read(site.add("/feed", feed, Content_Type="text/html"))
     assert documents == [sumfw.Document("Safe\n\nIt held.", "7", "Dam & quay", day, link)]
     assert site.asked == ["/feed"]

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import sumfw
-from sumfw_plugins.writers.changes import difference, pieces
+from sumfw.toolkit.edits import pieces
+from sumfw_plugins.writers.changes import difference
 
 FORMATS = ["text", "json", "markdown", "html"]
 SYNTAX = [
@@ -209,8 +210,6 @@ def test_a_long_run_of_empty_periods_is_one(format):
         ("a 1 c d e f g", "h i c j e k g", "changed: a 1 -> h i; d -> j; f -> k"),
         ("a b 1 d e f g h", "i b 2 d j f k h", "changed: 1 -> 2; was: a b 1 d e f g h"),
         ("It is shut.", "It is shut for the rest of the week.", "was: It is shut."),
-        ("12 died, according to police.", "18 died, police said.", "changed: 12 -> 18"),
-        ("On Monday, fire took 12 homes.", "Fire took 18 homes on Monday.", "changed: 12 -> 18"),
         (
             "Ann beat Bo by 2.",
             "Bo beat Ann by 3.",
@@ -229,3 +228,85 @@ def test_the_pieces_add_up_to_both_sentences(was, now):
     assert "".join(part.old for part in parts) == was.rstrip()
     assert "".join(part.new for part in parts) == now.rstrip()
     assert difference(was, now).startswith(("changed: ", "was: "))
+
+
+FOR_PEOPLE = ["text", "markdown", "html"]
+
+
+def seen(result, format):
+    """The words that a person sees."""
+    text = written(result, format, **({"sources": True} if format == "text" else {}))
+    if format != "text":
+        html = f"<body>{MarkdownIt().render(text)}</body>" if format == "markdown" else text
+        text = Page(re.sub("(?s)<blockquote>.*?</blockquote>", "", html)).inside["body"][0]
+    return " ".join(text.split())
+
+
+def test_only_the_difference_that_matters_is_shown():
+    was = "12 died, according to police."
+    summary = summary_of("18 died, police said.", was=was, difference=(("12", "18"),))
+    assert on_screen(summary).endswith("\n    changed: 12 -> 18\n")
+    page = Page(written(summary, "html"))
+    assert (page.inside["del"], page.inside["ins"]) == (["12"], ["18"])
+
+
+def test_a_word_that_came_or_went_is_shown_in_its_place_or_with_the_old_sentence():
+    assert difference("It is open.", "It is not open.", [("", "not")]) == "changed: is -> is not"
+    unclear = difference("It is open.", "They do not open it.", [("", "not")])
+    assert unclear == 'changed: with "not"; was: It is open.'
+
+
+@pytest.mark.parametrize("format", FOR_PEOPLE)
+@pytest.mark.parametrize("config", [{}, {"all": True}])
+def test_a_doubtful_sentence_is_marked(format, config):
+    picks = summary_of("The dam stood.", mark="retold", retells="The dam held.").sentences
+    assert "retold; you read: The dam held." in seen(sumfw.Summary(picks, pipeline=config), format)
+
+
+@pytest.mark.parametrize("format", FOR_PEOPLE)
+def test_headlines_are_all_listed_for_a_summary_and_capped_for_a_period(format):
+    articles = tuple(sumfw.Document("", f"{n}", f"Story{n}") for n in range(8))
+    summary = sumfw.Summary((), "day", "nothing fits", headlines=articles)
+    assert re.findall(r"Story(\d)", seen(summary, format)) == list("01234567")
+    period = seen(sumfw.Timeline("T", (summary,) * 4), format)
+    assert re.findall(r"Story(\d)", period) == list("01234") * 4
+    assert "and 3 more" in period
+    assert written(summary, "text") == ""
+
+
+@pytest.mark.parametrize("format", FOR_PEOPLE)
+def test_the_time_is_shown_where_two_sources_share_a_day(format):
+    moments = "2025-03-04T07:00Z", "2025-03-04T21:00+01:00", "2025-03-05T09:00Z"
+    picks = [sumfw.Pick("A.", sumfw.Document("A.", "a", date=at), 0, 2, 1) for at in moments]
+    times = re.findall(r"\d\d:\d\d UTC[+:\d]*", seen(sumfw.Summary(tuple(picks)), format))
+    assert times == ["07:00 UTC", "21:00 UTC+01:00"]
+
+
+NOTICE = """Roads
+
+The bridge is shut to cars. The ferry still runs
+every hour. Tickets are sold on the quay.
+
+Drivers must bring these papers:
+
+- A licence that is still valid.
+- A permit from the town hall.
+
+Schools
+
+The school opens again on Monday.
+"""
+
+
+def test_all_keeps_paragraphs_headings_and_lists():
+    read = "The ferry still runs every hour. Drivers must bring these papers:"
+    summary = sumfw.summarize(NOTICE, read=read, all=True, filters=["unread"])
+    assert written(summary, "text") == (
+        "## Roads\n\nThe bridge is shut to cars. Tickets are sold on the quay.\n\n"
+        "Drivers must bring these papers:\n\n"
+        "- A licence that is still valid.\n- A permit from the town hall.\n\n"
+        "## Schools\n\nThe school opens again on Monday.\n"
+    )
+    for html in MarkdownIt().render(written(summary, "markdown")), written(summary, "html"):
+        assert Page(html).inside["h3"] == ["Roads", "Schools"]
+        assert len(Page(html).inside["li"]) == 2
