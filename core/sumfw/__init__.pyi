@@ -1,4 +1,5 @@
 from sumfw_plugins.commands.evaluate.function import evaluate as evaluate
+from sumfw_plugins.filters.unread.comparison import compare as compare
 from sumfw_plugins.metrics.rouge.function import rouge as rouge
 from sumfw_plugins.scorers.rankboost.function import train as train
 

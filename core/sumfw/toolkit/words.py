@@ -12,10 +12,17 @@ from typing import TypeVar
 
 from .._model import Document, Sentence
 
-__all__ = ["make_sentence", "stemmer", "stop_words", "tokenize"]
+__all__ = ["ATTRIBUTIONS", "make_sentence", "stemmer", "stop_words", "tokenize"]
 
 K = TypeVar("K")
 V = TypeVar("V")
+
+_SAYING = """say says said saying tell tells told according report reports reported state states
+    stated announce announces announced add adds added note notes noted explain explains explained
+    write writes wrote commented remarked declared confirm confirms confirmed warn warns warned
+    insist insists insisted stress stresses stressed reveal reveals revealed disclosed"""
+ATTRIBUTIONS = frozenset(_SAYING.split())
+"""The English verbs that pass a statement on without doubting it."""
 
 _REMEMBERED = 100_000  # The words kept for each language: about 50 MB at most.
 _LONGEST = 24  # A longer run is a link, or a phrase in a script without spaces.

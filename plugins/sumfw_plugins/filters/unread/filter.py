@@ -1,84 +1,123 @@
-"""The filter: it compares new sentences with the read ones, and then with one another."""
+"""The filter: it has new sentences judged against the read ones, and against one another."""
 
-from collections.abc import Sequence
-from itertools import permutations
+from collections.abc import Iterator, Mapping
 
 import attrs
 
 import sumfw
-from sumfw import Exclusion, Sentence
+from sumfw import Case, Exclusion, Sentence, Verdict
 
-from .judge import Judge, date_of, predates
-from .search import copies, near_groups, read_relatives
+from .search import Copies, Search
+
+REASONS = {"repeat": "already read", "retold": "a retelling of what was read"}
 
 
 @attrs.frozen
 class Unread:
-    """Exclude repeats of what was read, and mark the sentences that change a read fact.
+    """Keep out what the judge finds repeated or retold, and mark what changes a read fact.
 
-    Each new sentence is aligned with the read sentences that hold most of its terms. It is a
-    repeat if it is one of them again, or in English one of them shortened, reordered or
-    attributed with another verb. If it is a near copy in any other way, it is `changed`, and
-    stays. Near copies among the new sentences conflict; if they differ, the later date wins.
+    Each new sentence is judged against the read ones that hold most of its terms. New sentences
+    that tell one fact conflict; if they differ in it, the later report outdates the earlier.
 
     >>> summary = sumfw.summarize("The toll rose to 40.", read="The toll rose to 12.")
     >>> summary.sentences[0].was
     'The toll rose to 12.'
 
-    It costs two neighbour searches, and an alignment for each near pair.
+    It costs three neighbour searches, and one call of the judge.
     """
 
     changed: float = sumfw.option(
-        0.65, "The share of words that a changed sentence has of the old.", minimum=0.5, maximum=1
+        0.65,
+        "The share of words that a changed sentence has of the old, unless a figure changes.",
+        minimum=0.5,
+        maximum=1,
     )
     conflict: float = sumfw.option(
-        0.75, "The share of words at which two new sentences conflict.", minimum=0.5, maximum=1
+        0.75,
+        "The share of words at which two new sentences that differ in a fact conflict.",
+        minimum=0.5,
+        maximum=1,
     )
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
-        judge, earlier = Judge(context.language), context.screening.excluded
+        earlier = context.screening.excluded
         new = [s for s in context.new if s not in earlier or earlier[s].soft]
-        repeats, changed = self._against_history(new, context.history, judge)
+        if not new:
+            return sumfw.Screening()
+        search = Search(new, context.history)
+        by_promise = sorted(search.by_promise(context.query), key=earlier.__contains__)
+        cases = [Case(s, read, context.language) for s in by_promise if (read := _asked(s, search))]
+        pairs = search.near_pairs()
+        # The shorter of two may retell the longer, which adds to it.
+        rivals = (sorted((b[-1], a[-1]), key=lambda s: len(s.terms)) for a, b in pairs)
+        found = context.judge([*cases, *(Case(a, (b,), context.language) for a, b in rivals)])
+
+        judged = {verdict.sentence: verdict for verdict in found[: len(cases)]}
+        verdicts = {s: self._settled(judged.get(s, Verdict(s, "new")), search) for s in new}
+        changed = {s: v.evidence[0] for s, v in verdicts.items() if v.kind == "changed"}
         excluded = {
-            s: Exclusion("already read", like, kind="repeat") for s, like in repeats.items()
+            s: Exclusion(REASONS[v.kind], v.evidence[0], kind=v.kind)
+            for s, v in verdicts.items()
+            if v.kind in REASONS
         }
-        place = {sentence: number for number, sentence in enumerate(new)}
-
-        def supersedes(later: Sentence, old: Sentence) -> bool:
-            if later in repeats:  # A reprint outdates nothing, but a fact can change back.
-                return predates(old, later) and judge.reverses(later, old)
-            return later not in earlier and place[old] < place[later] and judge.updates(later, old)
-
-        groups = copies(new)
-        conflicts = [group for group in groups if len(group) > 1]
-        for a, b in near_groups(groups):
-            if (a[0] in repeats and b[0] in repeats) or not judge.rivals(a[0], b[0], self.conflict):
+        conflicts = [group for group in search.copies if len(group) > 1]
+        outdated: dict[Sentence, Exclusion] = {}
+        for (a, b), verdict in zip(pairs, found[len(cases) :], strict=True):
+            if verdict.kind == "new" or (
+                verdict.kind == "changed" and _share(verdict) < self.conflict
+            ):
                 continue
-            if a[0] not in repeats and b[0] not in repeats:
+            if a[-1] not in excluded and b[-1] not in excluded:
                 conflicts.append([*a, *b])
-            for old, later in permutations([a, b]):
-                if old[0] not in repeats and supersedes(later[-1], old[-1]):
-                    excluded |= dict.fromkeys(
-                        old, Exclusion("out of date", later[-1], kind="outdated")
-                    )
-        return sumfw.Screening(excluded, changed, conflicts)
+            if verdict.kind == "changed" and (b[-1] in excluded or b[-1] not in earlier):
+                outdated.update(_outdated(a, b[-1], verdict, excluded))
+        return sumfw.Screening(outdated | excluded, changed, conflicts, verdicts)
 
-    def _against_history(
-        self, new: Sequence[Sentence], history: Sequence[Sentence], judge: Judge
-    ) -> tuple[dict[Sentence, Sentence], dict[Sentence, Sentence]]:
-        """The repeats and the changes, each with the read sentence that it repeats or changes."""
-        repeats, changed = {}, {}
-        for sentence, relatives in read_relatives(new, history).items():
-            like = max(
-                (r for r in relatives if judge.repeats(sentence, r)), key=date_of, default=None
-            )
-            if like is None:
-                was = judge.old_version(sentence, relatives, self.changed)
-            else:
-                since = (r for r in relatives if predates(like, r) and predates(r, sentence))
-                was = next((r for r in since if judge.reverses(sentence, r)), None)
-            if was:
-                changed[sentence] = was
-            elif like:
-                repeats[sentence] = like
-        return repeats, changed
+    def _settled(self, verdict: Verdict, search: Search) -> Verdict:
+        """The verdict that stands, given the dates and whether the very text was read."""
+        sentence, is_change = verdict.sentence, verdict.kind == "changed"
+        if (copy := search.read_copy(sentence)) and not (is_change and not _has_figure(verdict)):
+            return Verdict(sentence, "repeat", 1.0, (copy,))
+        if is_change:
+            distant = _share(verdict) < self.changed and not _has_figure(verdict)
+            if distant or _predates(sentence, verdict.evidence[0]):  # A late report is no change.
+                return verdict._replace(kind="new", difference=())
+        return verdict
+
+
+def _asked(sentence: Sentence, search: Search) -> tuple[Sentence, ...]:
+    """What to judge it against. If its text was read, only a report since can make it news."""
+    near = search.relatives(sentence)
+    if copy := search.read_copy(sentence):
+        return tuple(old for old in near if _predates(copy, old) and _predates(old, sentence))
+    return near
+
+
+def _outdated(
+    copies: Copies, later: Sentence, change: Verdict, known: Mapping[Sentence, Exclusion]
+) -> Iterator[tuple[Sentence, Exclusion]]:
+    """The `copies`, if `later` has the last word. Where the dates cannot tell, a figure has."""
+    old = copies[-1]
+    if later in known:  # An old figure that returns is a reprint, but a state can change back.
+        wins = _predates(old, later) and not _has_figure(change)
+    else:
+        same_day = old.document is not later.document and old.document.date == later.document.date
+        wins = _predates(old, later) or (same_day and _has_figure(change))
+    if wins:
+        yield from ((s, Exclusion("out of date", later, kind="outdated")) for s in copies)
+
+
+def _share(change: Verdict) -> float:
+    """The words that the two versions have in common, over their mean number."""
+    a, b = set(change.sentence.stems), set(change.evidence[0].stems)
+    return 2 * len(a & b) / (len(a) + len(b) or 1)
+
+
+def _has_figure(change: Verdict) -> bool:
+    differing = set(change.sentence.tokens) ^ set(change.evidence[0].tokens)
+    words = map("".join, change.difference) if change.difference else differing
+    return any(map(str.isdigit, "".join(words)))
+
+
+def _predates(a: Sentence, b: Sentence) -> bool:
+    return a.document.predates(b.document)

@@ -1,57 +1,86 @@
-"""Find the few pairs of sentences that are worth aligning."""
+"""Find the few pairs of sentences that are worth judging, and those that matter most."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from sumfw import Sentence
 from sumfw.toolkit.vectors import entry_rows, neighbours, term_counts, unit_rows
 
-NEAREST = 6
-HOLDERS = 64  # More are aligned if they hold every term, since each may make a repeat.
+Copies = list[Sentence]
+"""Sentences with one text, in order."""
+
+NEAREST = 4
+RIVALS = 8
+NEAR = 0.5  # The cosine at which two new sentences may tell one fact.
 
 
-def read_relatives(
-    new: Sequence[Sentence], history: Sequence[Sentence]
-) -> dict[Sentence, list[Sentence]]:
-    """For each new sentence, the read ones with the same tokens, or with most of its terms."""
-    relatives: dict[Sentence, list[Sentence]] = defaultdict(list)
-    if not new or not history:
-        return relatives
-    read = list({s.text: s for s in reversed(history)}.values())[::-1]
-    same = {group[0].tokens: group for group in copies(read)}
-    for sentence in new:
-        if sentence.tokens in same:
-            relatives[sentence] += same[sentence.tokens]
+class Search:
+    """Each distinct text is searched once, and the latest read copy stands for all."""
 
-    terms = term_counts([s.terms for s in (*new, *read)]).sign()
-    asked, held = terms[: len(new)], terms[len(new) :]
-    asked.data /= np.diff(asked.indptr)[entry_rows(asked)]
+    def __init__(self, new: Sequence[Sentence], history: Sequence[Sentence]) -> None:
+        self.copies = list(_by_text(new).values())
+        self._row = {sentence: row for row, group in enumerate(self.copies) for sentence in group}
+        self._read = {text: group[-1] for text, group in _by_text(history).items()}
+        asked, read = [group[0] for group in self.copies], list(self._read.values())
+        terms = term_counts([s.terms for s in (*asked, *read)]).sign()
+        self._vectors = unit_rows(terms[: len(asked)])
+        # The search may miss a sentence of common words, so equal tokens are looked up.
+        alike = {sentence.tokens: [sentence] for sentence in read}
+        self._relatives = defaultdict(
+            list, {i: [*alike[s.tokens]] for i, s in enumerate(asked) if s.tokens in alike}
+        )
+        for i, j in _holders(terms[: len(asked)], terms[len(asked) :]) if read else ():
+            self._relatives[i].append(read[j])
+
+    def read_copy(self, sentence: Sentence) -> Sentence | None:
+        return self._read.get(sentence.text.casefold())
+
+    def relatives(self, sentence: Sentence) -> tuple[Sentence, ...]:
+        return tuple(dict.fromkeys(self._relatives[self._row[sentence]]))
+
+    def near_pairs(self) -> list[tuple[Copies, Copies]]:
+        """The new texts whose terms are much alike, unless both were read; the later one second."""
+        left, right, _, _ = neighbours(self._vectors, self._vectors, NEAR, RIVALS)
+        rows = {(min(pair), max(pair)) for pair in zip(left.tolist(), right.tolist(), strict=True)}
+        pairs = ((self.copies[i], self.copies[j]) for i, j in sorted(rows) if i != j)
+        return [(a, b) for a, b in pairs if not (self.read_copy(a[0]) and self.read_copy(b[0]))]
+
+    def by_promise(self, query: Sentence | None) -> list[Sentence]:
+        """The new sentences, by a guess at their chance: central, early, and on the query."""
+        degrees = self._vectors @ self._vectors.sum(axis=0)
+        central = (degrees / (degrees.max() or 1)).round(9).tolist()
+        asked = set(query.terms if query else ())
+
+        def promise(sentence: Sentence) -> float:
+            relevance = len(asked.intersection(sentence.terms)) / len(asked) if asked else 0
+            return float(central[self._row[sentence]] + 1 / (1 + sentence.position) + 2 * relevance)
+
+        return sorted(self._row, key=promise, reverse=True)
+
+
+def _holders(asked: csr_array, read: csr_array) -> Iterable[tuple[int, int]]:
+    """For each row, the read ones that hold most of its terms, and most of what the best lacks."""
     # Among equals prefer the shorter sentence, and then the later.
-    rows = entry_rows(held)
-    held.data += 1e-2 / np.diff(held.indptr)[rows] + 1e-6 * rows / len(read)
-    left, right, held_share, _ = neighbours(asked, held, 0.4, HOLDERS)
-    wanted = (np.arange(len(left)) - np.searchsorted(left, left) < NEAREST) | (held_share >= 1)
-    for i, j in zip(left[wanted].tolist(), right[wanted].tolist(), strict=True):
-        relatives[new[i]].append(read[j])
-    return relatives
+    ranked, rows = read.copy(), entry_rows(read)
+    ranked.data += 1e-2 / np.diff(read.indptr)[rows] + 1e-6 * rows / read.shape[0]
+    near = neighbours(asked, ranked, 1, NEAREST)
+    found, first = np.unique(near.left, return_index=True)
+    best = csr_array(
+        (np.ones(len(found)), (found, near.right[first])), (asked.shape[0], read.shape[0])
+    )
+    more = neighbours(asked - asked.multiply(best @ read), ranked, 1, 1)
+    for pairs in (near, more):
+        yield from zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)
 
 
-def copies(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
-    """The sentences, grouped by their tokens."""
-    groups = defaultdict(list)
+def _by_text(sentences: Iterable[Sentence]) -> dict[str, Copies]:
+    """The copies of each text, in the order of their last."""
+    groups: dict[str, Copies] = {}
     for sentence in sentences:
-        groups[sentence.tokens].append(sentence)
-    return list(groups.values())
-
-
-def near_groups(
-    groups: Sequence[list[Sentence]],
-) -> Iterator[tuple[list[Sentence], list[Sentence]]]:
-    """The pairs of groups whose terms are much alike."""
-    vectors = unit_rows(term_counts([group[0].terms for group in groups]))
-    pairs = neighbours(vectors, vectors, 0.6, 2 * NEAREST)
-    found = zip(pairs.left.tolist(), pairs.right.tolist(), strict=True)
-    for i, j in sorted({(min(pair), max(pair)) for pair in found if pair[0] != pair[1]}):
-        yield groups[i], groups[j]
+        text = sentence.text.casefold()
+        groups[text] = groups.pop(text, [])
+        groups[text].append(sentence)
+    return groups

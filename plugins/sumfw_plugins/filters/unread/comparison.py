@@ -1,0 +1,26 @@
+"""`sumfw.compare`: the verdicts, without a summary."""
+
+from typing import Any
+
+import sumfw
+
+from .filter import Unread
+
+
+def compare(
+    new: Any, *, read: Any = (), config: Any = None, **settings: Any
+) -> list[sumfw.Verdict]:
+    """A verdict on each sentence of `new`, in order, given `read`.
+
+    The inputs, `config` and `settings` are those of `summarize`.
+
+    >>> verdicts = compare("The dam held. The road is shut.", read="The dam held.")
+    >>> [verdict.kind for verdict in verdicts]
+    ['repeat', 'new']
+    """
+    pipeline = sumfw.Pipeline(config, **settings)
+    own = [each for each in pipeline.filters if isinstance(each, Unread)]
+    pipeline = pipeline.replace(filters=own or ["unread"])
+    sentences, history = (pipeline.analyse(pipeline.documents(each)) for each in (new, read))
+    verdicts = pipeline.context(sentences, history).screening.verdicts
+    return [verdicts[sentence] for sentence in sentences]

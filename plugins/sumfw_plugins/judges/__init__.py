@@ -1,0 +1,1 @@
+"""Judges tell news from retelling."""
