@@ -32,11 +32,11 @@ def main():
         return
     taken, peak = process(sys.executable, "-c", GRAPH)
     report(
-        f"Embedding graph of {VECTORS:,} random vectors, GB", peak, f"{taken:.0f} s", at_most=1.5
+        f"`embedding` graph of {VECTORS:,} random vectors: GB", peak, f"{taken:.0f} s", at_most=1.5
     )
     plain, neural = task_seconds("tf"), task_seconds("embedding")
-    detail = f"{neural:.2f} s against {plain:.2f} s"
-    report("Ten articles with `embedding`: times slower than `tf`", neural / plain, detail)
+    detail = f"{neural:.2f} s"
+    report("Ten articles, `embedding`: time / `tf`'s", neural / plain, detail)
 
 
 if __name__ == "__main__":

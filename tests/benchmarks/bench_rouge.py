@@ -5,7 +5,6 @@ from rouge_score.rouge_scorer import RougeScorer
 
 import sumfw
 from sumfw_plugins.metrics.rouge import measures, metric, porter
-from sumfw_rouge import rouge
 
 
 def pairs():
@@ -28,17 +27,12 @@ def main():
         for summary, reference in cases:
             metric._remembered_analysis.cache_clear()
             measures._remembered_bag.cache_clear()
-            rouge(summary, reference, measures=["ROUGE-1", "ROUGE-2", "ROUGE-L"])
+            sumfw.rouge(summary, reference, measures=["ROUGE-1", "ROUGE-2", "ROUGE-L"])
 
     theirs = seconds(lambda: [peer.score(reference, summary) for summary, reference in cases])
     own = seconds(ours, repeats=5)
-    each = 1000 / len(cases)
-    report(
-        "ROUGE-1, 2 and L on 250 words: times faster than rouge-score",
-        theirs / own,
-        f"{own * each:.1f} ms against {theirs * each:.0f} ms a pair",
-        at_least=10,
-    )
+    name = "ROUGE-1, 2 and L, stemmed, 250 words: speed / rouge-score's"
+    report(name, theirs / own, at_least=10)
 
 
 if __name__ == "__main__":

@@ -4,15 +4,15 @@ import json
 import tempfile
 from pathlib import Path
 
-from harness import SUMFW, process, records, report, seconds
+from harness import SUMFW, check, process, records, report, seconds
 
 import sumfw
 
 RANKERS = ["marginrank", "manifoldrank", "pnr2", "smmr", "relevance", "lexrank", "lead"]
 RUNS = {
-    **{f"{ranker} + coverage": {"ranker": ranker} for ranker in RANKERS},
-    "marginrank + updatesum": {"selector": "updatesum"},
-    "marginrank + updatesum, rare query": {"selector": "updatesum", "query": "Martian desert"},
+    **{f"`{ranker}`": {"ranker": ranker} for ranker in RANKERS},
+    "`updatesum`": {"selector": "updatesum"},
+    "`updatesum`, rare query": {"selector": "updatesum", "query": "Martian desert"},
 }
 
 
@@ -31,9 +31,9 @@ def main():
             flags = [f"--{key}={value}" for key, value in settings.items()]
             _, gigabytes = process(SUMFW, "batch", whole, *flags)
             large, small = (in_process(path, settings) for path in (whole, tenth))
-            detail = f"{large:.1f} s against {small:.2f} s"
-            report(f"All stories, {name}: times a tenth", large / small, detail, at_most=15)
-            report(f"All stories, {name}: GB", gigabytes, at_most=1.5)
+            detail = f"{large:.1f} s, {gigabytes:.2f} GB"
+            report(f"Growth, {name}", large / small, detail, at_most=15)
+            check(f"GB of {name}", gigabytes, at_most=1.5)
 
 
 def in_process(path, settings):

@@ -4,7 +4,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from harness import CORPORA, SUMFW, process, report, seconds
+from harness import CORPORA, SUMFW, check, process, report, seconds
 from peers import lexrank_by_sumy
 
 import sumfw
@@ -16,20 +16,18 @@ def ten_articles():
     sentences = [[s.text for s in sumfw.Pipeline().analyse(task.documents)] for task in tasks]
     theirs = sum(seconds(partial(lexrank_by_sumy, each, 10), 2) for each in sentences)
     scorers = {
-        "the default model": "rankboost",
-        "f1": "f1",
-        "the paper's model, with f2 to f5": {"name": "rankboost", "model": "paper"},
+        "`rankboost`": "rankboost",
+        "`f1`": "f1",
+        "model `paper`": {"name": "rankboost", "model": "paper"},
     }
     for name, scorer in scorers.items():
+        ratios = {}
         for words in (100, 250):
             pipeline = sumfw.Pipeline(selector="genetic", scorer=scorer, words=words)
-            ours = sum(seconds(partial(pipeline.run, task), 2) for task in tasks)
-            report(
-                f"Genetic search for {words} words under {name}: time / sumy's",
-                ours / theirs,
-                f"{ours / len(tasks):.2f} s a task, against {theirs / len(tasks):.2f} s",
-                at_most=2,
-            )
+            ratios[words] = sum(seconds(partial(pipeline.run, task), 2) for task in tasks) / theirs
+        detail = f"{ratios[250]:.2g} at 250 words"
+        report(f"`genetic`, {name}: time / sumy's", ratios[100], detail, at_most=2)
+        check(f"`genetic`, {name}, 250 words", ratios[250], at_most=2)
 
 
 def large_input():
@@ -44,13 +42,10 @@ def large_input():
 
         for scorer in ("rankboost", "f5"):
             search = "--selector", "genetic", "--scorer", scorer
-            name, counts = f"Genetic search under {scorer}", (10_000, len(sentences))
-            runs = {count: run(count, *search) for count in (len(sentences) // 10, *counts)}
-            for count in counts:
-                time, peak = runs[count]
-                report(f"{name}, {count:,} sentences: GB", peak, f"{time:.1f} s", at_most=1.5)
-            growth = runs[len(sentences)][0] / runs[len(sentences) // 10][0]
-            report(f"{name}: time for all the sentences / a tenth", growth, at_most=15)
+            (small, _), (large, peak) = (run(len(sentences) // n, *search) for n in (10, 1))
+            name = f"`genetic`, `{scorer}`, whole processes"
+            report(f"Growth, {name}", large / small, f"{peak:.2f} GB", at_most=15)
+            check(f"GB of {name}", peak, at_most=1.5)
 
 
 def main():

@@ -12,12 +12,12 @@ from harness import CORPORA, SUMFW, process, report, seconds
 
 import sumfw
 
-# Each pipeline, with its targets on a ten-article task and on 1,000 sentences.
+# Each pipeline, with its thresholds on a ten-article task and on 1,000 sentences.
 PIPELINES = {"updatesum": (10, 100), "coverage": (3, 30)}
 
 
 def faster(name, ours, theirs, at_least=None):
-    report(name, theirs / ours, f"{ours * 1e3:,.0f} ms against {theirs * 1e3:,.0f} ms", at_least)
+    report(name, theirs / ours, f"{ours * 1e3:,.0f} ms", at_least)
 
 
 def split(documents):
@@ -36,8 +36,8 @@ def ten_articles(tasks):
         }
         mean.update({name: seconds(work, 5) / len(tasks) for name, work in works.items()})
     for name, (target, _) in PIPELINES.items():
-        faster(f"Ten articles, {name}: times faster than sumy", mean[name], mean["sumy"], target)
-    faster("Ten articles, coverage: times faster than lede", mean["coverage"], mean["lede"])
+        faster(f"Ten articles, `{name}`: speed / sumy's", mean[name], mean["sumy"], target)
+    faster("Ten articles, `coverage`: speed / lede's", mean["coverage"], mean["lede"])
 
 
 def thousand_sentences(tasks, folder):
@@ -47,12 +47,12 @@ def thousand_sentences(tasks, folder):
     sumy = seconds(lambda: peers.lexrank_by_sumy(sentences, 5), repeats=1)
     for selector, (_, target) in PIPELINES.items():
         ours = seconds(partial(sumfw.summarize, text, selector=selector))
-        faster(f"1,000 sentences, {selector}: times faster than sumy", ours, sumy, target)
+        faster(f"1,000 sentences, `{selector}`: speed / sumy's", ours, sumy, target)
     lede = seconds(lambda: peers.summary_by_lede([text], 100))
-    faster("1,000 sentences, coverage: times faster than lede", ours, lede)
+    faster("1,000 sentences, `coverage`: speed / lede's", ours, lede)
     sumy, _ = process(sys.executable, peers.__file__, path)
     ours, _ = process(SUMFW, "run", path, "--selector", "updatesum", repeats=5)
-    faster("1,000 sentences, updatesum, whole processes: times faster than sumy", ours, sumy, 10)
+    faster("1,000 sentences, `updatesum`, whole processes: speed / sumy's", ours, sumy, 10)
 
 
 def solvers():
@@ -66,25 +66,20 @@ def solvers():
         ranker = sumfw.create("ranker", {"name": "marginrank", "solver": solver})
         return seconds(lambda: [ranker.rank(attrs.evolve(c, cache={})) for c in contexts]) / 10
 
-    faster(
-        "Fast solver: times faster than the Lagrangian", *map(ranking, ["fast", "lagrangian"]), 10
-    )
+    faster("Solver `fast`: speed / `lagrangian`'s", *map(ranking, ["fast", "lagrangian"]), 10)
 
 
 def start_up():
     ours, _ = process(SUMFW, "--help", repeats=10)
     bare, _ = process(sys.executable, "-c", "import click, rich.console, pluggy, attrs", repeats=10)
-    detail = f"{ours * 1e3:.0f} ms against {bare * 1e3:.0f} ms"
-    report(
-        "`--help`: times the import of click, rich, pluggy, attrs", ours / bare, detail, at_most=2
-    )
+    report("`--help`: time / importing click, rich, pluggy, attrs", ours / bare, at_most=2)
 
 
 def processes(folder):
     path = folder / "tasks.jsonl"
     path.write_bytes((CORPORA / "multiling-en.jsonl").read_bytes() * 30)
     one, two = (process(SUMFW, "batch", path, "--jobs", jobs, repeats=2)[0] for jobs in (1, 2))
-    faster("300 tasks, `--jobs 2`: times faster than `--jobs 1`", two, one, 1.6)
+    faster("300 tasks, `--jobs 2`: speed / one job's", two, one, 1.6)
 
 
 def main():

@@ -53,13 +53,15 @@ def main():
     ours = seconds(lambda: pipeline.analyse(documents), 9)
     floor = seconds(lambda: [re.findall(r"\w+", s.lower()) for t in texts for s in plain(t)], 9)
     detail = f"{ours / len(new) * 1e6:.0f} µs a sentence"
-    report("rules / sentencex and a word pattern", ours / floor, detail)
+    report("`rules`: time / sentencex and a word pattern", ours / floor, detail)
 
     history = pipeline.analyse(sumfw.Document(r["text"]) for r in records("stories.jsonl"))
     ontopic = sumfw.create("filter", "ontopic")
     short, long = (pipeline.context(new[900:1050], history[:n]) for n in (5_000, 50_000))
     times = [seconds(lambda context=context: ontopic.screen(context)) for context in (short, long)]
-    report("ontopic, 50,000 read / 5,000", times[1] / times[0], f"{times[1] * 1e3:.0f} ms")
+    report(
+        "`ontopic`: time with 50,000 read / 5,000", times[1] / times[0], f"{times[1] * 1e3:.0f} ms"
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Measure time and memory, and report each figure as a ratio beside its target."""
+"""Measure time and memory, and report each figure as a row of docs/performance.md."""
 
 import json
 import resource
@@ -34,13 +34,17 @@ def process(*command, repeats=1):
 
 
 def report(name, value, detail="", at_least=None, at_most=None):
-    """Print one row of the benchmark table."""
-    target, met = "", ""
-    if at_least is not None:
-        target, met = f"at least {at_least}", "met" if value >= at_least else "MISSED"
-    if at_most is not None:
-        target, met = f"at most {at_most}", "met" if value <= at_most else "MISSED"
-    print(f"| {name} | {value:.3g} | {target} | {met} | {detail} |", flush=True)
+    """Print one row of the table."""
+    print(f"| {name} | {value:.3g} | {detail} |", flush=True)
+    check(name, value, at_least, at_most)
+
+
+def check(name, value, at_least=None, at_most=None):
+    """Say on standard error, and so beside the table, if a figure misses its threshold."""
+    if at_least is not None and value < at_least:
+        print(f"MISSED: {name} is {value:.3g}, under {at_least}", file=sys.stderr)
+    if at_most is not None and value > at_most:
+        print(f"MISSED: {name} is {value:.3g}, over {at_most}", file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Run every benchmark, each in a process of its own, and print one Markdown table."""
+"""Run every benchmark, each in a process of its own, and print the table of docs/performance.md."""
 
 import subprocess
 import sys
@@ -8,7 +8,7 @@ from harness import CORPORA
 
 if __name__ == "__main__":
     if not CORPORA.is_dir():
-        sys.exit("the benchmarks need the corpora in ../shared/corpora; see docs/performance.md")
-    print("| Measure | Figure | Target | | Detail |\n|---|---:|---|---|---|", flush=True)
+        sys.exit("the benchmarks need the corpora in ../shared/corpora; see docs/quality.md")
+    print("| Measure | Figure | Detail |\n|---|---:|---|", flush=True)
     for script in sorted(Path(__file__).parent.glob("bench_*.py"), reverse=True):
         subprocess.run([sys.executable, script], check=True)
