@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from ._text import decode
 
 Table = dict[str, Any]
 Layer = str | Path | Mapping[str, Any]
+Config = Layer | Sequence["Config"] | None
 
 DEFAULTS: Table = {
     "preprocessor": "rules",
@@ -74,6 +75,15 @@ KEYS = [*SETTINGS, *DEFAULTS, "reader"]
 
 def settings_of(config: Table) -> Settings:
     return build(Settings, {key: config[key] for key in SETTINGS if key in config})
+
+
+def flattened(config: Config) -> Iterator[Layer]:
+    if isinstance(config, str | Path | Mapping):
+        yield config
+    elif isinstance(config, list | tuple):
+        yield from (layer for each in config for layer in flattened(each))
+    elif config is not None:
+        raise UserError(f"a config is a file, a preset's name or a table, not {config!r}")
 
 
 def load(config: Layer) -> Mapping[str, Any]:

@@ -13,6 +13,7 @@ from . import _config, _contracts, _explanation, _limits, _selection
 from ._accounting import accounted
 from ._assignments import parse_assignments
 from ._components import Stage
+from ._config import Config
 from ._context import Context
 from ._errors import UserError, located, warn
 from ._graph import Similarity
@@ -26,7 +27,6 @@ from ._worth import DiscountedRanker, DiscountedScorer
 
 Input = str | Path | Document | Summary
 Inputs = Input | Iterable[Input]
-Config = _config.Layer | Sequence[_config.Layer]
 T = TypeVar("T")
 
 _LAST = datetime.datetime.max.replace(tzinfo=datetime.UTC)
@@ -64,8 +64,8 @@ class Pipeline:
     selector = _Component[Selector]()
     scorer = _Component[Scorer]()
 
-    def __init__(self, config: Config | None = None, *assignments: str, **settings: Any) -> None:
-        layers = [config] if isinstance(config, str | Path | Mapping) else list(config or ())
+    def __init__(self, config: Config = None, *assignments: str, **settings: Any) -> None:
+        layers = list(_config.flattened(config))
         tables = [_config.load(layer) for layer in layers]
         self._stages: dict[str, Stage] = {}
         self._filters: list[Stage] = []
@@ -238,7 +238,7 @@ def summarize(
     documents: Inputs,
     *,
     read: Inputs = (),
-    config: Config | None = None,
+    config: Config = None,
     **settings: Any,
 ) -> Summary:
     """Say what `documents` add to `read`. A `str` is text; a `Path` is a file or folder.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,10 +40,9 @@ class PipelineFlags(NamedTuple):
 
     def pipelines(self, defaults: Mapping[str, Any] | None = None) -> list[sumfw.Pipeline]:
         """A pipeline for each `--config`, or else the default one, with the flags laid over."""
-        configs: Sequence[str | Mapping[str, Any]] = self.configs or [{}]
         return [
-            sumfw.Pipeline([defaults or {}, config], *self.assignments, **self.settings)
-            for config in configs
+            sumfw.Pipeline([defaults, config], *self.assignments, **self.settings)
+            for config in self.configs or [None]
         ]
 
     @property

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
-from sumfw_plugins.commands.follow.database import path_of
+from sumfw_plugins.commands.stories.database import path_of
 from support import STORY, cli
 
 ARTICLES = sorted(STORY.iterdir())

@@ -1,4 +1,4 @@
-"""The `timeline` command."""
+"""The `timeline` command, and `sumfw.timeline` beneath it."""
 
 import sumfw
 
@@ -11,3 +11,8 @@ def sumfw_commands() -> dict[str, tuple[str, str]]:
             "Summarize each period of dated documents, given the earlier ones.",
         )
     }
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"timeline": f"{__name__}.summaries:timeline"}

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-import attrs
-
 import sumfw
-from sumfw.cli import progress
 from sumfw.toolkit.text import SOURCE_BYTES, walk
+
+from ..identity import anonymous, identified
+from ..ledger import Stamps
+from ..shelf import Arrival
 
 
 def absolute(source: str) -> str:
@@ -26,15 +27,16 @@ def lasts(source: str) -> bool:
 
 
 class Harvest:
-    """The documents in some sources, but for those in files that were `parsed` before."""
+    """The documents in some sources, but for those in files that have not changed."""
 
-    def __init__(self, pipeline: sumfw.Pipeline, parsed: set[bytes]) -> None:
+    def __init__(self, pipeline: sumfw.Pipeline, before: Stamps) -> None:
         self._pipeline = pipeline
-        self._options = json.dumps(pipeline.config.get("reader"), sort_keys=True)
-        self._parsed = parsed
-        self.documents: list[sumfw.Document] = []
-        self.files: list[bytes] = []
-        """The digests of the files that `documents` come from."""
+        self._reader = pipeline.config.get("reader", {})
+        self._options = json.dumps(self._reader or None, sort_keys=True)
+        self._before = before
+        self.arrivals: list[Arrival] = []
+        self.stamps: dict[str, str] = {}
+        """Those of the files that were read."""
         self.failed: dict[str, str] = {}
         """Each source that could not be read, with the cause."""
 
@@ -45,7 +47,7 @@ class Harvest:
         self._require_one_of(added)
         for source in remembered:
             self._source(source, may_be_empty=True)
-        self._require_one_of([*added, *remembered])
+        self._require_one_of([] if self.arrivals else [*added, *remembered])
         for source, cause in self.failed.items():
             hint = "not added to the story" if source in added else "--drop forgets it"
             sumfw.warn(f"passed over {cause} ({hint})")
@@ -65,8 +67,8 @@ class Harvest:
 
     def _folder(self, folder: str) -> int:
         """Read each file that can be read, and count them."""
-        readable, paths = 0, list(walk(folder))
-        for path in progress(paths, "Reading", len(paths)):
+        readable = 0
+        for path in walk(folder):
             try:
                 self._location(path)
                 readable += 1
@@ -75,12 +77,21 @@ class Harvest:
         return readable
 
     def _location(self, location: str) -> None:
-        file = self._digest(location)
-        if file not in self._parsed:
-            self.documents += map(_storable, self._pipeline.read(location))
-            self.files += [file] if file else []
+        stamp = self._stamp(location)
+        if not (stamp and self._before.hold(location, stamp)):
+            self.arrivals += self._arrivals(location)
+        if stamp and stamp != self._before.by_location.get(location):
+            self.stamps[location] = stamp
 
-    def _digest(self, location: str) -> bytes | None:
+    def _arrivals(self, location: str) -> list[Arrival]:
+        documents = self._pipeline.read(location)
+        # An entry is its teaser for as long as its article cannot be had, and that is no edit.
+        fetched = self._reader.get("full_text") and any(d.id != location for d in documents)
+        if fetched or not lasts(location):
+            return anonymous(documents)
+        return identified(documents, location)
+
+    def _stamp(self, location: str) -> str | None:
         """All that decides which texts a file yields. None for what is not a file to be read."""
         if not lasts(location):
             return None
@@ -90,13 +101,4 @@ class Harvest:
                 content = file.read(SOURCE_BYTES)
         except OSError:
             return None  # A URL, or else the reader will name the cause.
-        return sha256(f"{self._options}{path.suffix!a}".encode() + content).digest()
-
-
-def _storable(document: sumfw.Document) -> sumfw.Document:
-    """SQLite holds no lone surrogate, which a file's name or a JSON escape can bring."""
-    texts = {name: getattr(document, name) for name in ("text", "id", "title", "url")}
-    return attrs.evolve(
-        document,
-        **{name: text.encode(errors="replace").decode() for name, text in texts.items() if text},
-    )
+        return sha256(f"{self._options}{path.suffix!a}".encode() + content).hexdigest()

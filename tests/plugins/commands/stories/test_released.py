@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
-from sumfw.toolkit.recall import NEAREST, RECENT, SHARE, TOPIC, WHOLE, fingerprint, recall
+from sumfw.toolkit.recall import fingerprint, recall
+from sumfw_plugins.commands.stories.released import NEAREST, RECENT, SHARE, TOPIC, WHOLE
 
 term_sets = st.frozensets(st.sampled_from("abcdefgh"), max_size=6)
 

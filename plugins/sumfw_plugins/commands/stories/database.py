@@ -1,13 +1,12 @@
-"""One SQLite file for each story, used in one transaction at a time."""
+"""A story's SQLite database, in a file or in memory, used in one transaction at a time."""
 
 import json
 import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from hashlib import sha256
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
 from typing import Literal
@@ -15,9 +14,10 @@ from typing import Literal
 import platformdirs
 
 import sumfw
-from sumfw.cli import say
 
-VERSION = 1
+VERSION = 2
+MIGRATIONS = Path(__file__).with_name("migrations")
+"""N.sql turns format N - 1 into format N. One that was released never changes."""
 PATIENCE = 600  # Seconds to wait for another run.
 
 Mode = Literal["read", "rehearse", "write"]
@@ -34,32 +34,54 @@ def path_of(name: str) -> Path:
     return folder() / f"{hint}-{sha256(name.encode()).hexdigest()[:12]}.sqlite"
 
 
+def connect(location: str | Path = ":memory:") -> sqlite3.Connection:
+    db = sqlite3.connect(location, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+    db.execute("PRAGMA foreign_keys = ON")
+    return db
+
+
 @contextmanager
-def transaction(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
-    """The database at `path`. Changes are kept only under "write", and only if the block ends well.
+def transaction(db: sqlite3.Connection, mode: Mode) -> Iterator[sqlite3.Connection]:
+    """`db` in today's format. Changes are kept only under "write", and only if the block ends well.
 
     Except under "read", other runs wait until the block ends.
     """
+    with ExitStack() as stack:
+        stack.callback(db.rollback)
+        _begin(db, mode)
+        version = _version(db)
+        if version < VERSION and mode == "read":  # Looking must not need the right to write.
+            copy = stack.enter_context(closing(connect()))
+            db.backup(copy)
+            db = copy
+        for number in range(version + 1, VERSION + 1):
+            _migrate(db, number)
+        yield db
+        if mode == "write":
+            db.execute("COMMIT")
+
+
+@contextmanager
+def opened(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
+    """A transaction on the file at `path`. Any fault of the file is a `UserError`."""
     try:
         if mode == "write":
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         # A first run that failed leaves an empty file.
-        location = (
-            path if mode == "write" or (path.exists() and path.stat().st_size) else ":memory:"
-        )
+        on_disk = mode == "write" or (path.exists() and path.stat().st_size)
     except OSError as error:
         raise sumfw.UserError(f"{path.parent}: {error.strerror}; set SUMFW_HOME") from error
     try:
-        with closing(sqlite3.connect(location, timeout=PATIENCE, isolation_level=None)) as db:
-            db.execute("PRAGMA foreign_keys = ON")
-            _begin(db, mode)
-            if _is_blank(db, path):
-                _create(db)
-            elif mode != "read" and db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError("database disk image is malformed")
+        with (
+            closing(connect(path) if on_disk else connect()) as file,
+            transaction(file, mode) as db,
+        ):
             yield db
-            if mode == "write":
-                db.execute("COMMIT")
+    except _Newer as error:
+        raise sumfw.UserError(
+            f"{path} has format {error}, and this sumfw reads up to {VERSION};"
+            " it was left as it is, so upgrade sumfw"
+        ) from error
     except sqlite3.OperationalError as error:
         raise sumfw.UserError(f"{path}: {error}; nothing was recorded") from error
     except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
@@ -67,6 +89,10 @@ def transaction(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
             f"{path} is damaged ({error}), and was left as it is;"
             " restore it from a backup, or move it away to start the story again"
         ) from error
+
+
+class _Newer(Exception):
+    """The database comes from a later release."""
 
 
 def _begin(db: sqlite3.Connection, mode: Mode) -> None:
@@ -82,26 +108,21 @@ def _begin(db: sqlite3.Connection, mode: Mode) -> None:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or waited >= PATIENCE:
                 raise
             if waited == 2:
-                say("waiting for another run of this story to end")
+                sumfw.warn("waiting for another run of this story to end")
     db.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000}")
 
 
-def _is_blank(db: sqlite3.Connection, path: Path) -> bool:
+def _version(db: sqlite3.Connection) -> int:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version > VERSION:
-        raise sumfw.UserError(
-            f"{path} has format {version}, and this sumfw reads up to {VERSION};"
-            " it was left as it is, so upgrade sumfw"
-        )
+        raise _Newer(version)
     if version < 1 and db.execute("SELECT 1 FROM sqlite_master").fetchone():
         raise sqlite3.DatabaseError("not a story's database")
-    return bool(version < 1)
+    return max(int(version), 0)
 
 
-def _create(db: sqlite3.Connection) -> None:
+def _migrate(db: sqlite3.Connection, number: int) -> None:
     # Not `executescript`, which would commit.
-    for statement in (
-        files("sumfw_plugins.commands.follow").joinpath("schema.sql").read_text("utf-8").split(";")
-    ):
+    for statement in (MIGRATIONS / f"{number}.sql").read_text("utf-8").split(";"):
         db.execute(statement)
-    db.execute(f"PRAGMA user_version = {VERSION}")
+    db.execute(f"PRAGMA user_version = {number}")

@@ -1,0 +1,42 @@
+"""The part of a pipeline's config that a story remembers."""
+
+import os
+from typing import Any
+
+import sumfw
+
+from .. import DEFAULTS
+
+
+def lasting(pipeline: sumfw.Pipeline) -> dict[str, Any]:
+    """What differs from the defaults, so that a story gains from better ones in a later release."""
+    default = sumfw.Pipeline(DEFAULTS).config
+    return {
+        key: _anchored(value)
+        for key, value in pipeline.config.items()
+        if value not in (default.get(key), "") and key != "explain" and _can_be_made(value)
+    }
+
+
+def _can_be_made(spec: Any) -> bool:
+    """An object that no plugin offers is named by its class, which a later run cannot use."""
+    if isinstance(spec, list):
+        return all(map(_can_be_made, spec))
+    return not (isinstance(spec, dict) and ":" in spec.get("name", ""))
+
+
+def _anchored(spec: Any) -> Any:
+    """A component's files and folders must be found again from anywhere."""
+    if isinstance(spec, list):
+        return [*map(_anchored, spec)]
+    if not isinstance(spec, dict):
+        return spec
+    return {key: os.path.abspath(v) if _is_path(key, v) else v for key, v in spec.items()}
+
+
+def _is_path(key: str, value: object) -> bool:
+    """A bare word may be a file's name by chance, as in `prior = "position"`."""
+    if not isinstance(value, str) or not os.path.exists(value):
+        return False
+    is_spelt_so = any(map(str.isalnum, value)) and not {".", os.sep}.isdisjoint(value)
+    return is_spelt_so or key in ("model", "folder", "path", "file")

@@ -1,0 +1,107 @@
+"""`--more`: the rest of an update, a page at a time, with what is doubtful last."""
+
+from collections.abc import Sequence
+
+import attrs
+
+import sumfw
+
+from ..batch import REPEAT, Batch, behind
+from ..edits import Edit, fitting
+from ..history import History, key
+from ..ledger import Ledger
+from ..updates import empty, has_news
+
+_MARKS = {"minor": "a minor edit"}  # The writers would fold it into a count again.
+
+
+def more(ledger: Ledger, history: History) -> sumfw.Summary:
+    """The next page of the last update that showed anything, or of a quiet one after it."""
+    history.refresh()
+    reason = "nothing more: no update has shown anything yet"
+    for update in ledger.newest_first():
+        if not (arrivals := history.shelf.of_update(update)):
+            continue
+        pages = [ledger.summary(page, history.shelf) for page in ledger.pages(update)]
+        page = _next_page(Batch.of(arrivals, history, recorded=True), pages)
+        if page:
+            page = attrs.evolve(page, headlines=())
+            ledger.record(page, history.shelf, continues=update)
+            return page
+        if any(map(has_news, pages)):
+            reason = "nothing more: all that was new in the last update has been shown"
+        if has_news(pages[0]):
+            break
+    return empty(history, reason)
+
+
+def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | None:
+    picks = [pick for page in pages for pick in (*page.sentences, *(page.removed or ()))]
+    places = {(id(pick.document), pick.start, pick.text) for pick in picks}
+    edits = [
+        e for e in batch.edits if (id(e.pick.document), e.pick.start, e.pick.text) not in places
+    ]
+    batch, shown = attrs.evolve(batch, edits=edits), behind(picks, batch.new)
+    # What was out of date at first still is, though its successor now counts as read.
+    at_first = batch.context().screening.excluded
+    barred = {sentence: why for sentence, why in at_first.items() if why.like and not why.soft}
+    context = batch.context(shown, barred | dict.fromkeys(shown, REPEAT))
+    if (clear := [edit for edit in edits if not edit.pick.mark]) or context.eligible:
+        page = batch.page(context, clear)
+        # No sentence fits. One that is too long is better than one that cannot be reached.
+        return page if has_news(page) else _plainly(batch, context, context.eligible[:1])
+    if doubtful := _doubtful(batch, context):
+        return _plainly(batch, context, _within(batch.pipeline.budget, doubtful))
+    return _held_edits(batch, context, edits) if edits else None
+
+
+def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
+    """Each sentence that a filter passed over and that is no repeat, the least known first."""
+    excluded, verdicts = context.screening.excluded, context.screening.verdicts
+    edited = {id(arrival.document) for arrival in batch.arrivals if arrival.previous}
+    read, distinct = set(map(key, context.history)), {}
+    for sentence in context.new:
+        held = excluded[sentence].kind != "repeat" and id(sentence.document) not in edited
+        if held and key(sentence) not in read:
+            distinct[key(sentence)] = sentence
+
+    def doubt(sentence: sumfw.Sentence) -> tuple[bool, float]:
+        known = verdicts[sentence].known if sentence in verdicts else 1
+        return excluded[sentence].like is not None, known
+
+    return sorted(distinct.values(), key=doubt)
+
+
+def _within(budget: sumfw.Budget, sentences: Sequence[sumfw.Sentence]) -> list[sumfw.Sentence]:
+    """Those that fit, in order; or else the first alone."""
+    chosen, room = [], budget.limit
+    for sentence in sentences:
+        if budget.cost(sentence) <= room:
+            chosen.append(sentence)
+            room -= budget.cost(sentence)
+    return chosen or [sentences[0]]
+
+
+def _plainly(
+    batch: Batch, context: sumfw.Context, chosen: Sequence[sumfw.Sentence]
+) -> sumfw.Summary:
+    """A page of `chosen`, each marked with the reason for which it was held back."""
+    page = batch.showing(context, set(chosen))
+    reasons = {(id(s.document), s.start): context.screening.excluded.get(s) for s in chosen}
+
+    def marked(pick: sumfw.Pick) -> sumfw.Pick:
+        if not (why := reasons[id(pick.document), pick.start]):
+            return pick
+        retells = why.like.text if why.like and why.kind == "retold" else None
+        return attrs.evolve(pick, mark="retold" if retells else why.reason, retells=retells)
+
+    return batch.with_edits(
+        attrs.evolve(page, sentences=tuple(map(marked, page.sentences))), [], []
+    )
+
+
+def _held_edits(batch: Batch, context: sumfw.Context, edits: Sequence[Edit]) -> sumfw.Summary:
+    budget = batch.pipeline.budget
+    chosen = fitting(edits, budget, budget.limit) or edits[:1]
+    marked = [edit.marked(_MARKS.get(edit.pick.mark or "", edit.pick.mark)) for edit in chosen]
+    return batch.with_edits(batch.showing(context, []), marked, edits)

@@ -1,0 +1,154 @@
+"""What was read, as analysed sentences, and the part of it that bears on some new ones.
+
+A summary's cost grows with its history. So an update is handed only the recent sentences, and
+those that an inverted index finds, whose work does not grow with the story.
+"""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+from heapq import nlargest
+from itertools import chain
+from zlib import crc32
+
+import sumfw
+
+from .shelf import Arrival, Shelf, digest
+
+RECENT = 1000
+"""The last sentences read, which are always recalled."""
+POSTINGS = 128
+"""Of the older ones, how many are looked at for each term: the latest that hold it."""
+NEAREST = 8
+"""How many of those each new sentence recalls,"""
+FRAMED = 24
+"""and how many that have its words but for figures, or its first three."""
+
+
+class History:
+    """The sentences on a shelf, as `pipeline` analyses them."""
+
+    def __init__(self, db: sqlite3.Connection, pipeline: sumfw.Pipeline) -> None:
+        self._db, self.pipeline, self.shelf = db, pipeline, Shelf(db)
+        self._loaded: dict[int, sumfw.Sentence] = {}
+
+    def refresh(self) -> None:
+        """Analyse all documents again, if another release or preprocessor analysed them."""
+        config = self.pipeline.config
+        analysis = json.dumps([sumfw.__version__, config["language"], config["preprocessor"]])
+        if self._db.execute("SELECT analysis FROM story").fetchone() in (None, (analysis,)):
+            return
+        self._db.execute("DELETE FROM sentences")
+        self._db.execute("DELETE FROM postings")
+        updates = self._db.execute("SELECT DISTINCT update_id FROM documents ORDER BY 1")
+        for (update,) in updates.fetchall():
+            arrivals = self.shelf.of_update(update)
+            self.add(arrivals, self.pipeline.analyse([each.document for each in arrivals]))
+        self._db.execute("UPDATE story SET analysis = ?", [analysis])
+
+    def add(self, arrivals: Iterable[Arrival], sentences: Iterable[sumfw.Sentence]) -> None:
+        """Keep the sentences of documents on the shelf.
+
+        One that is told again takes the later date, but not for standing in an edited page.
+        """
+        edited = {id(arrival.document) for arrival in arrivals if arrival.previous}
+        postings = []
+        for sentence in sentences:
+            document, told = sentence.document, self.copy_of(sentence)
+            if told and (id(document) in edited or not told.document.predates(document)):
+                continue
+            words = json.dumps(
+                [sentence.tokens, sentence.stems, sentence.terms], ensure_ascii=False
+            )
+            place = sentence.start, sentence.end, sentence.position
+            number = self._db.execute(
+                "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                [self.shelf.number_of(document), key(sentence), *place, words],
+            ).lastrowid
+            assert number is not None
+            self._loaded[number] = sentence
+            postings += (
+                [] if told else [(k, number) for k in {*_terms(sentence), *_frames(sentence)}]
+            )
+        self._db.executemany("INSERT INTO postings VALUES (?, ?)", sorted(postings))
+
+    def copy_of(self, sentence: sumfw.Sentence) -> sumfw.Sentence | None:
+        """The latest read sentence with the same text."""
+        number = self._latest(key(sentence), self._end())
+        return None if number is None else self._load(number)
+
+    def bearing_on(
+        self, new: Sequence[sumfw.Sentence], before: sumfw.Document | None = None
+    ) -> list[sumfw.Sentence]:
+        """The recent sentences, those near to `new`, and the latest on the query, oldest first.
+
+        With `before`, only the documents that were shelved ahead of it count as read.
+        """
+        end = self._end(before)
+        recent = max(end - RECENT, 1)
+        found = {*range(recent, end), *(self._older(new, recent) if recent > 1 else ())}
+        texts = {key(self._load(number)) for number in found} | {*map(key, new)}
+        latest = filter(None, (self._latest(text, end) for text in texts))
+        return [*map(self._load, sorted(latest))]
+
+    def _older(self, new: Sequence[sumfw.Sentence], end: int) -> set[int]:
+        @cache
+        def holders(term: int) -> list[int]:
+            rows = self._db.execute(
+                "SELECT sentence_id FROM postings WHERE key = ? AND sentence_id < ?"
+                " ORDER BY sentence_id DESC LIMIT ?",
+                [term, end, POSTINGS],
+            )
+            return [number for (number,) in rows]
+
+        query = self.pipeline.query
+        found = set(chain.from_iterable(map(holders, _terms(query)))) if query else set()
+        for sentence in new:
+            terms = _terms(sentence)
+            shared = Counter(chain.from_iterable(map(holders, terms)))
+            nearest = nlargest(NEAREST, zip(shared.values(), shared, strict=True))
+            found.update(number for count, number in nearest if count >= min(2, len(terms)))
+            found.update(*(holders(frame)[:FRAMED] for frame in _frames(sentence)))
+        return found
+
+    def _end(self, before: sumfw.Document | None = None) -> int:
+        """The number after that of the last sentence that counts as read."""
+        if before:
+            query = "SELECT min(+id) FROM sentences WHERE document_id >= ?"  # The plus: by index.
+            if first := self._db.execute(query, [self.shelf.number_of(before)]).fetchone()[0]:
+                return int(first)
+        return int(self._db.execute("SELECT max(id) FROM sentences").fetchone()[0] or 0) + 1
+
+    def _latest(self, text: bytes, end: int) -> int | None:
+        query = "SELECT max(id) FROM sentences WHERE digest = ? AND id < ?"
+        number: int | None = self._db.execute(query, [text, end]).fetchone()[0]
+        return number
+
+    def _load(self, number: int) -> sumfw.Sentence:
+        if number not in self._loaded:
+            at, start, end, position, words = self._db.execute(
+                "SELECT document_id, start, stop, position, words FROM sentences WHERE id = ?",
+                [number],
+            ).fetchone()
+            document = self.shelf[at]
+            text = " ".join(document.text[start:end].split())
+            analysis = map(tuple, json.loads(words))
+            self._loaded[number] = sumfw.Sentence(text, document, start, end, position, *analysis)
+        return self._loaded[number]
+
+
+def key(sentence: sumfw.Sentence) -> bytes:
+    """What all copies of a sentence have in common."""
+    return digest(sentence.text.casefold())[:16]
+
+
+def _terms(sentence: sumfw.Sentence) -> list[int]:
+    return [crc32(term.encode()) for term in {*(sentence.terms or sentence.tokens)}]
+
+
+def _frames(sentence: sumfw.Sentence) -> list[int]:
+    """Keys that survive a change of figure, and a cut, however common each of the words is."""
+    words = [term for term in sentence.terms if not term[:1].isdigit()]
+    return [crc32(repr(frame).encode()) for frame in (sorted(set(words)), tuple(words[:3]))]

@@ -1,0 +1,172 @@
+"""What a story remembers beside its documents: its settings, and each update as it was shown."""
+
+import datetime
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+import attrs
+
+import sumfw
+
+from .shelf import Arrival, Shelf
+
+_DETAILS = ("under", "was_under", "difference", "mark", "retells")
+
+
+class Settings(NamedTuple):
+    sources: list[str]
+    options: dict[str, Any]
+
+
+class Overview(NamedTuple):
+    """A story as `--list` shows it."""
+
+    name: str
+    updated: str | None
+    updates: int
+    documents: int
+    sources: list[str]
+    options: dict[str, Any]
+
+
+class Stamps(NamedTuple):
+    """What tells that a file has not changed since it was read."""
+
+    by_location: dict[str, str]
+    unplaced: set[str]
+    """Format 1 did not say which file a stamp was of."""
+
+    def hold(self, location: str, stamp: str) -> bool:
+        known = self.by_location.get(location)
+        return stamp == known if known else stamp in self.unplaced
+
+
+@attrs.frozen
+class Ledger:
+    """A story within one transaction."""
+
+    db: sqlite3.Connection
+
+    def settings(self) -> Settings | None:
+        """None until the story has been started."""
+        row = self.db.execute("SELECT sources, options FROM story").fetchone()
+        return Settings(*map(json.loads, row)) if row else None
+
+    def remember(self, name: str, settings: Settings) -> None:
+        values = [*map(json.dumps, settings), name]
+        if self.settings():
+            self.db.execute("UPDATE story SET sources = ?, options = ?, name = ?", values)
+        else:
+            self.db.execute("INSERT INTO story (sources, options, name) VALUES (?, ?, ?)", values)
+
+    def overview(self) -> Overview | None:
+        if not (settings := self.settings()):
+            return None
+        name, updated, updates, documents = self.db.execute(
+            "SELECT name, (SELECT time FROM updates ORDER BY id DESC),"
+            " (SELECT count(*) FROM updates), (SELECT count(*) FROM documents) FROM story"
+        ).fetchone()
+        return Overview(name, updated, updates, documents, *settings)
+
+    def stamps(self) -> Stamps:
+        rows = self.db.execute("SELECT location, stamp FROM locations").fetchall()
+        by_location = {json.loads(location): stamp for location, stamp in rows if location}
+        return Stamps(by_location, {stamp for location, stamp in rows if not location})
+
+    def stamp(self, stamps: Mapping[str, str]) -> None:
+        self.db.executemany(
+            "INSERT INTO locations (location, stamp) VALUES (?, ?)"
+            " ON CONFLICT (location) DO UPDATE SET stamp = excluded.stamp",
+            [(json.dumps(location), stamp) for location, stamp in stamps.items()],
+        )
+
+    def newest_first(self) -> Iterator[int]:
+        """The updates, and the pages that `--more` added to them."""
+        (last,) = self.db.execute("SELECT max(id) FROM updates").fetchone()
+        return iter(range(last or 0, 0, -1))  # Only the last is ever deleted, so there is no gap.
+
+    def pages(self, update: int) -> list[int]:
+        """An update, and then each page that `--more` added to it."""
+        rows = self.db.execute("SELECT id FROM updates WHERE continues = ? ORDER BY id", [update])
+        return [update, *(page for (page,) in rows)]
+
+    def summary(self, update: int, shelf: Shelf) -> sumfw.Summary:
+        """An update as it was shown, named by its time."""
+        time, continues, reason, pipeline, details = self.db.execute(
+            "SELECT time, continues, reason, pipeline, details FROM updates WHERE id = ?", [update]
+        ).fetchone()
+        rows = self.db.execute(
+            "SELECT removed, details, text, document_id, start, stop, score, was FROM shown"
+            " WHERE update_id = ? ORDER BY id",
+            [update],
+        )
+        picks: tuple[list[sumfw.Pick], ...] = [], []
+        for removed, own, text, at, *rest in rows.fetchall():
+            fields = json.loads(own)
+            fields["difference"] = tuple(map(tuple, fields.get("difference", ())))
+            picks[removed].append(sumfw.Pick(text, shelf[at], *rest, **fields))
+        details = json.loads(details)
+        return sumfw.Summary(
+            tuple(picks[0]),
+            minute(time) + (" (more)" if continues else ""),
+            reason,
+            json.loads(pipeline),
+            tally=details.get("tally", {}),
+            headlines=tuple(shelf[number] for number in details.get("headlines", ())),
+            removed=tuple(picks[1]) or None,
+        )
+
+    def record(
+        self,
+        summary: sumfw.Summary,
+        shelf: Shelf,
+        arrivals: Iterable[Arrival] = (),
+        continues: int | None = None,
+    ) -> None:
+        update = self.db.execute(
+            "INSERT INTO updates VALUES (NULL, ?, ?, ?, ?, '{}')",
+            [now(), continues, summary.reason, json.dumps(dict(summary.pipeline))],
+        ).lastrowid
+        assert update is not None
+        for arrival in arrivals:
+            shelf.add(arrival, update)
+        details = {"tally": summary.tally, "headlines": [*map(shelf.number_of, summary.headlines)]}
+        self.db.execute(
+            "UPDATE updates SET details = ? WHERE id = ?", [json.dumps(details), update]
+        )
+        self.db.executemany(
+            "INSERT INTO shown VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [
+                (update, shelf.number_of(pick.document), *_columns(pick, removed))
+                for removed, picks in enumerate([summary.sentences, summary.removed or ()])
+                for pick in picks
+            ],
+        )
+
+    def undo(self, update: int) -> None:
+        """Take back the last update. Only the last can go, since later ones build on it."""
+        self.db.execute("DELETE FROM updates WHERE id = ?", [update])
+        self.db.execute(
+            "DELETE FROM postings WHERE sentence_id > (SELECT ifnull(max(id), 0) FROM sentences)"
+        )
+        self.db.execute("UPDATE locations SET stamp = NULL")
+
+
+def _columns(pick: sumfw.Pick, removed: int) -> tuple[object, ...]:
+    details = {name: value for name in _DETAILS if (value := getattr(pick, name)) is not None}
+    return pick.text, pick.start, pick.end, pick.score, pick.was, removed, json.dumps(details)
+
+
+def now() -> str:
+    return datetime.datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+def minute(time: str) -> str:
+    """A stored time, for people.
+
+    >>> minute("2025-03-04T07:30:12+01:00")
+    '2025-03-04 07:30'
+    """
+    return time[:16].replace("T", " ")

@@ -1,0 +1,62 @@
+"""`sumfw.timeline`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from typing import Any
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.errors import unknown
+from sumfw.toolkit.types import Config, Inputs
+
+from .. import DEFAULTS, database
+from ..history import History
+from ..identity import anonymous
+from ..ledger import Ledger
+from ..updates import update
+from .periods import NAMES, UNDATED, period_of, periods
+
+
+def timeline(
+    documents: Inputs,
+    *,
+    by: str = "day",
+    config: Config = None,
+    **settings: Any,
+) -> sumfw.Timeline:
+    """Summarize each day, week or month of `documents`, given all earlier ones.
+
+    `config` and `settings` are those of `Pipeline`, and the limit holds for each period.
+
+    >>> news = [sumfw.Document("The old dam held all night.", date=f"2025-0{n}-01") for n in (1, 2)]
+    >>> [(month.id, month.text) for month in timeline(news, by="month").summaries]
+    [('2025-01', 'The old dam held all night.'), ('2025-02', '')]
+    """
+    if by not in NAMES:
+        raise unknown("period", by, NAMES)
+    pipeline = sumfw.Pipeline([DEFAULTS, config], **settings)
+    return timeline_of(pipeline.documents(documents), by, pipeline)
+
+
+def timeline_of(
+    documents: Sequence[sumfw.Document],
+    by: str,
+    pipeline: sumfw.Pipeline,
+    watched: Callable[[list[str]], Iterable[str]] = iter,
+) -> sumfw.Timeline:
+    """The updates of a story in memory, one for each period."""
+    arrivals = defaultdict(list)
+    for arrival in anonymous(documents):
+        date = arrival.document.date
+        arrivals[period_of(date, by) if date else UNDATED].append(arrival)
+    summaries = []
+    with closing(database.connect()) as memory, database.transaction(memory, "write") as db:
+        ledger, history = Ledger(db), History(db, pipeline)
+        for name in watched(periods(documents, by)):
+            if name in arrivals:
+                summaries.append(attrs.evolve(update(arrivals[name], ledger, history), id=name))
+            else:
+                summaries.append(sumfw.Summary((), name, reason="no documents"))
+    return sumfw.Timeline(pipeline.config.get("query") or "Timeline", tuple(summaries))
