@@ -7,6 +7,7 @@ import threading
 
 import pytest
 
+import sumfw
 from sumfw import _registry
 from sumfw.cli._scaffold import KINDS
 from support import STORY, cli
@@ -157,3 +158,40 @@ def test_new_overwrites_nothing(tmp_path):
     (tmp_path / "README.md").write_text("mine")
     assert cli("plugins", "new", "idea", "--output", tmp_path).exit_code == 2
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+COUNTED = LONGEST.replace(
+    "    def rank(",
+    "    model: str = ''\n\n    def __attrs_post_init__(self):\n        built.append(self)\n\n"
+    "    def screen(self, context):\n        return sumfw.Screening()\n\n    def rank(",
+) + (
+    "built = []\n@sumfw.hookimpl\ndef sumfw_filters():\n    return {'longest': Longest}\n"
+    "@sumfw.hookimpl\ndef sumfw_names():\n    return {'Longest': 'acme_one:Longest'}\n"
+)
+
+
+@pytest.mark.parametrize("command", [["run"], ["timeline"], ["follow", "s"]])
+def test_a_command_builds_a_component_once(install, tmp_path, command):
+    install("one", COUNTED)
+    (config := tmp_path / "mine.toml").write_text('ranker = "longest"')
+    assert cli(*command, STORY, "--config", config, "--set", "ranker.power=2").exit_code == 0
+    assert [(type(each), each.power) for each in sys.modules["acme_one"].built] == [
+        (sumfw.Longest, 2)
+    ]
+
+
+def test_a_story_runs_again_with_a_class_that_its_plugin_re_exports(install, tmp_path):
+    (tmp_path / "acme_inner.py").write_text(LONGEST)
+    outer = LONGEST[LONGEST.index("@sumfw") :].replace(": Longest}", ': "acme_one:Longest"}')
+    install("one", f"import sumfw\nfrom acme_inner import Longest\n{outer}")
+    assert cli("follow", "s", STORY, "--ranker", "longest").exit_code == 0
+    assert sumfw.Story("s").more().pipeline["ranker"] == {"name": "longest", "power": 1}
+    assert sumfw.describe("ranker", sys.modules["acme_inner"].Longest())["name"] == "longest"
+
+
+def test_a_story_remembers_a_filters_model_by_its_absolute_path(install, tmp_path, monkeypatch):
+    install("one", COUNTED)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "weights").mkdir()
+    cli("follow", "s", STORY, "--filter", "longest", "--set", "filters.longest.model=weights")
+    assert sumfw.Story.stored()[0].options["filters"][0]["model"] == str(tmp_path / "weights")

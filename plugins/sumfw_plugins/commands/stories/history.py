@@ -105,7 +105,8 @@ class History:
 
         query = self.pipeline.query
         found = set(chain.from_iterable(map(holders, _terms(query)))) if query else set()
-        for sentence in new:
+        # A copy is news only if it changes a fact back, and it takes a date to tell that.
+        for sentence in (s for s in new if s.document.date or not self._latest(key(s), end)):
             terms = _terms(sentence)
             shared = Counter(chain.from_iterable(map(holders, terms)))
             nearest = nlargest(NEAREST, zip(shared.values(), shared, strict=True))

@@ -145,9 +145,11 @@ def test_more_shows_the_rest_once(limit):
     assert pages[-1]["reason"].startswith("nothing more")
 
 
-def test_more_does_not_bring_back_an_old_figure():
+def test_more_marks_an_old_figure():
     old, new = save("2025-03-01.txt", FLOOD), save("2025-03-02.txt", FLOOD.replace("12", "40"))
     assert news(old, new) == [FLOOD.replace("12", "40")]
+    (old,) = follow("--more")["sentences"]
+    assert (old["text"], old["mark"]) == (FLOOD, "out of date")
     assert news("--more") == []
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
+from sumfw_plugins.commands.stories import history
 from sumfw_plugins.commands.stories.database import path_of
 from support import STORY, cli
 
@@ -25,6 +26,8 @@ from sumfw.cli._main import main
 prefix, connect = sys.argv.pop(1), sqlite3.connect
 def doomed(*arguments, **options):
     db = connect(*arguments, **options)
+    if arguments[0] == ":memory:":
+        return db
     db.execute("PRAGMA cache_size = 1")  # So that changes reach the file before the commit.
     db.set_trace_callback(lambda sql: sql.strip().startswith(prefix) and os.kill(os.getpid(), 9))
     return db
@@ -55,7 +58,7 @@ def dump():
         return list(db.iterdump())
 
 
-@pytest.mark.parametrize("moment", ["CREATE INDEX", "INSERT OR IGNORE INTO sentences", "COMMIT"])
+@pytest.mark.parametrize("moment", ["CREATE INDEX", "INSERT INTO postings", "COMMIT"])
 def test_a_kill_loses_nothing(moment):
     if moment != "CREATE INDEX":
         follow(*ARTICLES[:5])
@@ -104,11 +107,11 @@ def overwrite(offset, content):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda: sql("PRAGMA user_version = 2"), "upgrade sumfw"),
+        (lambda: sql("PRAGMA user_version = 3"), "upgrade sumfw"),
         (lambda: sql("PRAGMA user_version = 0"), "damaged"),
         (lambda: sql("UPDATE story SET sources = '['"), "damaged"),
         (lambda: overwrite(0, b"not a database at all"), "damaged"),
-        (lambda: overwrite(path_of("s").stat().st_size - 4096, b"\xff" * 4096), "damaged"),
+        (lambda: overwrite(4096, b"\xff" * 4096), "damaged"),
         (lambda: os.truncate(path_of("s"), 10_000), "damaged"),
     ],
 )
@@ -132,9 +135,65 @@ def test_a_home_that_cannot_be_made_is_a_clear_error(monkeypatch):
     assert (result.exit_code, result.stdout, "SUMFW_HOME" in result.stderr) == (2, "", True)
 
 
+def restore(version):
+    """Never regenerate a dump: it stands for what users have on disk."""
+    sql(Path(__file__).with_name(f"follow_v{version}.sql").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("moment", ["DROP TABLE documents", "PRAGMA user_version = 2", "COMMIT"])
+def test_a_kill_during_a_migration_loses_nothing(moment):
+    restore(1)
+    before, log = dump(), follow("--log")
+    child = start("--more", program=["-c", KILLED, moment])
+    child.communicate()
+    assert child.returncode == -9
+    assert (dump(), follow("--log")) == (before, log)
+    assert follow("--more")["text"].startswith("Schools")
+
+
+def test_looking_at_a_version_1_story_leaves_it_as_it_is():
+    restore(1)
+    before = path_of("s").read_bytes()
+    follow("--log"), follow("--more", "--peek"), cli("follow", "--list")
+    assert path_of("s").read_bytes() == before
+
+
+def test_the_updates_of_version_1_can_be_undone():
+    restore(1)
+    log = follow("--log")["summaries"]
+    assert cli("follow", "s", "--undo").exit_code == 0
+    assert follow("--more", "--peek")["text"] == log[2]["text"]
+    assert cli("follow", "s", "--undo").exit_code == 0
+    assert follow("--log")["summaries"] == log[:1]
+
+
+def test_the_work_of_an_update_does_not_grow_with_the_story(monkeypatch):
+    """Counted in steps of SQLite's virtual machine, which a scan of any table would multiply."""
+
+    def steps(size):
+        story, counted = sumfw.Story(f"s{size}", ranker="lead", selector="top", filters=[]), []
+        story.update(
+            sumfw.Document(f"Crews cleared road {n} near farm {n + 1} today.", f"report-{n}")
+            for n in range(size)
+        )
+
+        def watched(*arguments, **options):
+            db = connect(*arguments, **options)
+            db.set_progress_handler(lambda: counted.append(1), 1)
+            return db
+
+        with monkeypatch.context() as patch:
+            patch.setattr(sqlite3, "connect", watched)
+            assert story.update("Crews cleared the old bridge near farm 7 today.").sentences
+        return len(counted)
+
+    connect = sqlite3.connect
+    monkeypatch.setattr(history, "RECENT", 20)
+    assert 0 < steps(1600) < 1.02 * steps(200)
+
+
 def test_a_version_1_database_opens_whole():
-    """Never regenerate the dump: it stands for what users have on disk."""
-    sql(Path(__file__).with_name("follow_v1.sql").read_text("utf-8"))
+    restore(1)
     assert path_of("s").name == "s-043a718774c5.sqlite"
     (story,) = json.loads(cli("follow", "--list", "--format", "json").stdout)
     assert story["sources"] == ["/news/flood"]
@@ -195,7 +254,7 @@ def test_repeats_and_changes_are_found_far_back_in_a_long_story(tmp_path):
         "So it was, and so it is.",
     ]
     new = [old[0].replace("12", "40"), "The county closed the bridge to all traffic.", old[2]]
-    for sentences in old, chaff, [*new, *chaff[:500]]:
-        (tmp_path / "page.txt").write_text("\n\n".join(sentences))
-        update = follow(tmp_path / "page.txt", *QUICK)
+    for number, sentences in enumerate([old, chaff, [*new, *chaff[:500]]]):
+        (tmp_path / f"{number}.txt").write_text("\n\n".join(sentences))
+        update = follow(tmp_path / f"{number}.txt", *QUICK)
     assert [(each["text"], each.get("was")) for each in update["sentences"]] == [(new[0], old[0])]

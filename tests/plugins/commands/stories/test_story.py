@@ -1,6 +1,7 @@
 """`sumfw.Story` and `sumfw.timeline`: what a document is, and that nothing is out of reach."""
 
 import json
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -167,7 +168,7 @@ def test_every_sentence_is_shown_once_or_is_a_repeat(cut, query, words):
     read, new = documents[:cut], documents[cut : cut + 3]
     story = sumfw.Story(query=query, words=words, selector="top")
     story.update(read)
-    summaries = [story.update(new), *pages(story)]
+    summaries = [story.update(new), *takewhile(lambda page: page.sources[0] in new, pages(story))]
     shown = [pick.text for summary in summaries for pick in summary.sentences]
     sentences = sumfw.Pipeline().analyse(new)
     assert len(shown) == len(set(shown))

@@ -26,9 +26,7 @@ from .story import Story
 @click.argument("name", required=False)
 @click.argument("new", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("--peek", is_flag=True, help="Record nothing.")
-@click.option(
-    "--more", is_flag=True, help="Show more of the last update, and at last what was held back."
-)
+@click.option("--more", is_flag=True, help="Show more of the last update, and what it held back.")
 @click.option(
     "--full-text/--no-full-text", default=None, help="Fetch the articles that feeds link to."
 )

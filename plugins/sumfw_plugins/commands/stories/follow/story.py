@@ -150,9 +150,9 @@ class Story:
         with self._opened("read") as ledger:
             settings, stamps = ledger.settings(), ledger.stamps()
         if self.name and not (items or named or (settings and settings.sources)):
-            raise (
-                sumfw.UserError(f"{self} has no source; name one") if settings else self._unknown()
-            )
+            if settings:
+                raise sumfw.UserError(f"{self} has no source; name one after it")
+            raise self._unknown()
         known, options = settings or Settings([], {})
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
@@ -162,9 +162,8 @@ class Story:
         added = [source for source in added if source not in harvest.failed and lasts(source)]
 
         with self._opened(mode) as ledger:
-            known, options = ledger.settings() or Settings(
-                [], {}
-            )  # Another run may have been here.
+            # Another run may have been here meanwhile.
+            known, options = ledger.settings() or Settings([], {})
             pipeline = self._pipeline(options)
             options = lasting(pipeline)
             ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
