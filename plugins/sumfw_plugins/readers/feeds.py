@@ -13,8 +13,10 @@ import attrs
 import sumfw
 
 from .dates import date_or_none
+from .elements import body_of
 from .kinds import kind_of
-from .markup import check_markup, paragraphs, text_of, web_link
+from .markup import check_markup, paragraphs, web_link
+from .structure import Body
 from .web import TimedOut
 
 # Some feeds write an emoji as two references to surrogates, at which feedparser gives up.
@@ -71,24 +73,26 @@ def _entries(source: sumfw.Source) -> list[Any]:
 
 
 def _document(entry: Any, source: sumfw.Source, number: int) -> sumfw.Document:
-    title = " ".join(_text(entry.get("title_detail")).split())
+    title = " ".join(_body(entry.get("title_detail")).text.split())
     bodies = [*entry.get("content", []), entry.get("summary_detail")]
-    link = _link(entry, source)
+    body = max(map(_body, bodies), key=lambda body: len(body.text))
+    text, link = re.sub(_TRAILER, "", body.text).strip(), _link(entry, source)
     return sumfw.Document(
-        re.sub(_TRAILER, "", max(map(_text, bodies), key=len)).strip() or title,
+        text or title,
         entry.get("id") or link or f"{source.name}#{number}",
         title or None,
         _date(entry),
         link,
+        outline=[
+            b._replace(end=min(b.end, len(text))) for b in body.outline if b.start < len(text)
+        ],
     )
 
 
-def _text(detail: Any) -> str:
-    if not detail:
-        return ""
-    return (
-        text_of(detail.value) if "html" in detail.type else paragraphs(detail.value.split("\n\n"))
-    )
+def _body(detail: Any) -> Body:
+    if detail and "html" in detail.type:
+        return body_of(detail.value)
+    return Body(paragraphs(detail.value.split("\n\n")) if detail else "")
 
 
 def _link(entry: Any, source: sumfw.Source) -> str | None:

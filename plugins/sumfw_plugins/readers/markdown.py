@@ -9,8 +9,10 @@ import attrs
 import sumfw
 
 from .dates import Dated
+from .elements import paragraphs_in
 from .kinds import decoded
-from .markup import heading, item, one_line, paragraphs, text_of, web_link, without_pictures
+from .markup import one_line, web_link, without_pictures
+from .structure import Cell, Paragraph, assembled, headline, paragraph
 
 if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore
@@ -51,12 +53,13 @@ class Markdown(Dated):
         fields, body = _split(without_pictures(decoded(source)))
         parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         parser.core.ruler.before("inline", "limit", _check_marks)
-        blocks = [(tag, text) for tag, text in _blocks(parser.parse(body)) if text]
-        text = paragraphs(heading(text) if _is_heading(tag) else text for tag, text in blocks)
-        title = fields.get("title") or next((t for tag, t in blocks[:2] if _is_heading(tag)), None)
+        found = [each for each in _paragraphs(parser.parse(body)) if each.text]
+        text, outline = assembled(found)
+        title = fields.get("title") or headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
         url = source.url or web_link(fields.get("url") or fields.get("source"))
-        return [sumfw.Document(text, source.name, title, self.date_of(source, text, stated), url)]
+        date = self.date_of(source, text, stated)
+        return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
 
 
 def _split(text: str) -> tuple[dict[str, str], str]:
@@ -78,20 +81,25 @@ def _check_marks(state: "StateCore") -> None:
             )
 
 
-def _blocks(tokens: Sequence["Token"]) -> Iterator[tuple[str, str]]:
-    """Each block's HTML tag and text."""
-    items = 0  # Those that are open.
+def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
+    lists, cell = 0, Cell(0, 0, 0)
     for index, token in enumerate(tokens):
-        items += token.nesting * (token.tag == "li")
-        if token.type == "html_block":
-            yield from (("p", text) for text in text_of(token.content).split("\n\n"))
+        lists += token.nesting * (token.tag == "li")
+        if token.type == "table_open":
+            cell = Cell(index, 0, 0)
+        elif token.type == "tr_open":
+            cell = cell._replace(row=index, column=-1)
+        elif token.type in ("th_open", "td_open"):
+            cell = cell._replace(column=cell.column + 1, is_header=token.tag == "th")
+        elif token.type == "html_block":
+            yield from (each.paragraph for each in paragraphs_in(token.content))
         elif token.children:
             tag, text = tokens[index - 1].tag, _inline(token.children)
-            yield tag, item(text) if items and tag == "p" else text
-
-
-def _is_heading(tag: str) -> bool:
-    return tag.startswith("h")
+            if tag in ("th", "td"):
+                yield paragraph(text, cell=cell)
+            else:
+                bold = bool(re.fullmatch(r"(\*\*|__)[^*_]+\1", token.content))
+                yield paragraph(text, int(tag[1:] or 0), lists, bold=bold)
 
 
 def _inline(tokens: Sequence["Token"]) -> str:

@@ -10,15 +10,21 @@ import attrs
 import sumfw
 
 from .dates import Dated, date_line
+from .elements import paragraphs_in, parse_into
 from .kinds import decoded, kind_of
-from .markup import one_line, parse_into, text_of, web_link, without_pictures
+from .markup import one_line, web_link, without_pictures
+from .restoring import restored
+from .structure import Body, assembled
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
-# What the page itself marks as hidden, struck out, code, or no part of the article.
-_ASIDES = f"""//nav | //aside | //footer | //dialog | //button | //figcaption | //pre | //rt
+# What the page itself marks as hidden, struck out, code, or no part of the article. Tabs and
+# folded sections are only a click away, and stay.
+_ASIDES = f"""//nav | //aside | //footer | //dialog | //figcaption | //pre | //rt
+    | //button[not(parent::h2 or parent::h3 or parent::h4 or parent::dt)]
     | //del | //s | //strike | //noscript[not(.//p)]
     | //body//*[@hidden or contains(translate({_LOWER.format("@style")}, ' ', ''), 'display:none')]
                [not(.//article or .//main or .//h1 or self::article or self::main)]
+               [not(@role='tabpanel' or @role='region' or @hidden='until-found')]
     | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='dialog']
     | //sup[.//a[starts-with(@href, '#')]]"""
 # A page or fragment with none of this has no menus to take away.
@@ -55,10 +61,10 @@ class Html(Dated):
             element.drop_tree()
         stated = stated or next(_marked_dates(page), None)
         title = _title(page, meta)
-        text = _article(page)
+        text, outline = _article(page)
         url = source.url or web_link(meta.get("canonical") or meta.get("og:url"))
         date = self.date_of(attrs.evolve(source, url=url), text, stated)
-        return [sumfw.Document(text, source.name, title, date, url)]
+        return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
 
 
 def _parse(html: str) -> Any:
@@ -91,7 +97,7 @@ class _Limits:
         pass
 
 
-def _article(page: Any) -> str:
+def _article(page: Any) -> Body:
     import lxml.html
 
     if len(posts := page.xpath(_POSTS)) > 1:
@@ -102,8 +108,10 @@ def _article(page: Any) -> str:
     for quotation in page.iter("q"):
         quotation.text, quotation.tail = f"“{quotation.text or ''}", f"”{quotation.tail or ''}"
     lxml.etree.strip_tags(page, "code", "kbd", "samp", "tt", "q")
-    whole = lxml.html.tostring(page, encoding="unicode")
-    return (page.xpath(_FURNITURE) and text_of(_extracted(page))) or text_of(whole)
+    whole = paragraphs_in(lxml.html.tostring(page, encoding="unicode"))
+    if extracted := page.xpath(_FURNITURE) and paragraphs_in(_extracted(page)):
+        return assembled(restored([each.paragraph for each in extracted], whole))
+    return assembled(each.paragraph for each in whole)
 
 
 def _extracted(page: Any) -> str:

@@ -12,7 +12,9 @@ import sumfw
 from sumfw.toolkit.text import parse_moment
 
 from .dates import ORDER_FIX, Dated, Order, is_ambiguous, order_of
-from .markup import text_of, web_link
+from .elements import body_of
+from .markup import web_link
+from .structure import Body
 
 # The usual names of each field, best first, as `_plain` spells them.
 _USUAL = {
@@ -63,11 +65,12 @@ class Records(Dated):
         of_file = None if any("date" in row for row in rows) else self.date_of(source)
         documents = [
             sumfw.Document(
-                _prose(row.get("text", "")),
+                (body := _prose(row.get("text", ""))).text,
                 row.get("id", f"{source.name}#{number}"),
                 " ".join(row.get("title", "").split()) or None,
                 _date(row["date"], order, record.where) if "date" in row else of_file,
                 web_link(row.get("url")),
+                outline=body.outline,
             )
             for number, (record, row) in enumerate(zip(records, rows, strict=True), 1)
         ]
@@ -113,9 +116,9 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def _prose(text: str) -> str:
+def _prose(text: str) -> Body:
     """Exports from blogs and feeds hold whole paragraphs of HTML."""
-    return text_of(text) if re.match(r"(?is)\s*<(p|div|h\d)\b.*</\1>", text) else text
+    return body_of(text) if re.match(r"(?is)\s*<(p|div|h\d)\b.*</\1>", text) else Body(text)
 
 
 def _date(spelled: str, order: Order | None, where: str) -> datetime.date:

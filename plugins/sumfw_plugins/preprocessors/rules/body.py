@@ -12,8 +12,25 @@ from .punctuation import ends_sentence
 
 TITLE_WORDS = 20
 HEADING_WORDS = 10
+ROW_WORDS = 50
 
 _PERSONAL = re.compile(r"(?:I|We|You|He|She|They|It)\b")  # How a remark opens, not a heading.
+
+
+def along_outline(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
+    """The blocks without the headings that a reader marked, and with each short row as one."""
+    if not document.outline:
+        return blocks
+    found: list[Block] = []
+    for outer, inner in groupby(blocks, key=lambda block: document.block_at(block.start)):
+        words = count_words(document.text[outer.start : outer.end]) if outer else 0
+        if outer and outer.kind == "row" and words <= ROW_WORDS:
+            found.append(Block(outer.start, outer.end, listed=True, whole=True))
+        elif outer and outer.kind == "row":
+            found += (block._replace(listed=True) for block in inner)
+        elif not outer or outer.kind != "heading" or words > TITLE_WORDS:
+            found += inner
+    return found or blocks
 
 
 def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
@@ -29,8 +46,8 @@ def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
     kept = _without_headings(text, kept + blocks[FRONT:])
     if not kept:
         return blocks
-    start, end, listed = kept[0]
-    return [Block(start + dateline_length(text[start:end]), end, listed), *kept[1:]]
+    start, end, *_ = kept[0]
+    return [kept[0]._replace(start=start + dateline_length(text[start:end])), *kept[1:]]
 
 
 def _without_headings(text: str, blocks: list[Block]) -> list[Block]:

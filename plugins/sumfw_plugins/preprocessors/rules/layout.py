@@ -20,6 +20,8 @@ class Block(NamedTuple):
     end: int
     listed: bool = False
     """Whether it is a list item or a speaker's turn."""
+    whole: bool = False
+    """Whether it is one sentence whatever its stops, as a table's row is."""
 
 
 def lines_of(text: str) -> list[re.Match[str]]:

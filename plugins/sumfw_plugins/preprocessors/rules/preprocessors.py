@@ -7,7 +7,7 @@ import attrs
 import sumfw
 from sumfw.toolkit.words import make_sentence, stop_words
 
-from .body import body
+from .body import along_outline, body
 from .languages import check_language
 from .layout import blocks, lines_of
 from .punctuation import sentence_spans
@@ -58,8 +58,10 @@ def _analyse(
 
 
 def _by_rule(document: sumfw.Document, language: str) -> Iterator[tuple[int, int]]:
-    for block in body(document, blocks(document.text, stop_words(language))):
-        for start, end in sentence_spans(document.text[block.start : block.end], language):
+    found = blocks(document.text, stop_words(language))
+    for block in body(document, along_outline(document, found)):
+        text = document.text[block.start : block.end]
+        for start, end in [(0, len(text))] if block.whole else sentence_spans(text, language):
             yield block.start + start, block.start + end
 
 

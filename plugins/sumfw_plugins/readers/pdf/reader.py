@@ -13,8 +13,9 @@ import sumfw
 from sumfw.toolkit.text import SOURCE_BYTES
 
 from ..dates import Dated, date_or_none
-from ..markup import heading, one_line, paragraphs
+from ..markup import one_line
 from ..plain import title_of
+from ..structure import assembled, paragraph
 from .columns import in_reading_order
 from .layout import Line, blocks_of, body_size
 from .margins import without_margins
@@ -38,7 +39,11 @@ class Pdf(Dated):
         _check_text(pages, source.name)
         lines = without_margins(pages)
         blocks, large = blocks_of(lines), 1.15 * body_size(lines)
-        text = paragraphs(heading(b.text) if _is_heading(b, large) else b.text for b in blocks)
+        sizes = sorted({round(b.size) for b in blocks if _is_heading(b, large)}, reverse=True)
+        text, outline = assembled(
+            paragraph(b.text, 1 + sizes.index(round(b.size)) if _is_heading(b, large) else 0)
+            for b in blocks
+        )
         headlines = [block for block in blocks[:4] if _is_heading(block, large)]
         stated = one_line(metadata["Title"])
         title = (
@@ -47,7 +52,7 @@ class Pdf(Dated):
             else (stated if stated and not re.search(_FILE_NAME, stated) else title_of(text))
         )
         date = self.date_of(source, text) or _created(metadata["CreationDate"])
-        return [sumfw.Document(text, source.name, title, date, source.url)]
+        return [sumfw.Document(text, source.name, title, date, source.url, outline=outline)]
 
 
 def _is_heading(block: Line, large: float) -> bool:

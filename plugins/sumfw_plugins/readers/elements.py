@@ -1,0 +1,163 @@
+"""The paragraphs of some HTML, each with the elements around it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import count
+from typing import NamedTuple, cast
+
+import attrs
+
+from .structure import Body, Cell, Paragraph, assembled, paragraph
+
+_HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
+_BLOCKS = frozenset(_HEADINGS) | frozenset(
+    "address article aside blockquote body caption center dd details div dl dt figcaption figure"  # noqa: SIM905
+    " footer form header hr li main nav ol p pre section summary table td th tr ul".split()
+)
+_UNSEEN = frozenset(
+    "del iframe noscript pre rp rt s script select strike style svg template textarea title".split()  # noqa: SIM905
+)
+_BOLD = frozenset(["b", "strong", "summary", "dt"])
+_SPAN = 50  # The most rows or columns that one cell is taken to span.
+
+
+@attrs.frozen(eq=False)
+class Element:
+    tag: str
+    classes: str
+    id: str
+    parent: "Element | None"
+
+    def lineage(self) -> Iterator["Element"]:
+        """It and its ancestors."""
+        element: Element | None = self
+        while element:
+            yield element
+            element = element.parent
+
+
+class Found(NamedTuple):
+    paragraph: Paragraph
+    element: Element
+    linked: float
+    """The share of its text that is in links. A heading's link to itself is none."""
+
+
+def body_of(html: str) -> Body:
+    """The text and outline of `html`, without code blocks and struck-out text."""
+    return assembled(each.paragraph for each in paragraphs_in(html))
+
+
+def paragraphs_in(html: str) -> list[Found]:
+    # Events, not a tree, since a tree silently loses what is nested too deep.
+    return cast(list[Found], parse_into(_Prose(), f"<body>{html}"))
+
+
+def parse_into(target: object, html: str) -> object:
+    """Call the methods of an lxml parser `target` for `html`, and give what its `close` returns."""
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
+    return etree.fromstring(html.encode(errors="replace"), parser)
+
+
+class _Grid:
+    """The place of the open cell of a table, whose cells may span rows and columns."""
+
+    def __init__(self) -> None:
+        self.cell: Cell | None = None
+        self._row = self._column = 0
+        self._taken_until: dict[int, int] = {}
+
+    def next_row(self) -> None:
+        self._row, self._column = self._row + 1, 0
+
+    def next_cell(self, is_header: bool, attributes: Mapping[str, str]) -> None:
+        column = next(c for c in count(self._column) if self._taken_until.get(c, 0) <= self._row)
+        spans = (attributes.get(name, "")[:3] for name in ("colspan", "rowspan"))
+        wide, high = (min(int(span) or 1, _SPAN) if span.isdecimal() else 1 for span in spans)
+        self.cell, self._column = Cell(self, self._row, column, is_header), column + wide
+        if high > 1:
+            self._taken_until |= dict.fromkeys(range(column, self._column), self._row + high)
+
+
+class _Prose:
+    """A target for lxml's parser, which calls `start` and `end` in matching pairs."""
+
+    def __init__(self) -> None:
+        self._found: list[Found] = []
+        self._pieces: list[str] = []
+        self._element = Element("", "", "", None)
+        self._grids: list[_Grid] = []
+        self._ranks: list[int] = []
+        self._links: list[bool] = []
+        self._open: Counter[str] = Counter()
+        self._characters: Counter[str] = Counter()
+        self._icon = ""
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._cross(tag, +1)
+        if tag in _BLOCKS:
+            classes, id = attributes.get("class", ""), attributes.get("id", "")
+            self._element = Element(tag, classes, id, self._element)
+        if tag == "br":
+            self._pieces.append("\n")
+        elif tag == "a":
+            target = attributes.get("href")
+            self._links.append(target is not None and not (self._ranks and target[:1] == "#"))
+        elif tag in _HEADINGS:
+            self._ranks.append(_HEADINGS[tag])
+        elif tag == "table":
+            self._grids.append(_Grid())
+        elif tag == "tr" and self._grids:
+            self._grids[-1].next_row()
+        elif tag in ("td", "th") and self._grids:
+            self._grids[-1].next_cell(tag == "th" or self._open["thead"] > 0, attributes)
+        elif self._element.tag == "td":  # A price list says yes and no with pictures.
+            self._icon = attributes.get("aria-label") or attributes.get("alt") or self._icon
+
+    def end(self, tag: str) -> None:
+        self._cross(tag, -1)
+        if tag in _BLOCKS:
+            self._element = self._element.parent or self._element
+        if tag == "a":
+            self._links.pop()
+        elif tag in _HEADINGS:
+            self._ranks.pop()
+        elif tag == "table":
+            self._grids.pop()
+        elif tag in ("td", "th") and self._grids:
+            self._grids[-1].cell = None
+
+    def data(self, text: str) -> None:
+        if not self._open["unseen"]:
+            self._pieces.append(text.replace("\n", " "))
+            self._characters["all"] += (size := len(text.strip()))
+            self._characters["bold"] += size * bool(self._open["bold"])
+            self._characters["linked"] += size * any(self._links[-1:])
+
+    def close(self) -> list[Found]:
+        self._end_block()
+        return self._found
+
+    def _cross(self, tag: str, step: int) -> None:
+        if tag in _BLOCKS:
+            self._end_block()
+        self._open["unseen" if tag in _UNSEEN else "bold" if tag in _BOLD else tag] += step
+
+    def _end_block(self) -> None:
+        if size := self._characters["all"] or len(self._icon):
+            text = "".join(self._pieces) if self._characters["all"] else self._icon
+            rank, cell = self._ranks[-1] if self._ranks else 0, self._grids and self._grids[-1].cell
+            bold = self._characters["bold"] == size
+            # One <br> only wraps a line; two make a blank line, which ends the paragraph.
+            for block in re.split(r"\n\s*\n", text):
+                made = paragraph(block, rank, self._open["li"], cell or None, bold=bold)
+                if made.text:
+                    self._found.append(
+                        Found(made, self._element, self._characters["linked"] / size)
+                    )
+        self._pieces.clear()
+        self._characters.clear()
+        self._icon = ""

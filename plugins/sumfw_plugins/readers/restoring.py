@@ -1,0 +1,155 @@
+"""Put back the sections, lists and tables that the extraction of an article loses.
+
+trafilatura looks for a news story. In terms of service it drops the section on cookies, in a
+price list the prices, and in a changelog all releases but one.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from .elements import Element, Found
+from .markup import ends_sentence, heading
+from .structure import MINOR_HEADING, Paragraph
+
+_FURNITURE = re.compile(
+    r"(?i)(?<![a-z])(?:ads?|advert\w*|author|banner|bio|breadcrumbs?|byline|caption|comments?"
+    r"|consent|footer|menu|modal|nav\w*|newsletter|pagination|popular|popup|promo|recommended"
+    r"|related|share|sidebar|social|subscribe|tags|teasers?|toc|trending|widget)(?![a-z])"
+)
+_PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
+
+
+def restored(extracted: Sequence[Paragraph], page: Sequence[Found]) -> list[Paragraph]:
+    """What was `extracted`, in the structure that the `page` gives it, and what it lacks."""
+    kept, strays = _aligned(extracted, page)
+    if not kept:
+        return list(extracted)
+    article, found = _Article([page[at] for at in kept], page), dict(kept)
+    last = max(kept)
+    for section in _sections(page):
+        found |= {at: page[at].paragraph for at in article.lacks(section, kept, last)}
+    places = sorted([*found.items(), *strays], key=lambda place: place[0])
+    return _without_empty_headings(places, kept)
+
+
+def _aligned(
+    extracted: Sequence[Paragraph], page: Sequence[Found]
+) -> tuple[dict[int, Paragraph], list[tuple[int, Paragraph]]]:
+    """What was extracted, by its index in the page; and what the page seems not to hold."""
+    from rapidfuzz.distance import Levenshtein
+
+    kept: dict[int, Paragraph] = {}
+    strays = []
+    # An entry in a table of contents must not be taken for the heading that it links to.
+    headings = {_key(each.paragraph) for each in page if _is_heading(each.paragraph)}
+    in_page = ((_key(p), linked and not _is_heading(p)) for p, _, linked in page)
+    keys = [*map(_key, extracted)], ["" if link and k in headings else k for k, link in in_page]
+    steps = Levenshtein.opcodes(*keys, score_hint=0)
+    for is_same, run in groupby(steps, lambda step: step.tag == "equal"):
+        first, *rest = run
+        own = extracted[first.src_start : [first, *rest][-1].src_end]
+        places = range(first.dest_start, [first, *rest][-1].dest_end)
+        if is_same:
+            kept |= {
+                at: page[at].paragraph._replace(text=own[at - places[0]].text) for at in places
+            }
+            continue
+        # trafilatura cut these elsewhere, or lost words of them.
+        words = {word for each in own for word in _words(each)}
+        alike = {at: p for at in places if _is_among(p := page[at].paragraph, words)}
+        words = {word for each in alike.values() for word in _words(each)}
+        strays += [(first.dest_start - 1, each) for each in own if not _is_among(each, words)]
+        kept |= alike
+    return kept, strays
+
+
+def _key(paragraph: Paragraph) -> str:
+    return "".join(heading(paragraph.text).removeprefix("• ").split())
+
+
+def _words(paragraph: Paragraph) -> list[str]:
+    return re.findall(r"\w+", paragraph.text)
+
+
+def _is_among(paragraph: Paragraph, words: set[str]) -> bool:
+    own = _words(paragraph)
+    return sum(word in words for word in own) > 0.7 * len(own)
+
+
+def _sections(page: Sequence[Found]) -> Iterator[range]:
+    starts = [at for at, each in enumerate(page) if not at or _is_heading(each.paragraph)]
+    return map(range, starts, [*starts[1:], len(page)])
+
+
+def _is_heading(paragraph: Paragraph) -> bool:
+    return paragraph.kind == "heading" and not paragraph.cell
+
+
+class _Article:
+    """Where in the page the extracted paragraphs lie, and what they look like."""
+
+    def __init__(self, kept: Sequence[Found], page: Sequence[Found]) -> None:
+        self._page = page
+        self._holders = {element for each in kept for element in each.element.lineage()}
+        self._shapes = {_shape(each.element) for each in kept}
+        around = set(max(kept, key=lambda each: len(each.paragraph.text)).element.lineage())
+        titles = [each for each in page if each.element.tag == "h1"]
+        # The whole of <main> counts, unless one element holds both the headline and the text.
+        for each in [*kept, *titles[-1:]]:
+            around.intersection_update(each.element.lineage())
+        lineage = [element for element in kept[0].element.lineage() if element in around]
+        mains = [element for element in lineage if element.tag in ("article", "main")]
+        self._scope = (mains or lineage)[0]
+        lists = groupby(page, lambda each: each.paragraph.kind == "item" and each.element.parent)
+        self._menus = {key for key, run in lists if all(each.linked > 0.5 for each in run)}
+
+    def lacks(self, section: range, kept: dict[int, Paragraph], last: int) -> Iterator[int]:
+        top = self._page[section[0]]
+        is_lost = _is_heading(top.paragraph) and section[0] not in kept and top.element.tag != "h1"
+        is_teaser = top.linked > 0.5 and _shape(top.element) not in self._shapes
+        if is_lost and is_teaser and kept.keys().isdisjoint(section):
+            return
+        for at in section:
+            each = self._page[at]
+            if at in kept or each.element.tag == "h1" or not self._holds(each.element, at > last):
+                continue
+            if each.paragraph.cell or _is_heading(each.paragraph):
+                yield at
+            elif each.paragraph.kind == "item":
+                yield from [at] * (each.element.parent not in self._menus)
+            elif _is_prose(each) and (is_lost or self._is_content(each)):
+                yield at
+
+    def _is_content(self, each: Found) -> bool:
+        return _shape(each.element) in self._shapes or bool(_PRICE.search(each.paragraph.text))
+
+    def _holds(self, element: Element, is_below: bool) -> bool:
+        """An id in the midst of the text names a section: terms may well have one on comments."""
+        for each in element.lineage():
+            if each is self._scope:
+                return True
+            names = f"{each.classes} {each.id * is_below}"
+            if each not in self._holders and (each.tag == "form" or _FURNITURE.search(names)):
+                return False
+        return False
+
+
+def _is_prose(each: Found) -> bool:
+    return each.linked <= (0.9 if ends_sentence(each.paragraph.text) else 0.5)
+
+
+def _shape(element: Element) -> tuple[tuple[str, str], ...]:
+    return tuple((each.tag, each.classes) for each in element.lineage())
+
+
+def _without_empty_headings(
+    places: list[tuple[int, Paragraph]], kept: dict[int, Paragraph]
+) -> list[Paragraph]:
+    """A heading that is put back with nothing under it was that of a menu."""
+    found: list[Paragraph] = []
+    for at, each in reversed(places):
+        below = found[-1].level if found and _is_heading(found[-1]) else MINOR_HEADING + 1
+        if at in kept or not _is_heading(each) or (found and below > each.level):
+            found.append(each)
+    return found[::-1]

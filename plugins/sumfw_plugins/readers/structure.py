@@ -1,0 +1,123 @@
+"""From the paragraphs that a reader found to a document's text and outline."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, groupby
+from typing import Literal, NamedTuple
+
+import sumfw
+from sumfw.toolkit.outline import Part, nested
+
+from .markup import ends_sentence, heading, item, one_line
+
+MINOR_HEADING = 7
+"""The rank of a line that only looks like a heading, such as one in bold."""
+
+_DEEPEST = 9  # Lists in lists.
+_LABEL, _ROW = 80, 2_000  # The characters of a heading in bold or a column's name, and of a row.
+_LETTERED = re.compile(r"\(?[a-z]\) |\([ivx]+\) |[•◦▪‣●–*-] ")
+
+
+class Cell(NamedTuple):
+    table: object
+    row: int
+    column: int
+    is_header: bool = False
+
+
+class Paragraph(NamedTuple):
+    text: str
+    kind: Literal["heading", "paragraph", "item"] = "paragraph"
+    level: int = 0
+    """A heading's rank, or the number of lists around an item."""
+    cell: Cell | None = None
+    title: str = ""
+    """A true heading as it was written, with its final punctuation."""
+
+
+class Body(NamedTuple):
+    text: str
+    outline: tuple[sumfw.Block, ...] = ()
+
+
+def paragraph(
+    text: str, rank: int = 0, lists: int = 0, cell: Cell | None = None, *, bold: bool = False
+) -> Paragraph:
+    """A heading of some `rank`, an item inside some `lists`, or else a plain paragraph."""
+    if rank:
+        return Paragraph(heading(text), "heading", rank, cell, one_line(text))
+    if lists:
+        return Paragraph(item(text), "item", min(lists, _DEEPEST), cell)
+    text = one_line(text)
+    if bold and len(text) <= _LABEL and not text.endswith((".", ":", "。")):
+        return Paragraph(text, "heading", MINOR_HEADING, cell)
+    if _LETTERED.match(text):  # A list that was typed by hand.
+        return Paragraph(text, "item", 1, cell)
+    return Paragraph(text, cell=cell)
+
+
+def headline(paragraphs: Sequence[Paragraph]) -> str | None:
+    return next(filter(None, (each.title for each in paragraphs[:2])), None)
+
+
+def assembled(paragraphs: Iterable[Paragraph]) -> Body:
+    """The paragraphs with a blank line between two. Each cell of a table is a paragraph."""
+    found = [each for each in paragraphs if each.text]
+    text = "\n\n".join(each.text for each in found)
+    starts = accumulate((len(each.text) + 2 for each in found), initial=0)
+    parts: list[Part] = []
+    for _, run in groupby(map(_Placed, starts, found), lambda each: each.cell.table):
+        parts += _table(list(run))
+    return Body(text, tuple(nested(text, parts)))
+
+
+class _Placed(NamedTuple):
+    start: int
+    paragraph: Paragraph
+
+    @property
+    def cell(self) -> Cell:
+        return self.paragraph.cell or Cell(None, 0, 0)
+
+    @property
+    def part(self) -> Part:
+        text, kind, level, *_ = self.paragraph
+        return Part(self.start, self.start + len(text), kind, level)
+
+
+def _table(placed: list[_Placed]) -> Iterator[Part]:
+    rows = [list(row) for _, row in groupby(placed, lambda each: each.cell.row)]
+    if len({each.cell.column for each in placed}) < 2:  # No table, or only a frame.
+        yield from (each.part for each in placed)
+        return
+    names: dict[int, list[str]] = defaultdict(list)
+    in_head = True
+    for row in rows:
+        start, end = row[0].start, row[-1].part.end
+        is_marked = all(each.cell.is_header for each in row)
+        in_head = in_head and row is not rows[-1] and (is_marked or _seems_header(row, rows))
+        if end - start > _ROW or (not in_head and any(map(_opens_section, row))):
+            yield from (each.part for each in row)  # The table only lays out a page.
+        elif in_head:
+            for each in row:
+                names[each.cell.column].append(each.paragraph.text)
+            yield Part(start, end, "columns", 1)
+        else:
+            columns = tuple(" ".join(names[each.cell.column][-3:])[:_LABEL] for each in row)
+            yield Part(start, end, "row", 1, columns)
+
+
+def _opens_section(each: _Placed) -> bool:
+    return each.paragraph.kind == "heading" and each.paragraph.level < 3
+
+
+def _seems_header(row: Sequence[_Placed], rows: Sequence[Sequence[_Placed]]) -> bool:
+    """Whether this is a first row of names, and not the first of some keys with their values."""
+    texts = [each.paragraph.text for each in row]
+    if row is not rows[0] or any(len(text) > _LABEL or ends_sentence(text) for text in texts):
+        return False
+    if all(each.paragraph.kind == "heading" for each in row):
+        return True
+    figures = [any(re.search(r"\d", each.paragraph.text) for each in r) for r in rows[:2]]
+    return not figures[0] and (len(row) > 2 or figures[1])
