@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 from xml.sax import SAXParseException
@@ -12,12 +11,12 @@ import attrs
 
 import sumfw
 
+from .articles import with_articles
 from .dates import date_or_none
 from .elements import body_of
 from .kinds import kind_of
 from .markup import check_markup, paragraphs, web_link
 from .structure import Body
-from .web import TimedOut
 
 # Some feeds write an emoji as two references to surrogates, at which feedparser gives up.
 _HALF_CHARACTER = rb"(?i)&#(?:xd[89a-f][0-9a-f]{2}|5(?:5[3-9]|6\d|7[0-3])\d\d);"
@@ -41,7 +40,7 @@ class Feed:
             return [attrs.evolve(source, kind="html")]
         entries = enumerate(_entries(source), 1)
         documents = [_document(entry, source, number) for number, entry in entries]
-        return [*(_with_articles(documents, source) if self.full_text else documents)]
+        return [*(with_articles(documents, source) if self.full_text else documents)]
 
 
 def _entries(source: sumfw.Source) -> list[Any]:
@@ -108,34 +107,3 @@ def _date(entry: Any) -> datetime.date | None:
     """The moment in the publisher's own time zone, which feedparser's parsed form has lost."""
     spelled = entry.get("published") or dict(entry).get("updated")
     return date_or_none(spelled) if spelled else None
-
-
-def _with_articles(
-    entries: Iterable[sumfw.Document], source: sumfw.Source
-) -> Iterator[sumfw.Document]:
-    """Each entry with the text of its article, or with its own where that cannot be had."""
-    silent: set[str] = set()  # Hosts that timed out, which would only do so again for each entry.
-    for entry in entries:
-        try:
-            yield _with_article(entry, source, silent)
-        except sumfw.UserError as error:
-            if isinstance(error.__cause__, TimedOut):
-                silent.add(urlsplit(entry.url or "").netloc)
-            sumfw.warn(f"kept the feed's own text for {error}")
-            yield entry
-
-
-def _with_article(entry: sumfw.Document, source: sumfw.Source, silent: set[str]) -> sumfw.Document:
-    if not entry.url:
-        raise sumfw.UserError(f"{entry.id}: no http or https link")
-    if urlsplit(entry.url).netloc in silent:
-        raise sumfw.UserError(f"{entry.url}: its server timed out before")
-    of_the_feed = {"format": None, "encoding": None, "full_text": False}
-    articles = sumfw.read(entry.url, **{**source.options, **of_the_feed})
-    if len(articles) != 1:
-        raise sumfw.UserError(f"{entry.url}: not a single article")
-    article = articles[0]
-    dated = entry if entry.date else article
-    return attrs.evolve(
-        entry, text=article.text, outline=article.outline, date=dated.date, time=dated.time
-    )

@@ -3,7 +3,7 @@
 import datetime
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import attrs
@@ -29,18 +29,6 @@ class Overview(NamedTuple):
     documents: int
     sources: list[str]
     options: dict[str, Any]
-
-
-class Stamps(NamedTuple):
-    """What tells that a file has not changed since it was read."""
-
-    by_location: dict[str, str]
-    unplaced: set[str]
-    """Format 1 did not say which file a stamp was of."""
-
-    def hold(self, location: str, stamp: str) -> bool:
-        known = self.by_location.get(location)
-        return stamp == known if known else stamp in self.unplaced
 
 
 @attrs.frozen
@@ -69,18 +57,6 @@ class Ledger:
             " (SELECT count(*) FROM updates), (SELECT count(*) FROM documents) FROM story"
         ).fetchone()
         return Overview(name, updated, updates, documents, *settings)
-
-    def stamps(self) -> Stamps:
-        rows = self.db.execute("SELECT location, stamp FROM locations").fetchall()
-        by_location = {json.loads(location): stamp for location, stamp in rows if location}
-        return Stamps(by_location, {stamp for location, stamp in rows if not location})
-
-    def stamp(self, stamps: Mapping[str, str]) -> None:
-        self.db.executemany(
-            "INSERT INTO locations (location, stamp) VALUES (?, ?)"
-            " ON CONFLICT (location) DO UPDATE SET stamp = excluded.stamp",
-            [(json.dumps(location), stamp) for location, stamp in stamps.items()],
-        )
 
     def newest_first(self) -> Iterator[int]:
         """The updates, and the pages that `--more` added to them."""
@@ -151,7 +127,6 @@ class Ledger:
         self.db.execute(
             "DELETE FROM postings WHERE sentence_id > (SELECT ifnull(max(id), 0) FROM sentences)"
         )
-        self.db.execute("UPDATE locations SET stamp = NULL")
 
 
 def _columns(pick: sumfw.Pick, removed: int) -> tuple[object, ...]:

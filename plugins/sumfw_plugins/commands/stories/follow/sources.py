@@ -10,8 +10,8 @@ import sumfw
 from sumfw.toolkit.text import SOURCE_BYTES, walk
 
 from ..identity import anonymous, identified
-from ..ledger import Stamps
 from ..shelf import Arrival
+from .locations import Stamps
 
 
 def absolute(source: str) -> str:

@@ -21,6 +21,7 @@ from ..identity import identified
 from ..ledger import Ledger, Overview, Settings
 from ..shelf import Shelf
 from ..updates import update
+from .locations import Locations
 from .options import lasting
 from .pages import more
 from .sources import Harvest, absolute, lasts
@@ -87,6 +88,7 @@ class Story:
             shelf = Shelf(ledger.db)
             summary, documents = ledger.summary(last, shelf), len(shelf.of_update(last))
             ledger.undo(last)
+            Locations(ledger.db).unstamp()
         return attrs.evolve(summary, diagnostics={"story": {"documents": documents}})
 
     def log(self) -> sumfw.Timeline:
@@ -148,7 +150,7 @@ class Story:
         paths = [item for item in items if isinstance(item, Path)]
         named = [*dict.fromkeys(absolute(str(source)) for source in (*_listed(sources), *paths))]
         with self._opened("read") as ledger:
-            settings, stamps = ledger.settings(), ledger.stamps()
+            settings, stamps = ledger.settings(), Locations(ledger.db).stamps()
         if self.name and not (items or named or (settings and settings.sources)):
             if settings:
                 raise sumfw.UserError(f"{self} has no source; name one after it")
@@ -170,7 +172,7 @@ class Story:
             history = History(ledger.db, pipeline)
             summary = update(harvest.arrivals, ledger, history, may_wait=True)
             if "story" in summary.diagnostics:  # Else the documents stay unread.
-                ledger.stamp(harvest.stamps)
+                Locations(ledger.db).stamp(harvest.stamps)
             summary = self._delivered(summary, deliver)
         if mode == "write":
             self._built = options, pipeline
