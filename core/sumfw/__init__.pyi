@@ -1,7 +1,8 @@
+from sumfw_plugins.commands.diff.report import diff as diff
 from sumfw_plugins.commands.evaluate.function import evaluate as evaluate
-from sumfw_plugins.filters.unread.comparison import compare as compare
 from sumfw_plugins.commands.stories.follow.story import Story as Story
 from sumfw_plugins.commands.stories.timeline.summaries import timeline as timeline
+from sumfw_plugins.filters.unread.comparison import compare as compare
 from sumfw_plugins.metrics.rouge.function import rouge as rouge
 from sumfw_plugins.scorers.rankboost.function import train as train
 

@@ -1,0 +1,13 @@
+"""The `diff` command, and `sumfw.diff`."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_commands() -> dict[str, tuple[str, str]]:
+    return {"diff": (f"{__name__}.command:diff", "List the edits between two versions of a text.")}
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"diff": f"{__name__}.report:diff"}

@@ -1,0 +1,80 @@
+"""Pair the units that were reworded, to tell a change from a removal and an addition."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from rapidfuzz.distance import Indel
+
+from sumfw.toolkit.words import stemmer, stop_words, tokenize
+
+from .matching import HEADINGS, Matching
+from .units import Unit
+
+# The likeness that makes a change: between the same neighbours, under one heading, anywhere.
+BETWEEN, UNDER, ANYWHERE = 0.4, 0.5, 0.65
+FUNCTION_WORD = 0.3  # Its weight; another word's is 1.
+# Only a unit's rarest words are looked up, and only so far, which keeps the time linear.
+_PROBES, _POSTINGS, _CANDIDATES = 8, 24, 4
+
+Bag = Mapping[str, float]
+
+
+def pair_the_alike(matching: Matching, language: str) -> None:
+    old, new = matching.single(matching.old), matching.single(matching.new)
+    if not (old and new):
+        return
+    stem, stop = stemmer(language), stop_words(language)
+    bags = {
+        unit: {stem(t): FUNCTION_WORD if t in stop else 1.0 for t in tokenize(unit.wording)}
+        for unit in (*old, *new)
+    }
+    between = dict.fromkeys(_between(matching))
+    found = []
+    for was, now in between | dict.fromkeys(_sharing_words(old, new, bags)):
+        is_between, score = (was, now) in between, _likeness(bags[was], bags[now])
+        if is_between and (letters := Indel.normalized_similarity(was.key, now.key)) > 0.8:
+            score = max(score, letters)  # A word or two, respelt.
+        if score < BETWEEN or (
+            was.kind in HEADINGS and was in matching.children and not is_between
+        ):
+            continue
+        least = ANYWHERE if matching.is_moved(was, now) else UNDER
+        if is_between or score >= least:
+            found.append((score - (BETWEEN if is_between else least) / 2, was, now))
+    for _, was, now in sorted(found, key=lambda each: -each[0]):
+        if was not in matching.partner and now not in matching.partner:
+            matching.pair(was, now)
+
+
+def _likeness(a: Bag, b: Bag) -> float:
+    """The mean of the shares that each has of the other, so that a long cut is still a change."""
+    shared = [a[word] for word in a.keys() & b.keys()]
+    if 1.0 not in shared and 1.0 in (*a.values(), *b.values()):
+        return 0.0
+    total = round(sum(shared), 6)  # The order of a set must not decide a tie.
+    return (total / sum(a.values()) + total / sum(b.values())) / 2 if shared else 0.0
+
+
+def _between(matching: Matching) -> Iterator[tuple[Unit, Unit]]:
+    """The single units that are as far from the same pair, or from an end of the text."""
+    for step, order in ((matching.after, 1), (matching.before, -1)):
+        now: Unit | None = matching.new[::order][0]
+        for was in matching.old[::order]:
+            if was in matching.partner:
+                now = step.get(matching.partner[was])
+            elif now and now not in matching.partner:
+                yield was, now
+                now = step.get(now)
+
+
+def _sharing_words(
+    old: Sequence[Unit], new: Sequence[Unit], bags: Mapping[Unit, Bag]
+) -> Iterator[tuple[Unit, Unit]]:
+    postings: dict[str, list[Unit]] = defaultdict(list)
+    for unit in new:
+        for word in bags[unit]:
+            postings[word].append(unit)
+    for was in old:
+        lists = sorted(filter(None, map(postings.get, bags[was])), key=len)[:_PROBES]
+        votes = Counter(unit for units in lists for unit in units[:_POSTINGS])
+        yield from ((was, now) for now, _ in votes.most_common(_CANDIDATES))

@@ -1,0 +1,82 @@
+"""Edits of spelling, punctuation and counters. In any doubt, an edit is not one of these."""
+
+import re
+from unicodedata import category
+
+from rapidfuzz.distance import OSA, Indel
+
+from sumfw.toolkit.words import stop_words, tokenize
+
+from .units import Unit, bare
+
+_FIGURE = re.compile(r"(?:(?<!\w)[-−–.(])?\d+(?:\W\d+)*")
+_COUNT = r"(?:\d[\d,.]*[km]?|an?|one)"
+_AGE = rf"{_COUNT} ?(?:s|sec|second|m|min|minute|h|hr|hour|d|day|week|month|year)s? ago|just now"
+_REACTIONS = "comment|like|repl(?:y|ie)|(?:up|down)?vote|view|follower|star"
+_TALLY = rf"{_COUNT} (?:{_REACTIONS})s?|(?:{_REACTIONS})s?(?:: | \()\d[\d,.]*[km]?"
+_COUNTER = re.compile(
+    rf"(?i)\b(?:{_AGE}|{_TALLY})\b|(?<!\S){_COUNT} (?:point|share)s?(?= by| [|·•])"
+)
+# All that may stand beside a counter. In "The bill passed by 52 votes" the figure is the news.
+_FRAME = re.compile(
+    r"(?i)\W*(?:(?:last )?(?:posted|published|updated|edited|submitted|asked)\b)?\W*"
+    r"(?:(?:by|in) (?:[\w.'’-]+ ?){1,4})?(?:\W+(?:hide|reply|share|discuss))*\W*"
+)
+_SHORTEST = 6  # Shorter words that differ by a letter are other words: "lose" and "loose".
+
+
+def is_counter(unit: Unit) -> bool:
+    """Whether it is only a post's age or its tallies. In a plan's list, "100 views" is a limit."""
+    if len(unit.wording) > 120 or (unit.kind != "paragraph" and " ago" not in unit.wording):
+        return False
+    rest, counters = _COUNTER.subn("", unit.wording)
+    return bool(counters and _FRAME.fullmatch(rest))
+
+
+def is_recount(old: Unit, new: Unit) -> bool:
+    rests = {bare(_COUNTER.sub("", unit.wording)) for unit in (old, new)}
+    return len(rests) == 1 and is_counter(old) and is_counter(new)
+
+
+def is_respelling(was: str, now: str, language: str) -> bool:
+    """Whether two wordings differ only in punctuation, capitals and mended words."""
+    if _FIGURE.findall(was) != _FIGURE.findall(now) or _symbols(was) != _symbols(now):
+        return False
+    old, new = (re.findall(r"\w+", text) for text in (was, now))
+    if len(old) == len(new):
+        shouts = was.isupper() or now.isupper()
+        if not all(_is_same_word(a, b, shouts) for a, b in zip(old, new, strict=True)):
+            return False
+    elif bare(was) != bare(now):
+        return False
+    # "we'll" is not "well", nor "not able" "notable".
+    stop = stop_words(language)
+    return [t for t in tokenize(was) if t in stop] == [t for t in tokenize(now) if t in stop]
+
+
+def _symbols(text: str) -> list[str]:
+    """Signs such as $ and ✓; and the marks of scripts in which a vowel is no letter."""
+    return [c for c in re.findall(r"[^\w\s`]", text) if category(c)[0] in "SM" or c in "%‰"]
+
+
+def _is_same_word(a: str, b: str, shouts: bool) -> bool:
+    if a.casefold() == b.casefold():
+        return shouts or a[1:] == b[1:]  # "MB" is not "Mb".
+    shortest = min(len(a), len(b))
+    if (
+        shortest < _SHORTEST
+        or not (a + b).isalpha()
+        or not (a + b).islower()
+        or OSA.distance(a, b) > 1
+    ):
+        return False
+    # Words part at their ends: "employer" and "employee", "prescribe" and "proscribe".
+    if a[:3] != b[:3] or a[-1] != b[-1]:
+        return False
+    if re.sub(r"(.)\1", r"\1", a) == re.sub(r"(.)\1", r"\1", b) or sorted(a) == sorted(b):
+        return True
+    steps = Indel.editops(a, b)
+    odd = {a[step.src_pos] if step.tag == "delete" else b[step.dest_pos] for step in steps}
+    if len(a) == len(b):
+        return odd <= set("scz") or (odd <= set("aeiou") and a[-2] == b[-2])
+    return odd <= set("aeiou") or shortest > 8

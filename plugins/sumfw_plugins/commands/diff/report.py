@@ -1,0 +1,107 @@
+"""`sumfw.diff`: the edits between two versions, as a summary."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.outline import under
+from sumfw.toolkit.text import count_words
+
+from .edits import Edit, compare
+from .importance import MINOR, Scale
+from .units import Unit, units_of
+
+Version = str | Path | sumfw.Document | Iterable[sumfw.Document]
+Layer = str | Path | Mapping[str, Any]
+
+_NO_LIMIT = 10**9  # Words.
+
+
+def diff(
+    old: Version,
+    new: Version,
+    *,
+    config: sumfw.Pipeline | Layer | Sequence[Layer] | None = None,
+    **settings: Any,
+) -> sumfw.Summary:
+    """Every edit from `old` to `new`, the weightiest first. A `str` is text; a `Path` is a file.
+
+    `sentences` are what was added, changed or moved, and `removed` is what went. `config` and
+    `settings` are those of `Pipeline`, but there is no limit unless they give one.
+
+    >>> edits = diff("Refunds are free. The fee is $10.", "The fee is $20.")
+    >>> edits.sentences[0].difference, edits.removed[0].text
+    ((('$10', '$20'),), 'Refunds are free.')
+    """
+    pipeline = _pipeline(config, settings)
+    was, now = _documents(old, pipeline, "old"), _documents(new, pipeline, "new")
+    # Both must be cut in the same way, or one version's structure would pass for edits.
+    guess = not all(document.outline for document in (*was, *now))
+    titles = all(any(document.title for document in side) for side in (was, now))
+    units = [units_of(side, pipeline, guess=guess, titles=titles) for side in (was, now)]
+    table = {key: value for key, value in pipeline.config.items() if value != _NO_LIMIT}
+    edits, count, unrelated = compare(units[0], units[1], table["language"], guess)
+
+    scale = Scale(table["language"], pipeline.query)
+    ranked = sorted(((_pick(e, scale(e)), e) for e in edits), key=lambda each: -each[0].score)
+    shown = ranked[: _fitting([pick for pick, _ in ranked], pipeline.budget)]
+    sentences = tuple(pick for pick, edit in shown if edit.new)
+    edited = sum(edit.new is not None for edit in edits)
+    ids = {"old": was[0].id, "new": now[0].id} if len(was) == len(now) == 1 else {}
+    too_long = f"the first edit does not fit in {pipeline.budget.limit} words; raise --words"
+    return sumfw.Summary(
+        sentences,
+        reason=None if shown else too_long if edits else "no change",
+        pipeline=table,
+        diagnostics={"diff": {**ids, "more": len(edits) - len(shown), "unrelated": unrelated}},
+        tally={"shown": len(sentences), "more": edited - len(sentences), "repeat": count - edited},
+        removed=tuple(pick for pick, edit in shown if not edit.new),
+    )
+
+
+def _pipeline(
+    config: sumfw.Pipeline | Layer | Sequence[Layer] | None, settings: Mapping[str, Any]
+) -> sumfw.Pipeline:
+    if not isinstance(config, sumfw.Pipeline):
+        layers = [config] if isinstance(config, str | Path | Mapping) else config or ()
+        return sumfw.Pipeline([{"words": _NO_LIMIT}, *layers], **settings)
+    pipeline = config.replace(**settings)
+    if pipeline.budget != sumfw.Pipeline().budget:
+        return pipeline
+    return pipeline.for_task(sumfw.Task((), words=_NO_LIMIT))  # This yields to a setting.
+
+
+def _documents(version: Version, pipeline: sumfw.Pipeline, name: str) -> list[sumfw.Document]:
+    documents = pipeline.documents(version)
+    return [each if each.id else attrs.evolve(each, id=name) for each in documents]
+
+
+def _pick(edit: Edit, score: float) -> sumfw.Pick:
+    unit = edit.unit
+    was = edit.old if edit.new else None
+    return sumfw.Pick(
+        unit.text,
+        unit.document,
+        unit.start,
+        unit.end,
+        score,
+        was=was.text if was else None,
+        under=_under(unit),
+        was_under=_under(was) if was and edit.moved else None,
+        difference=edit.difference,
+        mark="minor" if score == MINOR else None,
+    )
+
+
+def _under(unit: Unit) -> str:
+    return "title" if unit.kind == "title" else under(unit.document, unit.start)
+
+
+def _fitting(picks: Sequence[sumfw.Pick], budget: sumfw.Budget) -> int:
+    """How many of the first picks the limit has room for."""
+    costs = (count_words(pick.text) if budget.unit == "words" else 1 for pick in picks)
+    return sum(total <= budget.limit for total in accumulate(costs))

@@ -1,0 +1,95 @@
+"""A version as the units that are compared: sentences, headings and rows, each in its place."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.outline import cells, outlined
+
+from .numbering import LABEL, without_numbers
+
+_PIECE = re.compile(r"(?:[\s\ufeff]|[•◦▪‣●■►](?=\s))*+(\S(?s:.*\S)?)")
+_LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
+_TOP = 8  # A title that is part of the text is one of this many units.
+
+
+@attrs.define(eq=False)
+class Unit:
+    document: sumfw.Document
+    start: int
+    end: int
+    text: str
+    kind: str
+    """A block's kind, or "title" for a title that the text lacks."""
+    path: tuple[str, ...]
+    """Its headings and list introductions."""
+    cells: Sequence[tuple[str, str]] = ()
+    wording: str = ""
+    """`text` without its list number and link targets."""
+    key: str = ""
+    """`wording` without white space. Units with one key say the same."""
+
+
+def units_of(
+    documents: Sequence[sumfw.Document], pipeline: sumfw.Pipeline, *, guess: bool, titles: bool
+) -> list[Unit]:
+    """All the text of `documents`; with `guess`, by its layout alone, as if it had no outline."""
+    units: list[Unit] = []
+    for document in documents:
+        own = list(_cut(document, pipeline, guess))
+        title = " ".join((document.title or "").split()) if titles else ""
+        if title and bare(title) not in [bare(unit.text) for unit in own[:_TOP]]:
+            for unit in own:
+                unit.path = (title, *unit.path)
+            own.insert(0, Unit(document, 0, 0, title, "title", ()))
+        units += own
+    for unit, wording in zip(units, without_numbers([unit.text for unit in units]), strict=True):
+        unit.wording = without_targets(unit.text if unit.cells else wording)
+        unit.key = "".join(unit.wording.split())
+    return units
+
+
+def bare(text: str) -> str:
+    """Only the letters and digits of `text`, in lower case."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def without_targets(text: str) -> str:
+    """Plain text may hold Markdown's links, which no reader has taken apart."""
+    return _LINK_TARGET.sub("", text) if "](" in text else text
+
+
+def _cut(document: sumfw.Document, pipeline: sumfw.Pipeline, guess: bool) -> Iterator[Unit]:
+    """The blocks, cut where sentences start and end. So what is set aside is a unit too."""
+    text = document.text
+    seen = attrs.evolve(document, outline=()) if guess else document
+    cuts = [at for sentence in pipeline.analyse([seen]) for at in (sentence.start, sentence.end)]
+    for block in _with_gaps(text, seen.outline) if seen.outline else outlined(seen).outline:
+        start, end, kind, path = block
+        if kind == "row":
+            row = cells(document, block)
+            yield Unit(
+                document, start, end, " ".join(text[start:end].split()), kind, path[:-1], row
+            )
+            continue
+        inner = (
+            [] if kind == "heading" else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
+        )
+        for stop in (*inner, end):
+            piece = _PIECE.match(text, start, stop)
+            if piece and (stop == end or not LABEL.fullmatch(f"{piece[1]} ")):
+                yield Unit(document, *piece.span(1), " ".join(piece[1].split()), kind, path)
+                start = stop
+
+
+def _with_gaps(text: str, outline: Sequence[sumfw.Block]) -> Iterator[sumfw.Block]:
+    """Another plugin's reader may mark only some of the text."""
+    edges = [sumfw.Block(0, 0), *outline, sumfw.Block(len(text), len(text))]
+    for above, block in pairwise(edges):
+        if text[above.end : block.start].strip():
+            yield sumfw.Block(above.end, block.start, under=above.under)
+        yield block
