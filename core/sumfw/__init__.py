@@ -16,7 +16,7 @@ _HOMES = {
         "_hooks": "hookimpl",
         "_model": "Block Budget Document Sentence Source Task",
         "_pipeline": "Pipeline summarize",
-        "_protocols": "Filter Metric Preprocessor Ranker Reader Scorer Selector Writer",
+        "_protocols": "Filter Grouper Metric Preprocessor Ranker Reader Scorer Selector Writer",
         "_reading": "read",
         "_runner": "map_tasks",
         "_summary": "Omission Pick Summary Timeline",

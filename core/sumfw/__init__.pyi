@@ -1,5 +1,6 @@
 from sumfw_plugins.commands.diff.report import diff as diff
 from sumfw_plugins.commands.evaluate.function import evaluate as evaluate
+from sumfw_plugins.commands.stories.digest.summaries import digest as digest
 from sumfw_plugins.commands.stories.follow.story import Story as Story
 from sumfw_plugins.commands.stories.timeline.summaries import timeline as timeline
 from sumfw_plugins.filters.unread.comparison import compare as compare
@@ -29,6 +30,7 @@ from ._model import Task as Task
 from ._pipeline import Pipeline as Pipeline
 from ._pipeline import summarize as summarize
 from ._protocols import Filter as Filter
+from ._protocols import Grouper as Grouper
 from ._protocols import Metric as Metric
 from ._protocols import Preprocessor as Preprocessor
 from ._protocols import Ranker as Ranker

@@ -1,6 +1,5 @@
 """Configs: TOML files, presets and flags, laid over one another."""
 
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
@@ -12,6 +11,7 @@ import attrs
 from . import _limits
 from ._components import build, option
 from ._errors import UserError, located, unknown
+from ._languages import code_or_auto
 from ._model import Budget
 from ._registry import registry
 from ._text import decode
@@ -28,16 +28,10 @@ DEFAULTS: Table = {
     "ranker": "marginrank",
     "selector": "coverage",
     "scorer": "rankboost",
+    "grouper": "linkage",
 }
 STAGES = [key for key in DEFAULTS if key != "filters"]
 _LIMITS = ("words", "sentences", "all")
-
-
-def language_code(code: str) -> str:
-    """The bare code in a tag such as pt-BR."""
-    if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.lower())):
-        raise UserError(f"language must be a code such as en, fr or zh, not {code!r}")
-    return found[1]
 
 
 @attrs.frozen
@@ -49,7 +43,7 @@ class Settings:
     truncate: bool = option(False, "Fill the word limit by cutting the last sentence.")
     query: str | None = option(None, "The topic.")
     language: str = attrs.field(
-        default="en", converter=language_code, metadata={"help": "The text's ISO 639 code."}
+        default="en", converter=code_or_auto, metadata={"help": "An ISO 639 code, or auto."}
     )
     seed: int = option(0, "The seed of every random choice.", minimum=0)
     explain: bool = option(False, "Say why sentences were chosen or left out.")

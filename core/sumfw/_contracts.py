@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from operator import index
 from typing import TYPE_CHECKING
 
 import attrs
@@ -12,13 +13,13 @@ from ._components import Stage
 from ._context import Context, Exclusion, Screening
 from ._errors import Error, PluginError
 from ._graph import Pairs
-from ._model import Budget, Sentence
+from ._model import Budget, Document, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
-    from ._protocols import Filter, Ranker, Scorer, Selector
+    from ._protocols import Filter, Grouper, Ranker, Scorer, Selector
 
 
 class Breach(Exception):
@@ -156,6 +157,19 @@ def select(
         if any(context.rivals(sentence) & distinct for sentence in chosen):
             raise Breach("chose two sentences that conflict")
         return chosen
+
+
+def group(
+    grouper: Grouper,
+    documents: Sequence[Document],
+    stories: Sequence[Sequence[Document]],
+    language: str,
+) -> list[int]:
+    with blamed("grouper", grouper):
+        labels = [*map(index, grouper.group(documents, stories, language))]
+        if len(labels) != len(documents) or min(labels, default=0) < 0:
+            raise Breach("did not give each document a number from 0")
+        return labels
 
 
 def _finite(raw: object, shape: tuple[int, ...]) -> Floats:

@@ -24,6 +24,7 @@ METHODS = {
     "ranker": "rank",
     "selector": "select",
     "scorer": "score",
+    "grouper": "group",
     "metric": "measure",
     "writer": "write",
 }
@@ -71,6 +72,11 @@ def sumfw_selectors() -> Components:
 @hookspec
 def sumfw_scorers() -> Components:
     """Name scorers, which score whole summaries."""
+
+
+@hookspec
+def sumfw_groupers() -> Components:
+    """Name groupers, which sort the articles of a digest into stories."""
 
 
 @hookspec

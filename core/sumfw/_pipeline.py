@@ -4,12 +4,13 @@ import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 import attrs
 
-from . import _config, _contracts, _explanation, _limits, _selection
+from . import _config, _contracts, _explanation, _languages, _limits, _selection
 from ._accounting import accounted
 from ._assignments import parse_assignments
 from ._components import Stage
@@ -18,7 +19,7 @@ from ._context import Context
 from ._errors import UserError, located, warn
 from ._graph import Similarity
 from ._model import Budget, Document, Sentence, Task
-from ._protocols import Filter, Preprocessor, Ranker, Scorer, Selector
+from ._protocols import Filter, Grouper, Preprocessor, Ranker, Scorer, Selector
 from ._reading import read
 from ._screening import screened
 from ._summary import Summary
@@ -63,6 +64,7 @@ class Pipeline:
     ranker = _Component[Ranker]()
     selector = _Component[Selector]()
     scorer = _Component[Scorer]()
+    grouper = _Component[Grouper]()
 
     def __init__(self, config: Config = None, *assignments: str, **settings: Any) -> None:
         layers = list(_config.flattened(config))
@@ -108,7 +110,10 @@ class Pipeline:
     def for_task(self, task: Task) -> "Pipeline":
         """A copy with the task's words, query and language, unless a setting names them."""
         own = {"words": task.words, "query": task.query, "language": task.language}
-        return copy(self)._configure(_config.merge(self._base, own), self._flags)
+        pipeline = copy(self)._configure(_config.merge(self._base, own), self._flags)
+        if pipeline._settings.language == _languages.AUTO:
+            return pipeline.replace(language=_languages.detect(d.text for d in task.documents))
+        return pipeline
 
     @property
     def filters(self) -> list[Filter]:
@@ -166,12 +171,32 @@ class Pipeline:
         ordered = sorted(documents, key=lambda document: document.instant or _LAST)
         _limits.check_documents(ordered)
         with _contracts.blamed("preprocessor", self.preprocessor):
-            sentences = tuple(self.preprocessor.analyse(ordered, self._settings.language))
+            runs = groupby(zip(ordered, self.languages(ordered), strict=True), key=itemgetter(1))
+            sentences = tuple(
+                sentence
+                for language, run in runs
+                for sentence in self.preprocessor.analyse([each for each, _ in run], language)
+            )
             _limits.check_sentences(sentences)
         return sentences
 
+    def languages(self, documents: Sequence[Document]) -> list[str]:
+        """The language of each document: the configured one, unless that is `auto`."""
+        if self._settings.language == _languages.AUTO:
+            return _languages.detect_each(documents)
+        return [self._settings.language] * len(documents)
+
+    def group(
+        self, documents: Sequence[Document], stories: Sequence[Sequence[Document]], language: str
+    ) -> list[int]:
+        """The grouper's answer, checked."""
+        return _contracts.group(self.grouper, documents, stories, language)
+
     def context(self, new: Sequence[Sentence], history: Sequence[Sentence] = ()) -> Context:
         """The filtered context of analysed sentences, ready for a ranker or a selector."""
+        if self._settings.language == _languages.AUTO:
+            language = _languages.detect(sentence.text for sentence in new)
+            return self.replace(language=language).context(new, history)
         everything = (*history, *new)
         _limits.check_sentences(everything)
         context = Context(

@@ -62,6 +62,15 @@ class Selector(Protocol):
         """Eligible sentences within the budget, no two in conflict, in any order."""
 
 
+class Grouper(Protocol):
+    """Sorts the articles of a mixed stream into stories."""
+
+    def group(
+        self, documents: Sequence[Document], stories: Sequence[Sequence[Document]], language: str
+    ) -> Sequence[int]:
+        """A story's number for each document: its place among the read `stories`, or any higher."""
+
+
 class Metric(Protocol):
     """Evaluates a finished summary."""
 

@@ -70,6 +70,14 @@ class Summary:
     """The new articles that gave no sentence."""
     removed: tuple[Pick, ...] | None = attrs.field(default=None, repr=False)
     """What new versions dropped, each in its old document; None if no versions were compared."""
+    title: str | None = attrs.field(default=None, repr=False)
+    """In a digest: the story's headline,"""
+    documents: tuple[Document, ...] = attrs.field(default=(), repr=False)
+    """all of its new articles,"""
+    outlets: tuple[str, ...] = attrs.field(default=(), repr=False)
+    """where they come from,"""
+    continuing: bool = attrs.field(default=False, repr=False)
+    """and whether some of it was read before."""
 
     def __str__(self) -> str:
         return self.text
@@ -105,6 +113,7 @@ class Summary:
         ]
         return {
             "id": self.id,
+            **(_story_dict(self) if self.documents else {}),
             "text": self.text,
             "words": self.words,
             **_present(reason=self.reason),
@@ -120,13 +129,19 @@ class Summary:
 
 @attrs.frozen
 class Timeline:
-    """Summaries in order of time. Each one's `id` names its period."""
+    """Summaries in order: of periods, each named by its `id`, or of the stories of a digest."""
 
     title: str
     summaries: tuple[Summary, ...]
 
     def __str__(self) -> str:
-        return "\n\n".join(f"{each.id}\n{each.text}" for each in self.summaries if each.sentences)
+        return self.text
+
+    @property
+    def text(self) -> str:
+        """Each summary that has any text, under its title or period."""
+        told = (each for each in self.summaries if each.sentences)
+        return "\n\n".join(f"{each.title or each.id}\n{each.text}" for each in told)
 
     def _repr_html_(self) -> str:
         return _html(self)
@@ -147,6 +162,15 @@ def _pick_dict(pick: Pick) -> dict[str, Any]:
         **_present(was=pick.was, why=list(pick.why), under=pick.under),
         **({} if pick.was_under is None else {"was_under": pick.was_under}),
         **_present(difference=[*map(list, pick.difference)], mark=pick.mark, retells=pick.retells),
+    }
+
+
+def _story_dict(summary: Summary) -> dict[str, Any]:
+    return {
+        "title": summary.title,
+        "documents": [document.id for document in summary.documents],
+        "outlets": list(summary.outlets),
+        "continuing": summary.continuing,
     }
 
 

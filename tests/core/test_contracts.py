@@ -91,6 +91,7 @@ BREACHES = [
     ("judge", "range", judge(lambda s: sumfw.Verdict(s, "new", math.nan))),
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "retold"))),
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "new", 0, (s,)))),
+    ("grouper", "shape", component("grouper", lambda documents, *_: [0.5] * len(documents))),
     ("preprocessor", "offsets", preprocessor(start=1)),
     ("preprocessor", "stems", preprocessor(stems=())),
     ("reader", "shape", component("reader", lambda source: [source.content])),

@@ -13,7 +13,7 @@ import sumfw
 
 from .._assignments import parse_assignments
 from .._registry import registry
-from ._terminal import Output
+from ._terminal import Output, notes
 
 Command = Callable[..., Any]
 
@@ -64,6 +64,13 @@ def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Co
     return click.option(*declarations or [f"--{kind}"], shell_complete=complete, **more)
 
 
+def _noted(flag: str, help: str) -> Callable[[Command], Command]:
+    def note(_context: click.Context, option: click.Parameter, value: bool) -> None:
+        notes()[str(option.name)] = value
+
+    return click.option(flag, is_flag=True, expose_value=False, callback=note, help=help)
+
+
 def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
     for option in reversed(options):
         command = option(command)
@@ -80,7 +87,9 @@ def pipeline_options(command: Command) -> Command:
         "truncate": click.option(
             "--truncate/--no-truncate", default=None, help="Fill the limit by cutting a sentence."
         ),
-        "language": click.option("--language", metavar="CODE", help="Such as fr (default en)."),
+        "language": click.option(
+            "--language", metavar="CODE", help="Such as fr, or auto (default en)."
+        ),
         "explain": click.option(
             "--explain/--no-explain", default=None, help="Say why sentences were chosen or not."
         ),
@@ -115,20 +124,25 @@ def pipeline_options(command: Command) -> Command:
             metavar="KEY=VALUE",
             help="One option, such as ranker.alpha2=0.02; repeatable.",
         ),
+        _noted("--quiet", "Only warnings and errors on standard error."),
     )
 
 
 def output_options(command: Command) -> Command:
-    """Add `--format` and `--output`, and pass them on as `output`."""
+    """Add `--format` and `--output`, which are passed on as `output`, and `--exit-code`."""
 
     @wraps(command)
     def with_output(format: str | None, output: Path | None, **given: Any) -> Any:
-        return command(output=Output.choose(format, output), **given)
+        result = command(output=Output.choose(format, output), **given)
+        if notes().get("exit_code") and notes().get("empty"):
+            click.get_current_context().exit(3)
+        return result
 
     return _with_options(
         with_output,
-        _named("writer", "--format", help="text, json, markdown or html (default: as --output)."),
+        _named("writer", "--format", help="text, json, markdown, html or atom; else as --output."),
         output_file_option,
+        _noted("--exit-code", "Exit 3 if there is nothing to show."),
     )
 
 

@@ -12,7 +12,7 @@ from .._hooks import hook_name
 from .._registry import registry
 
 TEMPLATES = Path(__file__).with_name("templates")
-KINDS = ["ranker", "selector", "scorer", "similarity", "metric", "filter", "judge"]
+KINDS = ["ranker", "selector", "scorer", "similarity", "metric", "filter", "judge", "grouper"]
 
 
 def write(name: str, kind: str, folder: Path | None) -> Path:

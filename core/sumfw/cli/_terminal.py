@@ -9,7 +9,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar, cast
+
+import click
 
 import sumfw
 
@@ -18,7 +20,7 @@ from .._text import printable
 
 T = TypeVar("T")
 
-_FORMATS = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}
+_FORMATS = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html", ".atom": "atom"}
 
 
 class Output(NamedTuple):
@@ -43,6 +45,20 @@ class Output(NamedTuple):
             self.writer.write(result, out)
         if isinstance(result, sumfw.Summary) and result.reason:
             say(result.reason)
+        summaries = [result] if isinstance(result, sumfw.Summary) else result.summaries
+        notes()["empty"] = not any(map(_shows_anything, summaries))
+
+
+def _shows_anything(summary: sumfw.Summary) -> bool:
+    return bool(
+        summary.sentences or summary.removed or (summary.headlines and not summary.continuing)
+    )
+
+
+def notes() -> dict[str, Any]:
+    """What the running command has noted, such as that it should be quiet."""
+    context = click.get_current_context(silent=True)
+    return cast(dict[str, Any], context.meta.setdefault("sumfw", {}) if context else {})
 
 
 def check_output(output: Path | None, *inputs: str) -> None:
@@ -75,8 +91,9 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 
 def say(message: str) -> None:
-    """Print a line to standard error."""
-    print(printable(message), file=sys.stderr)
+    """Print a line to standard error; under `--quiet`, only a "warning:" or an "error:"."""
+    if message.startswith(("warning:", "error:")) or not notes().get("quiet"):
+        print(printable(message), file=sys.stderr)
 
 
 class WarningHandler(logging.Handler):
@@ -94,7 +111,7 @@ class WarningHandler(logging.Handler):
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Count `items` as they pass, if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or notes().get("quiet"):
         yield from items
         return
     from rich import progress as bars
@@ -114,7 +131,7 @@ def progress(items: Iterable[T], description: str, total: int | None = None) -> 
 @contextmanager
 def working(description: str) -> Iterator[None]:
     """Show a spinner meanwhile, if standard error is a terminal."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or notes().get("quiet"):
         yield
         return
     from rich.console import Console

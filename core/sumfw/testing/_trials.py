@@ -6,6 +6,7 @@ A trial gives plain data, so that two runs can be compared. A promise judges tha
 import io
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
+from operator import index
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -162,6 +163,11 @@ def _place(sentence: Sentence, among: Sequence[Sentence]) -> int:
     return among.index(sentence) if sentence in among else -1
 
 
+def _group(grouper: Any, setup: Setup) -> list[Any]:
+    _, read, _, language = setup.sample
+    return [*grouper.group(setup.documents, [[Document(text)] for text in read], language)]
+
+
 def _measure(metric: Any, setup: Setup) -> list[float]:
     _, read, query, language = setup.sample
     references = [*read, "The port reopened.\nDivers found the boats."]
@@ -256,6 +262,12 @@ TRIALS = {
             lambda scores, setup: np.shape(scores) == (len(setup.summaries),),
         ),
         "finite": _FINITE,
+    }),
+    "grouper": Trial(_group, {
+        "shape": Promise(
+            "It gives each document a number from 0.",
+            lambda labels, setup: [index(n) >= 0 for n in labels] == [True] * len(setup.documents),
+        ),
     }),
     "metric": Trial(_measure, {
         "shape": Promise("It gives a table of numbers for each name.", lambda scores, _: scores),

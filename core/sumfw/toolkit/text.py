@@ -1,8 +1,8 @@
 """Decode, count, date and print text exactly as the core does."""
 
-from .._config import language_code
 from .._dates import parse_date, parse_moment
 from .._jsonl import json_lines
+from .._languages import language_code
 from .._limits import SOURCE_BYTES, check_size
 from .._reading import read_bytes, walk
 from .._text import UNSPACED, count_words, decode, first_words, printable

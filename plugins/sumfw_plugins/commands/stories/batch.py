@@ -27,15 +27,20 @@ class Batch:
     """Those that matter most come first."""
 
     @classmethod
-    def of(cls, arrivals: Sequence[Arrival], history: History, recorded: bool = False) -> "Batch":
-        """A document that was replaced by an unrelated one has no edits, and is simply new."""
+    def of(
+        cls, arrivals: Sequence[Arrival], history: History, since: sumfw.Document | None = None
+    ) -> "Batch":
+        """A batch that is on the shelf already is given what came before the document `since`.
+
+        A document that was replaced by an unrelated one has no edits, and is simply new.
+        """
         pipeline, documents = history.pipeline, [arrival.document for arrival in arrivals]
         new = pipeline.analyse(documents)
-        read = history.bearing_on(new, documents[0] if recorded else None)
+        read = history.bearing_on(new, since, arrivals[0].thread)
         settled, edits = [], []
         for arrival in arrivals:
             own, unrelated = edits_of(arrival, pipeline)
-            if unrelated and not (own and (recorded or _goes_back(arrival, new, history))):
+            if unrelated and not (own and (since or _goes_back(arrival, new, history))):
                 arrival, own = arrival._replace(previous=None), []
             settled.append(arrival)
             edits += _on_topic(own, pipeline, _sentences_of(arrival, new), read) if own else []

@@ -62,6 +62,13 @@ def transaction(db: sqlite3.Connection, mode: Mode) -> Iterator[sqlite3.Connecti
 
 
 @contextmanager
+def scratch() -> Iterator[sqlite3.Connection]:
+    """A transaction on a new database in memory, which ends with it."""
+    with closing(connect()) as memory, transaction(memory, "write") as db:
+        yield db
+
+
+@contextmanager
 def opened(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
     """A transaction on the file at `path`. Any fault of the file is a `UserError`."""
     try:

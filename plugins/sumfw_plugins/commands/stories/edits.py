@@ -28,7 +28,7 @@ class Edit(NamedTuple):
 
 def edits_of(arrival: Arrival, pipeline: sumfw.Pipeline) -> tuple[list[Edit], bool]:
     """Every edit, and whether the versions are unrelated. An edit with a mark is held back."""
-    new, _, old = arrival
+    new, old = arrival.document, arrival.previous
     if old is None or "diff" not in dir(sumfw):
         return [], True
     fallen = _fallen_off(old, new)

@@ -80,18 +80,30 @@ class History:
         return None if number is None else self._load(number)
 
     def bearing_on(
-        self, new: Sequence[sumfw.Sentence], before: sumfw.Document | None = None
+        self, new: Sequence[sumfw.Sentence], before: sumfw.Document | None, thread: int | None
     ) -> list[sumfw.Sentence]:
         """The recent sentences, those near to `new`, and the latest on the query, oldest first.
 
-        With `before`, only the documents that were shelved ahead of it count as read.
+        With `before`, only the documents that were shelved ahead of it count as read. With a
+        `thread`, only its own sentences count as recent.
         """
         end = self._end(before)
-        recent = max(end - RECENT, 1)
-        found = {*range(recent, end), *(self._older(new, recent) if recent > 1 else ())}
+        older = end if thread is not None else max(end - RECENT, 1)
+        found = {*range(older, end), *(self._older(new, older) if older > 1 else ())}
+        found.update(self._in_thread(thread, end) if thread else ())
         texts = {key(self._load(number)) for number in found} | {*map(key, new)}
         latest = filter(None, (self._latest(text, end) for text in texts))
         return [*map(self._load, sorted(latest))]
+
+    def _in_thread(self, thread: int, end: int) -> list[int]:
+        rows = self._db.execute(
+            "SELECT id FROM sentences WHERE +id < ?2 AND document_id IN"
+            " (SELECT ?1 UNION SELECT * FROM"
+            "   (SELECT id FROM documents WHERE thread = ?1 ORDER BY id DESC LIMIT ?3))"
+            " ORDER BY +id DESC LIMIT ?3",
+            [thread, end, RECENT],
+        )
+        return [number for (number,) in rows]
 
     def _older(self, new: Sequence[sumfw.Sentence], end: int) -> set[int]:
         @cache

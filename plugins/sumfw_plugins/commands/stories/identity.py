@@ -46,11 +46,14 @@ def _names(document: sumfw.Document, location: str) -> Iterator[str]:
         yield f"{scope}{document.url}\n{document.instant or document.title}"
 
 
-def unseen(arrivals: Iterable[Arrival], shelf: Shelf) -> list[Arrival]:
-    """Those that are new or edited, each edit with its `previous`. Copies get their names."""
+def unseen(arrivals: Iterable[Arrival], shelf: Shelf, reprints: bool = False) -> list[Arrival]:
+    """Those that are new or edited, each edit with its `previous`. Copies get their names.
+
+    With `reprints`, two new copies both stay, unless they are at one address.
+    """
     kept: dict[bytes, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
-        document, identities, _ = arrival
+        document, identities = arrival.document, arrival.identities
         previous = next(filter(None, map(shelf.latest, identities)), None)
         if previous and _is_alike(document, previous):
             continue
@@ -61,12 +64,17 @@ def unseen(arrivals: Iterable[Arrival], shelf: Shelf) -> list[Arrival]:
             continue
         alike = kept[digest(document.text)]
         for at, first in enumerate(alike):
-            if _is_copy(document, first.document) and not previous:
+            apart = reprints and _address(document) != _address(first.document)
+            if _is_copy(document, first.document) and not (previous or apart):
                 alike[at] = first._replace(identities=(*first.identities, *identities))
                 break
         else:
             alike.append(arrival._replace(previous=previous))
     return [arrival for alike in kept.values() for arrival in alike]
+
+
+def _address(document: sumfw.Document) -> str:
+    return document.url or document.id
 
 
 def _is_alike(a: sumfw.Document, b: sumfw.Document) -> bool:

@@ -54,19 +54,28 @@ class Ledger:
             return None
         name, updated, updates, documents = self.db.execute(
             "SELECT name, (SELECT time FROM updates ORDER BY id DESC),"
-            " (SELECT count(*) FROM updates), (SELECT count(*) FROM documents) FROM story"
+            " (SELECT count(DISTINCT ifnull(digest, id)) FROM updates),"
+            " (SELECT count(*) FROM documents) FROM story"
         ).fetchone()
         return Overview(name, updated, updates, documents, *settings)
 
-    def newest_first(self) -> Iterator[int]:
-        """The updates, and the pages that `--more` added to them."""
+    def runs(self) -> Iterator[range]:
+        """The updates of each run, the latest first. Only a digest has more than one."""
         (last,) = self.db.execute("SELECT max(id) FROM updates").fetchone()
-        return iter(range(last or 0, 0, -1))  # Only the last is ever deleted, so there is no gap.
+        while last:  # Only the last run is ever deleted, so the numbers have no gap.
+            query = "SELECT ifnull(digest, id) FROM updates WHERE id = ?"
+            (first,) = self.db.execute(query, [last]).fetchone()
+            yield range(first, last + 1)
+            last = first - 1
 
     def pages(self, update: int) -> list[int]:
         """An update, and then each page that `--more` added to it."""
         rows = self.db.execute("SELECT id FROM updates WHERE continues = ? ORDER BY id", [update])
         return [update, *(page for (page,) in rows)]
+
+    def join(self, update: int, first: int) -> None:
+        """Make `update` part of the digest that starts with `first`."""
+        self.db.execute("UPDATE updates SET digest = ? WHERE id = ?", [first, update])
 
     def summary(self, update: int, shelf: Shelf) -> sumfw.Summary:
         """An update as it was shown, named by its time."""
@@ -91,7 +100,11 @@ class Ledger:
             json.loads(pipeline),
             tally=details.get("tally", {}),
             headlines=tuple(shelf[number] for number in details.get("headlines", ())),
-            removed=tuple(picks[1]) or None,
+            removed=tuple(picks[1]) if picks[1] or details.get("compared") else None,
+            title=details.get("title"),
+            documents=tuple(shelf[number] for number in details.get("documents", ())),
+            outlets=tuple(details.get("outlets", ())),
+            continuing=details.get("continuing", False),
         )
 
     def record(
@@ -100,15 +113,22 @@ class Ledger:
         shelf: Shelf,
         arrivals: Iterable[Arrival] = (),
         continues: int | None = None,
-    ) -> None:
+    ) -> int:
         update = self.db.execute(
-            "INSERT INTO updates VALUES (NULL, ?, ?, ?, ?, '{}')",
+            "INSERT INTO updates (time, continues, reason, pipeline) VALUES (?, ?, ?, ?)",
             [now(), continues, summary.reason, json.dumps(dict(summary.pipeline))],
         ).lastrowid
         assert update is not None
-        for arrival in arrivals:
-            shelf.add(arrival, update)
-        details = {"tally": summary.tally, "headlines": [*map(shelf.number_of, summary.headlines)]}
+        shelf.add(arrivals, update)
+        details = {
+            "tally": summary.tally,
+            "compared": summary.removed is not None,
+            "headlines": [*map(shelf.number_of, summary.headlines)],
+            "title": summary.title,
+            "documents": [*map(shelf.number_of, summary.documents)],
+            "outlets": summary.outlets,
+            "continuing": summary.continuing,
+        }
         self.db.execute(
             "UPDATE updates SET details = ? WHERE id = ?", [json.dumps(details), update]
         )
@@ -120,10 +140,11 @@ class Ledger:
                 for pick in picks
             ],
         )
+        return update
 
-    def undo(self, update: int) -> None:
-        """Take back the last update. Only the last can go, since later ones build on it."""
-        self.db.execute("DELETE FROM updates WHERE id = ?", [update])
+    def undo(self, run: range) -> None:
+        """Take back the last run. Only the last can go, since later ones build on it."""
+        self.db.execute("DELETE FROM updates WHERE id >= ?", [run.start])
         self.db.execute(
             "DELETE FROM postings WHERE sentence_id > (SELECT ifnull(max(id), 0) FROM sentences)"
         )

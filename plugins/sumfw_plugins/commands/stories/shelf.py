@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 
 import sumfw
 
+NEW_THREAD = 0
+OPEN = 2000
+"""A story of a digest can be continued while it has one of this many latest documents."""
+
 
 class Arrival(NamedTuple):
     """A document that a story has not seen, or not in this version."""
@@ -17,6 +21,10 @@ class Arrival(NamedTuple):
     identities: tuple[str, ...] = ()
     previous: sumfw.Document | None = None
     """The version that it is an edit of."""
+    thread: int | None = None
+    """In a digest: the number of the first document of its story, or `NEW_THREAD`,"""
+    language: str | None = None
+    """and the language that it was grouped in."""
 
 
 def digest(text: str) -> bytes:
@@ -45,17 +53,25 @@ class Shelf:
         """The number of a document that was taken from this shelf, or added to it."""
         return self._numbers[id(document)]
 
-    def add(self, arrival: Arrival, update: int) -> None:
-        d, previous = arrival.document, arrival.previous and self.number_of(arrival.previous)
-        day, time = (part and part.isoformat() for part in (d.date, d.time))
-        outline = json.dumps(d.outline, separators=(",", ":"))
-        number = self._db.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
-            [update, digest(d.text), d.id, d.title, day, d.url, d.text, time, outline, previous],
-        ).lastrowid
-        assert number is not None
-        self._hold(number, d)
-        self.name(d, arrival.identities)
+    def add(self, arrivals: Iterable[Arrival], update: int) -> None:
+        (last,) = self._db.execute("SELECT ifnull(max(id), 0) FROM documents").fetchone()
+        for number, (d, identities, previous, thread, language) in enumerate(arrivals, last + 1):
+            day, time = (part and part.isoformat() for part in (d.date, d.time))
+            content = digest(d.text), d.id, d.title, day, d.url, d.text, time, json.dumps(d.outline)
+            edits = previous and self.number_of(previous)
+            self._db.execute(
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                [
+                    number,
+                    update,
+                    *content,
+                    edits,
+                    last + 1 if thread == NEW_THREAD else thread,
+                    language,
+                ],
+            )
+            self._hold(number, d)
+            self.name(d, identities)
 
     def name(self, document: sumfw.Document, identities: Iterable[str]) -> None:
         """Make a held document the latest version under each of `identities`."""
@@ -78,9 +94,25 @@ class Shelf:
         return self._found("SELECT id FROM documents WHERE digest = ? ORDER BY id", digest(text))
 
     def of_update(self, update: int) -> list[Arrival]:
-        query = "SELECT id, edits FROM documents WHERE update_id = ? ORDER BY id"
+        query = "SELECT id, edits, thread FROM documents WHERE update_id = ? ORDER BY id"
         rows = self._db.execute(query, [update]).fetchall()
-        return [Arrival(self[number], (), edits and self[edits]) for number, edits in rows]
+        return [Arrival(self[at], (), edits and self[edits], thread) for at, edits, thread in rows]
+
+    def thread_of(self, document: sumfw.Document) -> int:
+        """A document that came outside a digest is the first of a thread of its own."""
+        query = "SELECT ifnull(thread, id) FROM documents WHERE id = ?"
+        return int(self._db.execute(query, [self.number_of(document)]).fetchone()[0])
+
+    def recent_threads(self, language: str) -> dict[int, list[sumfw.Document]]:
+        rows = self._db.execute(
+            "SELECT id, ifnull(thread, id), language FROM documents ORDER BY id DESC LIMIT ?",
+            [OPEN],
+        )
+        threads: dict[int, list[sumfw.Document]] = {}
+        for number, thread, its_language in rows.fetchall()[::-1]:
+            if its_language in (language, None):
+                threads.setdefault(thread, []).append(self[number])
+        return threads
 
     def _found(self, query: str, key: object) -> list[sumfw.Document]:
         return [self[number] for (number,) in self._db.execute(query, [key]).fetchall()]

@@ -13,6 +13,8 @@ from .identity import unseen
 from .ledger import Ledger
 from .shelf import Arrival
 
+NO_DOCUMENT = "nothing new: no document was added or edited"
+
 
 def update(
     found: Iterable[Arrival], ledger: Ledger, history: History, *, may_wait: bool = False
@@ -23,7 +25,7 @@ def update(
     """
     arrivals = unseen(found, history.shelf)
     if not arrivals:
-        return _counted(empty(history, "nothing new: no document was added or edited"), 0)
+        return counted(empty(history, NO_DOCUMENT), 0)
     history.refresh()
     batch = Batch.of(arrivals, history)
     context = batch.context()
@@ -33,7 +35,7 @@ def update(
     ledger.record(summary, history.shelf, batch.arrivals)
     history.add(batch.arrivals, batch.new)
     held = sum(bool(edit.pick.mark) for edit in batch.edits)
-    return _counted(summary, len(arrivals), off_topic=_off_topic(context), held_edits=held)
+    return counted(summary, len(arrivals), off_topic=_off_topic(context), held_edits=held)
 
 
 def has_news(summary: sumfw.Summary) -> bool:
@@ -44,8 +46,10 @@ def empty(history: History, reason: str) -> sumfw.Summary:
     return sumfw.Summary((), reason=reason, pipeline=history.pipeline.config)
 
 
-def _counted(summary: sumfw.Summary, documents: int, **counts: int) -> sumfw.Summary:
-    story = {"documents": documents, **{name: count for name, count in counts.items() if count}}
+def counted(summary: sumfw.Summary, documents: int, **counts: int) -> sumfw.Summary:
+    """`summary` with more facts under "story" in its diagnostics."""
+    story = {**summary.diagnostics.get("story", {}), "documents": documents}
+    story |= {name: count for name, count in counts.items() if count}
     return attrs.evolve(summary, diagnostics={**summary.diagnostics, "story": story})
 
 

@@ -18,8 +18,8 @@ from sumfw.cli import (
     working,
 )
 
-from .messages import closing_line, counted, list_stories
-from .story import Story
+from .messages import closing_line, list_stories, undone_line
+from .story import Result, Story
 
 
 @click.command()
@@ -30,6 +30,7 @@ from .story import Story
 @click.option(
     "--full-text/--no-full-text", default=None, help="Fetch the articles that feeds link to."
 )
+@click.option("--digest/--no-digest", default=None, help="One short update for each story.")
 @click.option("--log", is_flag=True, help="Show the past updates.")
 @click.option("--undo", is_flag=True, help="Take back the last update, so it is unread again.")
 @click.option("--drop", multiple=True, metavar="SOURCE", help="Stop reading a source; repeatable.")
@@ -42,6 +43,7 @@ def follow(
     new: tuple[str, ...],
     peek: bool,
     full_text: bool | None,
+    digest: bool | None,
     flags: PipelineFlags,
     output: Output,
     **actions: Any,
@@ -55,7 +57,7 @@ def follow(
         flags = flags._replace(settings={**flags.settings, "reader": {"full_text": full_text}})
     if output.format == "text":
         output = output._replace(writer=sumfw.create("writer", {"name": "text", "sources": True}))
-    action = _the_action(actions, name, new, summarizes=peek or any(flags))
+    action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
     if action == "list":
         list_stories(Story.stored(), output)
         return
@@ -66,10 +68,7 @@ def follow(
             if not log.summaries:
                 say("no updates yet")
         case "undo":
-            undone = story.undo()
-            documents = undone.diagnostics["story"]["documents"]
-            unread = f", so {counted(documents, 'document')} will be new again" if documents else ""
-            say(f"took back the update of {undone.id}{unread}")
+            say(undone_line(story.undo()))
         case "drop":
             story.drop(*actions["drop"])
             say(f"dropped {', '.join(actions['drop'])}; what was read stays read")
@@ -77,10 +76,11 @@ def follow(
             story.forget()
             say(f"forgot {story}")
         case _:
-            _summarize(story, new, output, more=action == "more", peek=peek)
+            digest = bool(story.options.get("digest")) if digest is None else digest
+            _summarize(story, new, output, action or ("digest" if digest else "update"), peek)
 
 
-def _summarize(story: Story, new: Sequence[str], output: Output, more: bool, peek: bool) -> None:
+def _summarize(story: Story, new: Sequence[str], output: Output, action: str, peek: bool) -> None:
     sources = story.sources
     check_output(output.path, *sources, *new)
     if new and not sources and os.path.isfile(story.name):
@@ -88,17 +88,19 @@ def _summarize(story: Story, new: Sequence[str], output: Output, more: bool, pee
     with ExitStack() as spinner:
         spinner.enter_context(working("Summarizing"))
 
-        def deliver(summary: sumfw.Summary) -> None:
+        def deliver(result: Result) -> None:
             spinner.close()
-            output.write(summary)
+            output.write(result)
 
-        if more:
-            summary = story.more(peek=peek, deliver=deliver)
+        if action == "more":
+            result = story.more(peek=peek, deliver=deliver)
+        elif action == "digest":
+            result = story.digest(sources=new, peek=peek, deliver=deliver)
         elif peek:
-            deliver(summary := story.peek(sources=new))
+            deliver(result := story.peek(sources=new))
         else:
-            summary = story.update(sources=new, deliver=deliver)
-    if line := closing_line(summary, recorded=not peek):
+            result = story.update(sources=new, deliver=deliver)
+    if line := closing_line(result, recorded=not peek):
         say(line)
 
 

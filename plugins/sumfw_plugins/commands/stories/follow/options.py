@@ -1,21 +1,35 @@
 """The part of a pipeline's config that a story remembers."""
 
 import os
+from collections.abc import Mapping
 from typing import Any
 
 import sumfw
+from sumfw.toolkit.types import Config
 
 from .. import DEFAULTS
+from ..threads import SHORT
 
 
-def lasting(pipeline: sumfw.Pipeline) -> dict[str, Any]:
+def layers(options: Mapping[str, Any]) -> Config:
+    """The config that remembered options stand for."""
+    return [DEFAULTS, SHORT if options.get("digest") else None, as_digest(options, False)]
+
+
+def as_digest(options: Mapping[str, Any], digest: bool) -> dict[str, Any]:
+    own = {key: value for key, value in options.items() if key != "digest"}
+    return own | {"digest": True} if digest else own
+
+
+def lasting(pipeline: sumfw.Pipeline, digest: bool) -> dict[str, Any]:
     """What differs from the defaults, so that a story gains from better ones in a later release."""
-    default = sumfw.Pipeline(DEFAULTS).config
-    return {
+    default = sumfw.Pipeline(layers({"digest": digest})).config
+    options = {
         key: _anchored(value)
         for key, value in pipeline.config.items()
         if value not in (default.get(key), "") and key != "explain" and _can_be_made(value)
     }
+    return as_digest(options, digest)
 
 
 def _can_be_made(spec: Any) -> bool:

@@ -10,29 +10,51 @@ from ..batch import REPEAT, Batch, behind
 from ..edits import Edit, fitting
 from ..history import History, key
 from ..ledger import Ledger
+from ..shelf import Shelf
 from ..updates import empty, has_news
 
 _MARKS = {"minor": "a minor edit"}  # The writers would fold it into a count again.
 
 
-def more(ledger: Ledger, history: History) -> sumfw.Summary:
-    """The next page of the last update that showed anything, or of a quiet one after it."""
+def more(ledger: Ledger, history: History) -> list[sumfw.Summary]:
+    """The next page of the last update that showed anything, or of a quiet one after it.
+
+    After a digest there is a page for each story that has more.
+    """
     history.refresh()
-    reason = "nothing more: no update has shown anything yet"
-    for update in ledger.newest_first():
-        if not (arrivals := history.shelf.of_update(update)):
+    shelf, reason = history.shelf, "nothing more: no update has shown anything yet"
+    for run in ledger.runs():
+        if not (opening := shelf.of_update(run.start)):
             continue
-        pages = [ledger.summary(page, history.shelf) for page in ledger.pages(update)]
-        page = _next_page(Batch.of(arrivals, history, recorded=True), pages)
-        if page:
-            page = attrs.evolve(page, headlines=())
-            ledger.record(page, history.shelf, continues=update)
-            return page
-        if any(map(has_news, pages)):
+        shown = {u: [ledger.summary(page, shelf) for page in ledger.pages(u)] for u in run}
+        batches = {u: Batch.of(shelf.of_update(u), history, opening[0].document) for u in run}
+        pages = {u: page for u in run if (page := _next_page(batches[u], shown[u]))}
+        if pages := {u: page for u, page in pages.items() if not _is_doubtful(page)} or pages:
+            return _recorded(
+                {u: _like(shown[u][0], page) for u, page in pages.items()}, ledger, shelf
+            )
+        if any(has_news(page) for own in shown.values() for page in own):
             reason = "nothing more: all that was new in the last update has been shown"
-        if has_news(pages[0]):
+        if any(has_news(own[0]) for own in shown.values()):
             break
-    return empty(history, reason)
+    return [empty(history, reason)]
+
+
+def _recorded(pages: dict[int, sumfw.Summary], ledger: Ledger, shelf: Shelf) -> list[sumfw.Summary]:
+    numbers = [ledger.record(page, shelf, continues=update) for update, page in pages.items()]
+    for number in numbers:
+        ledger.join(number, numbers[0])
+    return [*pages.values()]
+
+
+def _like(first: sumfw.Summary, page: sumfw.Summary) -> sumfw.Summary:
+    story = {name: getattr(first, name) for name in ("title", "documents", "outlets", "continuing")}
+    id = first.documents[0].id if first.documents else ""
+    return attrs.evolve(page, id=id, headlines=(), **story)
+
+
+def _is_doubtful(page: sumfw.Summary) -> bool:
+    return any(pick.mark for pick in (*page.sentences, *(page.removed or ())))
 
 
 def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | None:

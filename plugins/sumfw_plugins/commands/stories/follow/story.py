@@ -4,8 +4,9 @@ import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import attrs
 
@@ -14,19 +15,22 @@ from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Config, Inputs
 
-from .. import DEFAULTS, database
+from .. import database
 from ..database import Mode
 from ..history import History
 from ..identity import identified
 from ..ledger import Ledger, Overview, Settings
-from ..shelf import Shelf
-from ..updates import update
+from ..shelf import Arrival, Shelf
+from ..threads import count_if_mixed, digest_of
+from ..updates import counted, update
 from .locations import Locations
-from .options import lasting
+from .options import as_digest, lasting, layers
 from .pages import more
 from .sources import Harvest, absolute, lasts
 
-Deliver = Callable[[sumfw.Summary], object]
+Result = sumfw.Summary | sumfw.Timeline
+R = TypeVar("R", bound=Result)
+Deliver = Callable[[R], object] | None
 
 
 class Story:
@@ -61,41 +65,69 @@ class Story:
         documents: Inputs = (),
         *,
         sources: str | Iterable[str] = (),
-        deliver: Deliver | None = None,
+        deliver: Deliver[sumfw.Summary] = None,
     ) -> sumfw.Summary:
         """Say what is new in `documents` and in the story's sources, and record it as read.
 
         A `str` is text. A `Path` joins the sources, as do the paths and URLs in `sources`.
         Nothing is recorded until `deliver`, if it is given, has taken the summary and returned.
         """
-        return self._update(documents, sources, deliver, "write")
+        return self._update(documents, sources, deliver, "write", self._plain)
 
     def peek(self, documents: Inputs = (), *, sources: str | Iterable[str] = ()) -> sumfw.Summary:
         """What `update` would say. Nothing is recorded."""
-        return self._update(documents, sources, None, "rehearse")
+        return self._update(documents, sources, None, "rehearse", self._plain)
 
-    def more(self, *, peek: bool = False, deliver: Deliver | None = None) -> sumfw.Summary:
-        """The next page of the last update. What was held back comes last, with a `mark`."""
+    def digest(
+        self,
+        documents: Inputs = (),
+        *,
+        sources: str | Iterable[str] = (),
+        peek: bool = False,
+        deliver: Deliver[sumfw.Timeline] = None,
+    ) -> sumfw.Timeline:
+        """Like `update`, for a mixed stream: a short update for each story that it holds."""
+        mode: Mode = "rehearse" if peek else "write"
+        return self._update(documents, sources, deliver, mode, self._digest, digest=True)
+
+    def more(self, *, peek: bool = False, deliver: Deliver[Result] = None) -> Result:
+        """The next page of the last update, or a timeline of them after a digest.
+
+        What was held back comes last, with a `mark`.
+        """
         with self._started("rehearse" if peek else "write") as (ledger, settings):
-            history = History(ledger.db, self._pipeline(settings.options))
-            return self._delivered(more(ledger, history), deliver)
+            pages = more(ledger, History(ledger.db, self._pipeline(settings.options)))
+            whole = sumfw.Timeline(self.name or "Digest", tuple(pages))
+            result = whole if pages[0].documents else attrs.evolve(pages[0], id=self.name)
+            if deliver:
+                deliver(result)
+        return result
 
-    def undo(self) -> sumfw.Summary:
-        """Take back the last update or page, so that it is unread again, and return it."""
+    def undo(self) -> Result:
+        """Take back the last update, digest or page, so that it is unread again, and return it."""
         with self._started("write") as (ledger, _):
-            if not (last := next(ledger.newest_first(), None)):
+            if not (run := next(ledger.runs(), None)):
                 raise sumfw.UserError(f"{self} has no update to undo")
             shelf = Shelf(ledger.db)
-            summary, documents = ledger.summary(last, shelf), len(shelf.of_update(last))
-            ledger.undo(last)
+            undone = [
+                counted(ledger.summary(update, shelf), len(shelf.of_update(update)))
+                for update in run
+            ]
+            ledger.undo(run)
             Locations(ledger.db).unstamp()
-        return attrs.evolve(summary, diagnostics={"story": {"documents": documents}})
+        return sumfw.Timeline(self.name, tuple(undone)) if undone[0].documents else undone[0]
 
     def log(self) -> sumfw.Timeline:
         """The past updates, as they were shown."""
         with self._started("read") as (ledger, _):
-            shelf, updates = Shelf(ledger.db), sorted(ledger.newest_first())
+            shelf, updates = Shelf(ledger.db), sorted(chain(*ledger.runs()))
             return sumfw.Timeline(self.name, tuple(ledger.summary(each, shelf) for each in updates))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The remembered keys of the config, and `digest` if the last update was one."""
+        with self._opened("read") as ledger:
+            return (ledger.settings() or Settings([], {})).options
 
     @property
     def sources(self) -> list[str]:
@@ -142,9 +174,11 @@ class Story:
         self,
         documents: Inputs,
         sources: str | Iterable[str],
-        deliver: Deliver | None,
+        deliver: Deliver[R],
         mode: Mode,
-    ) -> sumfw.Summary:
+        summarize: Callable[[list[Arrival], Ledger, History], R],
+        digest: bool = False,
+    ) -> R:
         items = _listed(documents)
         given = [item for item in items if not isinstance(item, Path)]
         paths = [item for item in items if isinstance(item, Path)]
@@ -156,6 +190,7 @@ class Story:
                 raise sumfw.UserError(f"{self} has no source; name one after it")
             raise self._unknown()
         known, options = settings or Settings([], {})
+        options = as_digest(options, digest)
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
         harvest = Harvest(self._pipeline(options), stamps)
@@ -166,31 +201,35 @@ class Story:
         with self._opened(mode) as ledger:
             # Another run may have been here meanwhile.
             known, options = ledger.settings() or Settings([], {})
-            pipeline = self._pipeline(options)
-            options = lasting(pipeline)
+            pipeline = self._pipeline(as_digest(options, digest))
+            options = lasting(pipeline, digest)
             ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
-            history = History(ledger.db, pipeline)
-            summary = update(harvest.arrivals, ledger, history, may_wait=True)
-            if "story" in summary.diagnostics:  # Else the documents stay unread.
+            result = summarize(harvest.arrivals, ledger, History(ledger.db, pipeline))
+            if _is_read(result):
                 Locations(ledger.db).stamp(harvest.stamps)
-            summary = self._delivered(summary, deliver)
+            if deliver:
+                deliver(result)
         if mode == "write":
             self._built = options, pipeline
+        return result
+
+    def _plain(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Summary:
+        summary = attrs.evolve(update(arrivals, ledger, history, may_wait=True), id=self.name)
+        if summary.reason and summary.held_back and _is_read(summary):
+            summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
+        if _is_read(summary) and (new := summary.diagnostics["story"]["documents"]):
+            latest = history.shelf.of_update(next(ledger.runs()).start)
+            stories = count_if_mixed([each.document for each in latest], history.pipeline)
+            summary = counted(summary, new, stories=stories)
         return summary
 
-    def _delivered(self, summary: sumfw.Summary, deliver: Deliver | None) -> sumfw.Summary:
-        summary = attrs.evolve(summary, id=self.name)
-        if summary.reason and summary.held_back and summary.diagnostics.get("story"):
-            summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
-        if deliver:
-            deliver(summary)
-        return summary
+    def _digest(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Timeline:
+        return sumfw.Timeline(self.name or "Digest", tuple(digest_of(arrivals, ledger, history)))
 
     def _pipeline(self, options: Mapping[str, Any]) -> sumfw.Pipeline:
         """It is kept, with any model that it has loaded, while the remembered options stay."""
         if not self._built or self._built[0] != options:
-            layers = [DEFAULTS, options, self._config]
-            self._built = options, sumfw.Pipeline(layers, **self._settings)
+            self._built = options, sumfw.Pipeline([layers(options), self._config], **self._settings)
         return self._built[1]
 
     @contextmanager
@@ -217,6 +256,11 @@ class Story:
         return sumfw.UserError(
             f"{error}; to start it, name its sources: sumfw follow NAME SOURCE..."
         )
+
+
+def _is_read(result: Result) -> bool:
+    """False if the limit hid all of the news, so that the documents stay unread."""
+    return isinstance(result, sumfw.Timeline) or "story" in result.diagnostics
 
 
 def _listed(value: Any) -> list[Any]:

@@ -11,7 +11,8 @@ CREATE TABLE new_documents (
     time TEXT,                           -- ISO 8601, with the offset from UTC if that is known.
     outline TEXT NOT NULL DEFAULT '[]',  -- A JSON list of blocks.
     edits INTEGER,                       -- The earlier version, if this is shown as edits to it.
-    thread INTEGER                       -- In a digest, the first document of the same story.
+    thread INTEGER,                      -- In a digest: the first document of the same story,
+    language TEXT                        -- and the language that it was grouped in.
 );
 INSERT INTO new_documents (id, update_id, digest, name, title, date, url, text)
 SELECT * FROM documents;
@@ -36,7 +37,9 @@ DROP TABLE shown;
 DROP TABLE documents;
 ALTER TABLE new_documents RENAME TO documents;
 ALTER TABLE new_shown RENAME TO shown;
--- A JSON object: the `tally`, and the documents that were listed as `headlines`.
+-- A digest has a row for each of its stories, and each names the first.
+ALTER TABLE updates ADD COLUMN digest INTEGER;
+-- A JSON object: the summary's other fields, such as its `tally`.
 ALTER TABLE updates ADD COLUMN details TEXT NOT NULL DEFAULT '{}';
 
 CREATE TABLE identities (  -- The versions of each document. The last row is the latest.
@@ -74,6 +77,7 @@ UPDATE story SET analysis = NULL;
 CREATE INDEX updates_by_first_page ON updates (continues);
 CREATE INDEX documents_by_update ON documents (update_id);
 CREATE INDEX documents_by_digest ON documents (digest);
+CREATE INDEX documents_by_thread ON documents (thread);
 CREATE INDEX shown_by_update ON shown (update_id);
 CREATE INDEX shown_by_document ON shown (document_id);
 CREATE INDEX identities_by_name ON identities (identity);

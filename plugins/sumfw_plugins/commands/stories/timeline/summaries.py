@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
 from typing import Any
 
 import attrs
@@ -52,7 +51,7 @@ def timeline_of(
         date = arrival.document.date
         arrivals[period_of(date, by) if date else UNDATED].append(arrival)
     summaries = []
-    with closing(database.connect()) as memory, database.transaction(memory, "write") as db:
+    with database.scratch() as db:
         ledger, history = Ledger(db), History(db, pipeline)
         for name in watched(periods(documents, by)):
             if name in arrivals:

@@ -1,0 +1,13 @@
+"""The `digest` command, and `sumfw.digest` beneath it."""
+
+import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_commands() -> dict[str, tuple[str, str]]:
+    return {"digest": (f"{__name__}.command:digest", "Summarize each story of a mixed stream.")}
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"digest": f"{__name__}.summaries:digest"}

@@ -1,0 +1,121 @@
+"""A digest: the articles of a mixed stream, sorted into stories that each get an update.
+
+In this package a story of a digest is a thread, since the whole of what is followed is the story.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import attrs
+
+import sumfw
+from sumfw.toolkit.text import first_words
+from sumfw.toolkit.words import tokenize
+
+from .batch import Batch
+from .history import History
+from .identity import unseen
+from .ledger import Ledger
+from .shelf import NEW_THREAD, Arrival
+from .updates import counted
+
+SHORT = {"words": 50}
+"""A digest's own default."""
+MIXED = 3
+"""A batch is plainly mixed if it has this many threads, and none holds half of it."""
+
+Thread = list[Arrival]
+
+
+def digest_of(
+    found: Iterable[Arrival],
+    ledger: Ledger,
+    history: History,
+    watched: Callable[[list[Thread]], Iterable[Thread]] = iter,
+) -> list[sumfw.Summary]:
+    """An update for each thread of what is new in `found`, recorded. More outlets come first."""
+    arrivals = unseen(found, history.shelf, reprints=True)
+    if not arrivals:
+        return []
+    history.refresh()
+    threads = sorted(_threads(arrivals, history), key=_weight, reverse=True)
+    # No thread is given another of today's as read, for the reader may see little of that one.
+    batches = [(batch := Batch.of(each, history), _summary(batch)) for each in watched(threads)]
+    first = None
+    for batch, summary in batches:
+        update = ledger.record(summary, history.shelf, batch.arrivals)
+        ledger.join(update, first := first or update)
+        history.add(batch.arrivals, batch.new)
+    return [summary for _, summary in batches]
+
+
+def count_if_mixed(documents: Sequence[sumfw.Document], pipeline: sumfw.Pipeline) -> int:
+    """The number of threads among the first documents, if they are plainly mixed; else 0."""
+    sample = documents[:100]
+    if len(sample) <= MIXED or pipeline.query:
+        return 0
+    try:
+        sizes = Counter(pipeline.group(sample, [], pipeline.languages(sample)[0])).values()
+    except sumfw.UserError:  # No grouper is installed, and none was asked for.
+        return 0
+    return len(sizes) if len(sizes) >= MIXED and 2 * max(sizes) < len(sample) else 0
+
+
+def _threads(arrivals: Sequence[Arrival], history: History) -> Iterator[Thread]:
+    pipeline, shelf = history.pipeline, history.shelf
+    by_language = defaultdict(list)
+    languages = pipeline.languages([arrival.document for arrival in arrivals])
+    for arrival, language in zip(arrivals, languages, strict=True):
+        by_language[language].append(arrival._replace(language=language))
+    for language, own in by_language.items():
+        known = shelf.recent_threads(language)
+        numbers, threads = [*known], defaultdict(list)
+        labels = pipeline.group([each.document for each in own], [*known.values()], language)
+        for arrival, label in zip(own, labels, strict=True):
+            thread = numbers[label] if label < len(numbers) else NEW_THREAD
+            thread = shelf.thread_of(arrival.previous) if arrival.previous else thread
+            threads[thread or -label].append(arrival._replace(thread=thread))
+        yield from threads.values()
+
+
+def _summary(batch: Batch) -> sumfw.Summary:
+    summary = batch.page(batch.context(), [edit for edit in batch.edits if not edit.pick.mark])
+    documents = tuple(arrival.document for arrival in batch.arrivals)
+    cited = {id(pick.document) for pick in summary.sentences}
+    return attrs.evolve(
+        counted(summary, len(documents), held_edits=sum(bool(e.pick.mark) for e in batch.edits)),
+        id=documents[0].id,
+        title=_headline(documents),
+        documents=documents,
+        outlets=_outlets(batch.arrivals),
+        continuing=batch.arrivals[0].thread != NEW_THREAD,
+        headlines=tuple(document for document in documents if id(document) not in cited),
+    )
+
+
+def _weight(thread: Thread) -> tuple[int, int]:
+    return len(_outlets(thread)), len(thread)
+
+
+def _outlets(thread: Iterable[Arrival]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (_outlet(each.document) for each in thread))))
+
+
+def _outlet(document: sumfw.Document) -> str | None:
+    """The host of its link, or the domain of a mail's Message-ID, or the table that it is in."""
+    if host := re.match(r"(?i)https?://(?:[^/@]*@)?(?:www\.)?([^/?#]+)", document.url or ""):
+        return host[1].lower()
+    found = re.fullmatch(r"<?[^@\s/]+@([\w.-]+)>?|(.+)#\d+", document.id)
+    return found and (found[1] or found[2])
+
+
+def _headline(documents: Sequence[sumfw.Document]) -> str:
+    """The title whose words the others use most; of equals, the latest."""
+    titled = sorted((d for d in documents if d.title), key=lambda d: str(d.date or ""))
+    if not titled:
+        opening = " ".join(documents[0].text[:300].split())
+        return opening if (start := first_words(opening, 12)) == opening else f"{start} …"
+    words = {str(document.title): set(tokenize(str(document.title))) for document in titled[::-1]}
+    uses = Counter(word for own in words.values() for word in own)
+    return max(words, key=lambda title: sum(uses[word] - 1 for word in words[title]))

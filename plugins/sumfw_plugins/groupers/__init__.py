@@ -1,0 +1,1 @@
+"""Groupers, which sort the articles of a mixed stream into stories."""
