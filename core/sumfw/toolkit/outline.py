@@ -13,7 +13,8 @@ from .._model import Block, Document
 __all__ = ["Part", "cells", "nested", "outlined", "under"]
 
 _NAME = 100  # The characters of an introduction that are kept, from its end.
-_HEADING, _WRAPPED = 80, 140  # The longest heading, and the longest line of wrapped text.
+_HEADING = 80  # The characters of the longest one.
+_NARROWEST, _WIDEST = 25, 140  # The lines of wrapped text.
 _MARKER = re.compile(r"[•◦▪‣●■►]\s*|[-*+–·]\s+|(?=\(?(?:\d\d?[.)]|[a-z]\))\s)")
 _RULE = re.compile(r"[-=*_~+|: ]{3,}")
 _STOP = re.compile(r"""[.!?…,;:。！？؟।]["'”’»)\]]*$""")
@@ -46,7 +47,10 @@ def nested(text: str, parts: Iterable[Part]) -> Iterator[Block]:
         else:
             introductions = {k: v for k, v in introductions.items() if k <= level}
             if above.kind in ("paragraph", "item") and above.level < level:
-                introductions[level] = _last_sentence(text[above.start : above.end])
+                last = _last_sentence(text[above.start : above.end])
+                # A table has a caption or stands by itself; a list is seldom without its sentence.
+                if kind == "item" or len(last) <= _HEADING / 2 or not last.endswith("."):
+                    introductions[level] = last
         names = (*headings.values(), *introductions.values())
         if kind == "row":
             names += (" | ".join(name.replace("|", "/") for name in columns) * any(columns),)
@@ -111,7 +115,7 @@ def _marked(text: str) -> Iterator[Part]:
                 parts.append(Part(start + 1, end - 1, "row", 1, columns))
             elif (marker := _MARKER.match(line)) and (not is_open or _lists(paragraph[0])):
                 parts.append(Part(start + marker.end(), end, "item", 1 + len(found[1])))
-            elif last.kind in ("paragraph", "item") and len(above) <= _WRAPPED:
+            elif last.kind in ("paragraph", "item") and len(above) <= _WIDEST:
                 parts[-1] = last._replace(end=end)
             else:
                 parts.append(Part(start, end))
@@ -130,7 +134,8 @@ def _with_headings(text: str, parts: list[Part]) -> Iterator[Part]:
 
     def is_bare(part: Part) -> bool:
         line = text[part.start : part.end] if part.end - part.start <= _HEADING else "."
-        return part.kind == "paragraph" and "\n" not in line and not _STOP.search(line)
+        is_one_line = not 0 <= line.find("\n") < _NARROWEST  # It may be wrapped.
+        return part.kind == "paragraph" and is_one_line and not _STOP.search(line)
 
     runs = [(bare, list(run)) for bare, run in groupby(parts, is_bare)]
     for (bare, run), following in zip_longest(runs, runs[1:]):

@@ -11,10 +11,11 @@ import sumfw
 from .dates import Dated
 from .elements import paragraphs_in
 from .kinds import decoded
-from .markup import one_line, web_link, without_pictures
+from .markup import is_prose, one_line, web_link, without_pictures
 from .structure import Cell, Paragraph, assembled, headline, paragraph
 
 if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
     from markdown_it.rules_core import StateCore
     from markdown_it.token import Token
 
@@ -53,7 +54,7 @@ class Markdown(Dated):
         fields, body = _split(without_pictures(decoded(source)))
         parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         parser.core.ruler.before("inline", "limit", _check_marks)
-        found = [each for each in _paragraphs(parser.parse(body)) if each.text]
+        found = [each for each in _paragraphs(parser.parse(body), parser) if each.text]
         text, outline = assembled(found)
         title = fields.get("title") or headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
@@ -81,7 +82,7 @@ def _check_marks(state: "StateCore") -> None:
             )
 
 
-def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
+def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt") -> Iterator[Paragraph]:
     lists, cell = 0, Cell(0, 0, 0)
     for index, token in enumerate(tokens):
         lists += token.nesting * (token.tag == "li")
@@ -93,6 +94,9 @@ def _paragraphs(tokens: Sequence["Token"]) -> Iterator[Paragraph]:
             cell = cell._replace(column=cell.column + 1, is_header=token.tag == "th")
         elif token.type == "html_block":
             yield from (each.paragraph for each in paragraphs_in(token.content))
+        elif token.type == "code_block" and is_prose(token.content):  # Only indented too far.
+            flat = parser.parse(re.sub(r"(?m)^[ \t>]+", "", token.content))
+            yield from _paragraphs([each for each in flat if each.type != "code_block"], parser)
         elif token.children:
             tag, text = tokens[index - 1].tag, _inline(token.children)
             if tag in ("th", "td"):

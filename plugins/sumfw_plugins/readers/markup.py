@@ -34,6 +34,13 @@ def ends_sentence(text: str) -> bool:
     return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
 
 
+def is_prose(text: str) -> bool:
+    """Whether what is set as code is really sentences, as a licence or an indented clause is."""
+    words = text.split()
+    plain = sum(word.strip(".,;:!?()[]\"'“”’").replace("-", "").isalpha() for word in words)
+    return plain >= max(8, 0.8 * len(words)) and bool(re.search(r"\w[.!?](?:\s|$)", text))
+
+
 def web_link(url: str | None) -> str | None:
     """`url`, if it leads to the web, and not to a file or a script."""
     return url.strip() if url and re.match(r"(?i)\s*https?://", url) else None

@@ -8,11 +8,12 @@ from typing import Any
 import attrs
 
 import sumfw
+from sumfw.toolkit.text import printable
 
 from .dates import Dated, date_line
 from .elements import paragraphs_in, parse_into
 from .kinds import decoded, kind_of
-from .markup import one_line, web_link, without_pictures
+from .markup import is_prose, one_line, web_link, without_pictures
 from .restoring import restored
 from .structure import Body, assembled
 
@@ -57,6 +58,7 @@ class Html(Dated):
         page = _parse(without_pictures(decoded(source)))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
+        _keep_preformatted_prose(page)
         for element in page.xpath(_ASIDES):
             element.drop_tree()
         stated = stated or next(_marked_dates(page), None)
@@ -95,6 +97,17 @@ class _Limits:
 
     def close(self) -> None:
         pass
+
+
+def _keep_preformatted_prose(page: Any) -> None:
+    import lxml.etree
+
+    for element in page.xpath("//pre[not(.//code or .//pre)]"):
+        if is_prose(text := element.text_content()):
+            element.clear(keep_tail=True)
+            element.tag = "div"
+            for block in re.split(r"\n\s*\n", text):
+                lxml.etree.SubElement(element, "p").text = printable(block)
 
 
 def _article(page: Any) -> Body:

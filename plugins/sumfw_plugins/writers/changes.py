@@ -7,6 +7,8 @@ import sumfw
 from sumfw.toolkit.edits import Piece, pieces, words_of
 from sumfw.toolkit.text import count_words
 
+from .places import is_row
+
 # More differences than this, or longer ones, may be easier to see in the whole old sentence.
 FEW, WORDS = 3, 6
 
@@ -15,11 +17,17 @@ Pair = tuple[str, str]
 
 def notes(pick: sumfw.Pick) -> Iterator[str]:
     if pick.was is not None and (pick.difference or pick.was_under is None):
-        yield difference(pick.was, pick.text, pick.difference)
+        yield change(pick)
     if pick.was_under is not None:
         yield f"moved from: {pick.was_under or 'the top'}"
     if remark := doubt(pick):
         yield remark
+
+
+def change(pick: sumfw.Pick) -> str:
+    if pick.difference and is_row(pick):  # The names of its cells leave nothing unclear.
+        return _listed(pick.difference)
+    return difference(pick.was or "", pick.text, pick.difference)
 
 
 def doubt(pick: sumfw.Pick) -> str:
@@ -71,6 +79,12 @@ def _take(pair: Pair, placed: list[tuple[Pair, Pair]]) -> Pair:
 
 def _listed(pairs: Sequence[Pair]) -> str:
     return "changed: " + "; ".join(
-        f"{old} -> {new}" if old and new else f'without "{old}"' if old else f'with "{new}"'
+        _arrow(old, new) if old and new else f'without "{old}"' if old else f'with "{new}"'
         for old, new in pairs
     )
+
+
+def _arrow(old: str, new: str) -> str:
+    """A cell's name is said once."""
+    name, colon, _ = old.partition(": ")
+    return f"{old} -> {new.removeprefix(name + colon) if colon else new}"

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 
 import sumfw
 
-from .prose import heading_of
+from .places import is_heading, section_of, wording
+
+_GAP = len("\n\n10. ")  # The most that stands between two sentences of a passage.
 
 
 class Edit(NamedTuple):
@@ -18,6 +20,10 @@ class Edit(NamedTuple):
         if self.sign == "~":
             return "Changed" if self.pick.difference or self.pick.was_under is None else "Moved"
         return "New" if self.sign == "+" else "Removed"
+
+    @property
+    def text(self) -> str:
+        return f"(heading) {self.pick.text}" if is_heading(self.pick) else wording(self.pick)
 
 
 Headed = dict[str, list[Edit]]
@@ -72,14 +78,14 @@ def _is_folded(pick: sumfw.Pick, summary: sumfw.Summary) -> bool:
 def _headed(kept: list[Edit], gone: list[Edit]) -> Headed:
     headed: Headed = {}
     for edit in merge(kept, gone, key=lambda edit: -edit.pick.score):
-        headed.setdefault(heading_of(edit.pick), []).append(edit)
+        headed.setdefault(section_of(edit.pick), []).append(edit)
     return {heading: _in_passages(ranked) for heading, ranked in headed.items()}
 
 
 def _in_passages(ranked: list[Edit]) -> list[Edit]:
-    """Sentences added or removed together stay in their order, where the first of them ranks."""
+    """Sentences added, moved or removed together stay in order, where the best of them ranks."""
     passages: list[list[tuple[int, Edit]]] = []
-    for rank, edit in sorted(enumerate(ranked), key=lambda e: (e[1].sign, e[1].pick.start)):
+    for rank, edit in sorted(enumerate(ranked), key=lambda e: (e[1].sign == "-", e[1].pick.start)):
         if not (passages and _adjoins(passages[-1][-1][1], edit)):
             passages.append([])
         passages[-1].append((rank, edit))
@@ -87,4 +93,6 @@ def _in_passages(ranked: list[Edit]) -> list[Edit]:
 
 
 def _adjoins(above: Edit, edit: Edit) -> bool:
-    return above.sign == edit.sign != "~" and edit.pick.start - above.pick.end < len("\n\n10. ") + 1
+    is_whole = "Changed" not in (above.label, edit.label)
+    is_near = edit.pick.start - above.pick.end <= _GAP
+    return is_whole and is_near and (above.sign == "-") == (edit.sign == "-")

@@ -13,7 +13,7 @@ import sumfw
 from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
 
-from . import changes, edits, outline, prose
+from . import changes, edits, outline, places, prose
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 
@@ -40,6 +40,7 @@ class Html:
             outline=outline,
             changes=changes,
             edits=edits,
+            places=places,
             prose=prose,
             pieces=_marked,
             passage=_passage,
@@ -64,7 +65,7 @@ def _marked(pick: sumfw.Pick, side: int) -> list[Piece]:
     """The old (0) or new (1) sentence in pieces, of which only those that matter are changed."""
     parts = pieces(pick.was or "", pick.text, cased=bool(pick.difference))
     exact = [(part.old.strip(), part.new.strip()) for part in parts if part.changed]
-    if not pick.difference or exact == list(pick.difference) or prose.wording(pick) != pick.text:
+    if not pick.difference or exact == list(pick.difference) or places.is_row(pick):
         return parts
     words = "|".join(re.escape(pair[side]) for pair in pick.difference if pair[side])
     text = (pick.was or "", pick.text)[side]

@@ -10,7 +10,8 @@ import sumfw
 
 from . import edits, outline
 from .changes import notes
-from .prose import paragraphs, runs_of, wording
+from .places import wording
+from .prose import paragraphs, runs_of
 
 
 @attrs.frozen
@@ -48,7 +49,7 @@ def _sentences(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterato
                 yield "\n".join(each.margin(top + 1) + _escaped(each.text) for each in run)
         else:
             yield _cited(document, when)
-            yield "\n".join(map(_pick, picks))
+            yield "\n".join(_item(_escaped(wording(pick)), pick) for pick in picks)
 
 
 def _edits(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterator[str]:
@@ -57,12 +58,12 @@ def _edits(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterator[st
         for heading, listed in headed.items():
             if any(headed):
                 yield f"{'#' * (top + 1)} {_escaped(heading or '(top)')}"
-            yield "\n".join(_pick(edit.pick, f"**{edit.label}:** ") for edit in listed)
+            yield "\n".join(_item(f"**{e.label}:** {_escaped(e.text)}", e.pick) for e in listed)
 
 
-def _pick(pick: sumfw.Pick, label: str = "") -> str:
+def _item(markdown: str, pick: sumfw.Pick) -> str:
     below = [*notes(pick), *([f"why: {'; '.join(pick.why)}"] if pick.why else [])]
-    return "\n  - ".join([f"- {label}{_escaped(wording(pick))}", *map(_escaped, below)])
+    return "\n  - ".join([f"- {markdown}", *map(_escaped, below)])
 
 
 def _omission(omission: sumfw.Omission, when: outline.Clock) -> str:

@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 import sumfw
-from sumfw.toolkit.outline import cells, outlined
+from sumfw.toolkit.outline import outlined
 from sumfw.toolkit.text import UNSPACED
 
 from .changes import doubt
+from .places import names_above, text_of, wording
 
 
 class Paragraph(NamedTuple):
@@ -28,12 +29,12 @@ class Paragraph(NamedTuple):
 def paragraphs(document: sumfw.Document, picks: Iterable[sumfw.Pick]) -> Iterator[Paragraph]:
     """The picks of one document. A list keeps its introduction, even one that is known."""
     document = outlined(document)
-    headings = {_text(document, block) for block in document.outline if block.kind == "heading"}
+    headings = {text_of(document, block) for block in document.outline if block.kind == "heading"}
     open_: tuple[str, ...] = ()
     last = ""
     for block, run in groupby(picks, key=lambda pick: document.block_at(pick.start)):
         block = block or sumfw.Block(0, 0)
-        names = tuple(name for name in _names(block) if name != document.title)
+        names = tuple(name for name in names_above(block) if name != document.title)
         for at, name in enumerate(names):
             if names[: at + 1] == open_[: at + 1]:
                 continue
@@ -54,36 +55,6 @@ def runs_of(found: Iterable[Paragraph]) -> Iterator[list[Paragraph]]:
     for is_list, run in groupby(found, key=lambda paragraph: paragraph.kind == "item"):
         together = list(run)
         yield from [together] if is_list else ([paragraph] for paragraph in together)
-
-
-def wording(pick: sumfw.Pick) -> str:
-    """The sentence; or a table's row, with the name of each cell."""
-    row = _row(pick)
-    if row is None:
-        return pick.text
-    return " | ".join(": ".join(filter(None, cell)) for cell in cells(pick.document, row))
-
-
-def heading_of(pick: sumfw.Pick) -> str:
-    """`under`, less what is shown anyway: the document's title, and the columns of a row."""
-    row = _row(pick)
-    under = " > ".join(_names(row)) if row else pick.under
-    return f"{under} > ".removeprefix(f"{pick.document.title} > ").removesuffix(" > ")
-
-
-def _row(pick: sumfw.Pick) -> sumfw.Block | None:
-    """The row that the pick is the whole of."""
-    document = outlined(pick.document)
-    block = document.block_at(pick.start)
-    return block if block and block.kind == "row" and _text(document, block) == pick.text else None
-
-
-def _text(document: sumfw.Document, block: sumfw.Block) -> str:
-    return " ".join(document.text[block.start : block.end].split())
-
-
-def _names(block: sumfw.Block) -> tuple[str, ...]:
-    return block.under[:-1] if block.kind == "row" else block.under
 
 
 def _marked(pick: sumfw.Pick) -> str:

@@ -11,7 +11,8 @@ from sumfw.toolkit.text import printable
 from . import edits, outline
 from .changes import notes
 from .outline import one_line
-from .prose import paragraphs, runs_of, wording
+from .places import wording
+from .prose import paragraphs, runs_of
 
 WIDTH = 100  # Longer lines are hard to read, however wide the terminal.
 _COLOURS = {"+": "green", "~": "", "-": "red"}
@@ -77,7 +78,8 @@ def _sentences(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
             yield _source(document, when)
             yield from _prose(document, picks)
         else:
-            yield _source(document, when) + [line for p in picks for line in _pick("  - ", p)]
+            lines = (line for p in picks for line in (Line("  - ", wording(p)), *_notes(p)))
+            yield [*_source(document, when), *lines]
 
 
 def _edits(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
@@ -87,9 +89,9 @@ def _edits(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
         yield _source(document, when)
         for heading, listed in headed.items():
             lines = [Line("  ", heading or "(top)", "bold")] if any(headed) else []
-            for sign, pick in listed:
-                margin = "  - removed: " if sign == "-" else f"  {sign} "
-                lines += _pick(margin, pick, _COLOURS[sign])
+            for edit in listed:
+                margin = "  - removed: " if edit.sign == "-" else f"  {edit.sign} "
+                lines += [Line(margin, edit.text, _COLOURS[edit.sign]), *_notes(edit.pick)]
             yield lines
 
 
@@ -112,8 +114,7 @@ def _source(document: sumfw.Document, when: outline.Clock) -> list[Line]:
     return [*lines, Line("", where, "dim", wraps=False)] if where else lines
 
 
-def _pick(margin: str, pick: sumfw.Pick, style: str = "") -> Iterator[Line]:
-    yield Line(margin, wording(pick), style)
+def _notes(pick: sumfw.Pick) -> Iterator[Line]:
     yield from (Line("    ", note, "bold yellow") for note in notes(pick))
     if pick.why:
         yield Line("    ", f"why: {'; '.join(pick.why)}", "dim")

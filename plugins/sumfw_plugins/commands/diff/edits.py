@@ -47,7 +47,7 @@ def compare(old: list[Unit], new: list[Unit], language: str, guessed: bool) -> C
     unrelated = len(shares) == 2 and max(shares) < RELATED
     partner = {} if unrelated else matching.partner
     columns = _columns(old), _columns(new)
-    edits = []
+    edits, moves = [], matching.moves(guessed)
     for now in new:
         if (was := partner.get(now)) is None:
             edits.append(Edit(None, now))
@@ -56,8 +56,8 @@ def compare(old: list[Unit], new: list[Unit], language: str, guessed: bool) -> C
             difference = tuple(_by_column(was, now, columns[0][was.path], columns[1][now.path]))
         else:
             difference = _by_word(was.wording, now.wording)
-        if (moved := matching.is_moved(was, now, guessed=guessed)) or difference:
-            edits.append(Edit(was, now, difference, moved))
+        if difference or now in moves:
+            edits.append(Edit(was, now, difference, now in moves))
     edits += (Edit(was, None) for was in old if was not in partner)
     return Comparison(edits, len(new), unrelated)
 

@@ -21,6 +21,9 @@ class Matching:
         self.children: dict[Unit, list[Unit]] = defaultdict(list)
         for unit, parent in self.parent.items():
             self.children[parent].append(unit)
+        # To stand under the title alone is to stand at the top.
+        titles = (side[0] for side in (old, new) if all(unit.path for unit in side[1:]) and side)
+        self._tops = {None, *(unit for unit in titles if unit.kind in HEADINGS)}
         self.after = dict([*pairwise(old), *pairwise(new)])
         self.before = {second: first for first, second in self.after.items()}
 
@@ -55,10 +58,34 @@ class Matching:
                 if same_kind and 2 * votes >= min(len(children), len(self.children[new])):
                     self.pair(old, new)
 
-    def is_moved(self, old: Unit, new: Unit, *, guessed: bool = False) -> bool:
-        """Whether they stand under different things. A `guessed` heading must be in both."""
+    def moves(self, guessed: bool) -> set[Unit]:
+        """The new units that moved.
+
+        A `guessed` heading may be none, so it must be in both versions, and the text must really
+        have another order.
+        """
+        pairs = [(self.partner[new], new) for new in self.new if new in self.partner]
+        moved = [pair for pair in pairs if self.is_moved(*pair)]
+        if not guessed:
+            return {new for _, new in moved}
+        runs: dict[Unit | None, Unit] = {}
+        for old, new in pairs:
+            above = self.before.get(new)
+            goes_on = above in self.partner and self.partner.get(self.before.get(old, old)) is above
+            runs[old] = runs[new] = runs[above] if goes_on else new
+        return {
+            new
+            for old, new in moved
+            if all(
+                not place or (self._is_shared(place) and runs[place] is not runs[new])
+                for place in (self._place(old), self._place(new))
+            )
+        }
+
+    def is_moved(self, old: Unit, new: Unit) -> bool:
+        """Whether they stand under different things."""
         was, now = self._place(old), self._place(new)
-        if guessed and any(each and not self._is_shared(each) for each in (was, now)):
+        if {was, now} <= self._tops:
             return False
         return now is not (was and self.partner.get(was, was))
 

@@ -9,7 +9,8 @@ from sumfw.toolkit.words import stop_words, tokenize
 
 from .units import Unit, bare
 
-_FIGURE = re.compile(r"(?:(?<!\w)[-−–.(])?\d+(?:\W\d+)*")
+# Figures and addresses, in which every mark counts.
+_EXACT = re.compile(r"(?<![^\s(<])[^\s(<]*(?:@|://|www\.)\S*\w|(?:(?<!\w)[-−–.(])?\d+(?:\W\d+)*")
 _COUNT = r"(?:\d[\d,.]*[km]?|an?|one)"
 _AGE = rf"{_COUNT} ?(?:s|sec|second|m|min|minute|h|hr|hour|d|day|week|month|year)s? ago|just now"
 _REACTIONS = "comment|like|repl(?:y|ie)|(?:up|down)?vote|view|follower|star"
@@ -27,7 +28,7 @@ _SHORTEST = 6  # Shorter words that differ by a letter are other words: "lose" a
 
 def is_counter(unit: Unit) -> bool:
     """Whether it is only a post's age or its tallies. In a plan's list, "100 views" is a limit."""
-    if len(unit.wording) > 120 or (unit.kind != "paragraph" and " ago" not in unit.wording):
+    if len(unit.wording) > 120 or (unit.kind in ("item", "row") and " ago" not in unit.wording):
         return False
     rest, counters = _COUNTER.subn("", unit.wording)
     return bool(counters and _FRAME.fullmatch(rest))
@@ -40,7 +41,7 @@ def is_recount(old: Unit, new: Unit) -> bool:
 
 def is_respelling(was: str, now: str, language: str) -> bool:
     """Whether two wordings differ only in punctuation, capitals and mended words."""
-    if _FIGURE.findall(was) != _FIGURE.findall(now) or _symbols(was) != _symbols(now):
+    if _EXACT.findall(was) != _EXACT.findall(now) or _symbols(was) != _symbols(now):
         return False
     old, new = (re.findall(r"\w+", text) for text in (was, now))
     if len(old) == len(new):

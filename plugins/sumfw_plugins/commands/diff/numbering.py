@@ -1,40 +1,40 @@
 """Tell the numbers of a list, which are no edits, from figures that only open a line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Set
+from itertools import count, takewhile
+from string import ascii_lowercase
 
 LABEL = re.compile(
     r"(?:(?i:section|article|clause|§) ?)?\(?"
     r"(?P<number>\d{1,3}(?:\.\d{1,3})+|(?:\d{1,3}|[A-Za-z]|[ivx]+|[IVX]+)(?=[.):]))[.):]? "
 )
 _UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-_ROMAN = [tens + units for tens in ("", "x", "xx", "xxx") for units in _UNITS]
+_ROMAN = [tens + units for tens in ("", "x", "xx", "xxx") for units in _UNITS][1:]
 
 
-def without_numbers(texts: Sequence[str]) -> list[str]:
-    """Each text without its number, if the count has a neighbour: "2.5 GB" alone is a figure.
+def list_numbers(texts: Iterable[str]) -> set[str]:
+    """The labels that count up from the first of their kind. "2.5 GB" alone is a figure.
 
-    >>> without_numbers(["1. Fees", "1.1 Tax is due.", "2.5 GB are free.", "2. Law"])
-    ['Fees', 'Tax is due.', '2.5 GB are free.', 'Law']
+    >>> sorted(list_numbers(["1. Fees", "1.1 Tax is due.", "2.5 GB are free.", "2. Law"]))
+    ['1', '1.1', '2']
     """
-    labels = {at: label for at, text in enumerate(texts) if (label := LABEL.match(text))}
-    latest: dict[str, int] = {}
-    counted = set()
-    for at, label in labels.items():
-        number = label["number"]
-        before = [latest[each] for each in _predecessors(number) if each in latest]
-        if before or number in ("1", "a", "i"):
-            counted.update([at, *before])
-        latest[number] = at
-    return [text[labels[at].end() :] if at in counted else text for at, text in enumerate(texts)]
-
-
-def _predecessors(number: str) -> list[str]:
-    if number[0].isdigit():
-        outer, dot, last = number.rpartition(".")
-        return [outer if outer and int(last) == 1 else f"{outer}{dot}{int(last) - 1}"]
-    found = [chr(ord(number) - 1)] if len(number) == 1 else []
-    if number.lower() in _ROMAN:
-        roman = _ROMAN[_ROMAN.index(number.lower()) - 1]
-        found.append(roman if number.islower() else roman.upper())
+    labels = {label["number"].lower() for text in texts if (label := LABEL.match(text))}
+    found = {n for series in (ascii_lowercase, _ROMAN) for n in _run(series, labels)}
+    for outer in {label.rpartition(".")[0] for label in labels}:
+        run = _run(_counting(outer), labels)
+        found.update(run if run[1:] or outer in labels else ())
     return found
+
+
+def without_number(text: str, numbers: Set[str]) -> str:
+    label = LABEL.match(text)
+    return text[label.end() :] if label and label["number"].lower() in numbers else text
+
+
+def _counting(outer: str) -> Iterator[str]:
+    return (f"{outer}.{number}".lstrip(".") for number in count(1))
+
+
+def _run(series: Iterable[str], labels: Set[str]) -> list[str]:
+    return list(takewhile(labels.__contains__, series))

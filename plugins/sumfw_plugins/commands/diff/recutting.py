@@ -4,21 +4,25 @@ Rewrapping does that, and so does a full stop that becomes a semicolon.
 """
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import attrs
 
 from .units import Unit, bare, without_targets
 
-_TRIES, _LONGEST = 3, 100  # The passages tried for one unit, and the units of a passage.
+_TRIES, _LONGEST = 8, 100  # The passages tried for one unit, and the units of a passage.
 
 
 def cut_alike(old: list[Unit], new: list[Unit]) -> tuple[list[Unit], list[Unit]]:
     sides = old, new
-    keys = [{unit.key for unit in side} for side in sides]
+    keys = [Counter(unit.key for unit in side) for side in sides]
+    extra = keys[0] - keys[1], keys[1] - keys[0]
     openings = [
-        sorted((bare(unit.wording), at) for at, unit in enumerate(side) if unit.key not in other)
-        for side, other in zip(sides, reversed(keys), strict=True)
+        sorted((bare(unit.wording), at) for at, unit in enumerate(side) if unit.key in own)
+        for side, own in zip(sides, extra, strict=True)
     ]
     tries = [*_openings(*openings), *((i, j) for j, i in _openings(*reversed(openings)))]
     passages: tuple[dict[int, range], dict[int, range]] = {}, {}
@@ -34,11 +38,12 @@ def _openings(
     short: Sequence[tuple[str, int]], long: Sequence[tuple[str, int]]
 ) -> Iterator[tuple[int, int]]:
     """The places of two units of which the first is the start of the second."""
-    for letters, at in short:
-        first = bisect_right(long, letters, key=lambda each: each[0])
-        for other, there in long[first : first + _TRIES]:
-            if letters and other.startswith(letters):
-                yield at, there
+    for letters, copies in groupby(short, key=itemgetter(0)):
+        first = bisect_right(long, letters, key=itemgetter(0))
+        for index, (_, at) in enumerate(copies, first):
+            for other, there in long[max(first, index - _TRIES) : index + _TRIES]:
+                if letters and other.startswith(letters):
+                    yield at, there
 
 
 def _passage(sides: Sequence[list[Unit]], starts: tuple[int, int]) -> list[range] | None:

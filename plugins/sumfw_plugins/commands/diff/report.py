@@ -41,8 +41,7 @@ def diff(
     was, now = _documents(old, pipeline, "old"), _documents(new, pipeline, "new")
     # Both must be cut in the same way, or one version's structure would pass for edits.
     guess = not all(document.outline for document in (*was, *now))
-    titles = all(any(document.title for document in side) for side in (was, now))
-    units = [units_of(side, pipeline, guess=guess, titles=titles) for side in (was, now)]
+    units = units_of([was, now], pipeline, guess)
     table = {key: value for key, value in pipeline.config.items() if value != _NO_LIMIT}
     edits, count, unrelated = compare(units[0], units[1], table["language"], guess)
 

@@ -3,18 +3,19 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.outline import cells, outlined
 
-from .numbering import LABEL, without_numbers
+from .numbering import LABEL, list_numbers, without_number
 
 _PIECE = re.compile(r"(?:[\s\ufeff]|[•◦▪‣●■►](?=\s))*+(\S(?s:.*\S)?)")
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
-_TOP = 8  # A title that is part of the text is one of this many units.
+_WORD = re.compile(r"[^\W_]")
+_TOP = 8  # A title that is part of the text is a heading, or among this many units.
 
 
 @attrs.define(eq=False)
@@ -35,22 +36,34 @@ class Unit:
 
 
 def units_of(
-    documents: Sequence[sumfw.Document], pipeline: sumfw.Pipeline, *, guess: bool, titles: bool
-) -> list[Unit]:
-    """All the text of `documents`; with `guess`, by its layout alone, as if it had no outline."""
-    units: list[Unit] = []
-    for document in documents:
-        own = list(_cut(document, pipeline, guess))
-        title = " ".join((document.title or "").split()) if titles else ""
-        if title and bare(title) not in [bare(unit.text) for unit in own[:_TOP]]:
-            for unit in own:
-                unit.path = (title, *unit.path)
-            own.insert(0, Unit(document, 0, 0, title, "title", ()))
-        units += own
-    for unit, wording in zip(units, without_numbers([unit.text for unit in units]), strict=True):
-        unit.wording = without_targets(unit.text if unit.cells else wording)
+    versions: Sequence[Sequence[sumfw.Document]], pipeline: sumfw.Pipeline, guess: bool
+) -> list[list[Unit]]:
+    """All the text of each version; with `guess`, by its layout, as if it had no outline."""
+    titled = all(any(document.title for document in version) for version in versions)
+    found = [
+        [unit for document in version for unit in _units(document, pipeline, guess, titled)]
+        for version in versions
+    ]
+    # A clause that is struck out leaves a gap in the count, which the other version fills.
+    numbers = {number for units in found for number in list_numbers(unit.text for unit in units)}
+    for unit in chain(*found):
+        wording = unit.text if unit.cells else without_number(unit.text, numbers)
+        unit.wording = without_targets(wording)
         unit.key = "".join(unit.wording.split())
-    return units
+    return found
+
+
+def _units(
+    document: sumfw.Document, pipeline: sumfw.Pipeline, guess: bool, titled: bool
+) -> list[Unit]:
+    units = list(_cut(document, pipeline, guess))
+    title = " ".join((document.title or "").split())
+    candidates = (unit for at, unit in enumerate(units) if at < _TOP or unit.kind == "heading")
+    if not (titled and title) or bare(title) in (bare(unit.text) for unit in candidates):
+        return units
+    for unit in units:
+        unit.path = (title, *unit.path)
+    return [Unit(document, 0, 0, title, "title", ()), *units]
 
 
 def bare(text: str) -> str:
@@ -79,7 +92,8 @@ def _cut(document: sumfw.Document, pipeline: sumfw.Pipeline, guess: bool) -> Ite
         inner = (
             [] if kind == "heading" else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         )
-        for stop in (*inner, end):
+        # Stray marks stay with the sentence before them, and a list's number with the next.
+        for stop in [*(a for a, b in pairwise([*inner, end]) if _WORD.search(text, a, b)), end]:
             piece = _PIECE.match(text, start, stop)
             if piece and (stop == end or not LABEL.fullmatch(f"{piece[1]} ")):
                 yield Unit(document, *piece.span(1), " ".join(piece[1].split()), kind, path)

@@ -1,0 +1,361 @@
+import io
+import json
+import random
+import re
+import textwrap
+
+import attrs
+import docx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import STORY, cli, shared
+
+import sumfw
+
+TERMS = """# Harbour terms
+
+## Berths
+
+The harbour rents berths by the month. A berth costs $120 a month.
+You get a full refund within 30 days.
+
+You may:
+
+- Sublet your berth.
+- Wash your boat on the quay.
+
+You must not:
+
+- Leave fuel on deck.
+
+## Data
+
+We may pass your address to the coastguard, with your consent.
+
+| Plan | Price | Power |
+|---|---|---|
+| Dinghy | $10 | |
+| Yacht | $20 | ✓ |
+"""
+
+
+def read(content, kind="md"):
+    content = content if isinstance(content, bytes) else content.encode()
+    return sumfw.create("reader", kind).read(sumfw.Source(f"a.{kind}", content, kind))[0]
+
+
+def edited(*swaps, text=TERMS, **options):
+    new = text
+    for before, after in zip(swaps[::2], swaps[1::2], strict=True):
+        assert before in new
+        new = new.replace(before, after)
+    return sumfw.diff(read(text), read(new), **options)
+
+
+def texts(summary):
+    return [pick.text for pick in summary.sentences], [pick.text for pick in summary.removed]
+
+
+def written(result, format="text"):
+    sumfw.create("writer", format).write(result, out := io.StringIO())
+    return out.getvalue()
+
+
+def test_a_removal_and_a_cut_are_reported_in_their_places():
+    summary = edited("You get a full refund within 30 days.", "", ", with your consent", "")
+    ((cut,), (gone,)) = summary.sentences, summary.removed
+    assert (cut.under, cut.difference) == ("Harbour terms > Data", ((", with your consent", ""),))
+    assert gone.under == "Harbour terms > Berths"
+    assert gone.document.text[gone.start : gone.end] == "You get a full refund within 30 days."
+    assert summary.tally == {"shown": 1, "more": 0, "repeat": 13}
+
+
+@pytest.mark.parametrize("outlined", [(True, True), (False, True), (True, False), (False, False)])
+def test_a_price_that_rises_to_the_next_plans_is_a_change(outlined):
+    versions = read(TERMS), read(TERMS.replace("$20", "$50").replace("$10", "$20"))
+    old, new = (
+        each if keep else attrs.evolve(each, outline=())
+        for each, keep in zip(versions, outlined, strict=True)
+    )
+    summary = sumfw.diff(old, new)
+    assert texts(summary) == (["Dinghy $20", "Yacht $50 ✓"], [])
+    assert [pick.was for pick in summary.sentences] == ["Dinghy $10", "Yacht $20 ✓"]
+
+
+def test_a_cell_is_named_by_its_column():
+    (pick,) = edited("| $10 | |", "| | $10 |").sentences
+    assert pick.difference == (("Price: $10", ""), ("", "Power: $10"))
+    assert "Plan: Yacht | Price: $25 | Power: ✓\n    changed: Price: $20 -> $25" in written(
+        edited("$20 |", "$25 |")
+    )
+
+
+def test_a_move_to_another_list_is_an_edit():
+    item = "- Sublet your berth.\n"
+    (pick,) = edited(item, "", "- Leave", f"{item}- Leave").sentences
+    assert pick.was_under.endswith("You may:")
+    assert pick.under.endswith("You must not:")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("## Berths", "## Moorings"),
+        ("# Harbour terms", "# Rules of the port"),
+        ("You may:", "Tenants are free to:"),
+        ("| Price |", "| Cost |"),
+    ],
+)
+def test_a_new_name_is_one_edit_and_moves_nothing(old, new):
+    summary = edited(old, new)
+    assert [(pick.status, pick.was_under) for pick in summary.sentences] == [("changed", None)]
+    assert not summary.removed
+
+
+def test_a_sentence_put_before_a_list_does_not_move_it():
+    summary = edited("on.", "on. Take care.", text="# A\n\nRead on.\n\n- Wash it.\n- Dry it.\n")
+    assert texts(summary) == (["Take care."], [])
+
+
+def test_a_title_outside_the_text_and_a_date_line_are_compared():
+    text = "---\ntitle: Old rules\n---\n\nUpdated 3 March 2025\n\nThe quay is open to all boats."
+    summary = edited("Old rules", "By-laws", "3 March", "9 May", text=text)
+    assert texts(summary) == (["Updated 9 May 2025", "By-laws"], [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("See [the map](a.html) first.", "See [the map](b.html) first."),
+        ("1. Moor here.\n2. Pay there.", "1. Pay there.\n2. Moor here."),
+        ("## 1. Fees\n\nPay.\n\n## 2. Law\n\nObey.", "## 1. Law\n\nObey.\n\n## 2. Fees\n\nPay."),
+        ("Third-party boats moor here.", "Third-\nparty   boats\nmoor here."),
+        ("港口今天开放。", "港口今天\n开放。"),
+    ],
+)
+def test_what_is_no_edit(old, new):
+    assert sumfw.diff(old, new).reason == sumfw.diff(read(old), read(new)).reason == "no change"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("We dredge the north chanel.", "We dredge the north channel."),
+        ("Keep seperate logs, please", "Keep separate logs please."),
+        ("We send an e-mail to “you”.", 'We send an email to "you".'),
+        ("You moor here. We charge you.", "You moor here; we charge you."),
+        ("Posted 1 hour ago by the office.", "Posted 5 hours ago by the office."),
+        ("12 votes · 3 comments", "40 votes · 9 comments"),
+    ],
+)
+def test_a_minor_edit_stays_in_json_and_is_counted_for_people(old, new):
+    old, new = (f"{each}\n\nThe quay is open." for each in (old, new))
+    summary = sumfw.diff(old, new)
+    assert [each["mark"] for each in summary.to_dict()["sentences"]] == ["minor"]
+    assert written(summary).startswith("1 minor edit")
+    assert new.split("\n")[0] in written(sumfw.diff(old, new, all=True))
+
+
+@pytest.mark.parametrize(
+    "swap",
+    [
+        "1,000/1.000", "5/-5", "$5/£5", "5/5%", "1.5/15", "5 MB/5 Mb", "June/July", "now/not",
+        "employer/employee", "licensor/licensee", "lawful/unlawful", "prescribed/proscribed",
+        "contact/contract", "week/weeks", "sixty/sixth", "Austria/Australia", "shell/she'll",
+        "52 votes/48 votes", "30 days ago/90 days ago", "a@b.example/a.b@example", "lose/loose",
+    ],
+)  # fmt: skip
+def test_what_changes_the_meaning_is_never_minor(swap):
+    (pick,) = sumfw.diff(*(f"The board wrote {word} here." for word in swap.split("/"))).sentences
+    assert (pick.status, pick.mark) == ("changed", None)
+
+
+def test_a_figure_that_opens_an_item_is_no_list_number_or_counter():
+    plan = "Basic:\n\n- 2.5 GB of space\n- 100 views"
+    summary = edited("2.5", "1.5", "100", "50", text=plan)
+    assert [(pick.difference, pick.mark) for pick in summary.sentences] == [
+        ((("2.5", "1.5"),), None),
+        ((("100", "50"),), None),
+    ]
+
+
+SEVERAL = (
+    *("rents", "lets", "$120", "$150", "the quay.", "the quay;", "We may", "We must"),
+    *("You get a full refund within 30 days.", ""),
+)
+
+
+def test_edits_are_ranked_and_a_limit_says_how_many_remain():
+    words = [pick.difference[0][1] for pick in edited(*SEVERAL).sentences]
+    assert words == ["$150", "must", "lets", ";"]
+    first = edited(*SEVERAL, sentences=3)
+    assert (len(first.sentences), len(first.removed)) == (2, 1)
+    assert first.diagnostics["diff"]["more"] == 2
+    assert first.tally["more"] == 2
+    for format in ("text", "markdown", "html"):
+        assert "2 more edits" in written(first, format)
+    assert edited(*SEVERAL, query="coastguard").sentences[0].text.startswith("We must")
+    assert "does not fit" in edited(*SEVERAL, words=2).reason
+
+
+def test_there_is_no_limit_unless_one_is_given():
+    new = " ".join(f"Berth {number} is free." for number in range(100))
+    for config, count in [
+        (None, 100),
+        (sumfw.Pipeline(), 100),
+        (sumfw.Pipeline(all=True), 100),
+        (sumfw.Pipeline(words=100), 25),
+        ({"words": 100}, 25),
+    ]:
+        assert len(sumfw.diff("", new, config=config).sentences) == count
+
+
+def test_unrelated_documents_are_not_paired():
+    summary = sumfw.diff(read(TERMS), read(min(STORY.iterdir()).read_text()))
+    assert summary.diagnostics["diff"]["unrelated"]
+    assert {pick.status for pick in summary.sentences} == {"new"}
+    assert len(summary.removed) == 15
+    assert "unrelated" in written(summary)
+
+
+def test_the_command(tmp_path):
+    old, new = tmp_path / "old.md", tmp_path / "new.md"
+    old.write_text(TERMS, "utf-8")
+    new.write_text(TERMS.replace("- Leave fuel on deck.", "- Fish."), "utf-8")
+    same = cli("diff", old, old)
+    assert (same.exit_code, same.stdout, same.stderr) == (0, "", "no change\n")
+    assert json.loads(cli("diff", old, old, "--format", "json").stdout)["removed"] == []
+    assert cli("diff", old, new).stdout == (
+        f"Harbour terms\n{new}\n\n"
+        "  Berths > You must not:\n  - removed: Leave fuel on deck.\n  + Fish.\n"
+    )
+    assert cli("diff", old, new, "--output", old).exit_code == 2
+
+
+def test_the_same_terms_in_three_formats_do_not_differ():
+    from markdown_it import MarkdownIt
+
+    text = TERMS[: TERMS.index("You may")] + TERMS[TERMS.index("## Data") :]
+    word = docx.Document()
+    for block in text.split("\n\n"):
+        if block.startswith("|"):
+            rows = [line.split("|")[1:-1] for line in block.splitlines() if "---" not in line]
+            for row, values in zip(word.add_table(3, 3).rows, rows, strict=True):
+                for cell, value in zip(row.cells, values, strict=True):
+                    cell.text = value
+        elif block.startswith("#"):
+            word.add_heading(block.lstrip("# "), block.count("#"))
+        else:
+            word.add_paragraph(block)
+    word.save(saved := io.BytesIO())
+    page = read(MarkdownIt().enable("table").render(text), "html")
+    for other in (page, read(saved.getvalue(), "docx")):
+        assert other.outline == read(text).outline
+        assert sumfw.diff(read(text), other).reason == "no change"
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_period_with_only_removals_is_shown_beside_news(format):
+    gone = edited("- Sublet your berth.\n", "")
+    news = sumfw.summarize("The ferry runs again from Monday morning.")
+    periods = [attrs.evolve(gone, id=f"day{n}") for n in range(4)]
+    mixed = attrs.evolve(news, id="day9", removed=gone.removed)
+    text = written(sumfw.Timeline("Log", (*periods, mixed)), format)
+    assert len(re.findall(r"(?i)removed\W+(?:b>\W+)?Sublet", text)) == 5
+    assert "You may:" in text
+    assert "The ferry runs again" in text
+
+
+def story():
+    """The example story's distinct sentences, an article to a section."""
+    sections, seen = {}, set()
+    for sentence in sumfw.Pipeline().analyse(sumfw.read(STORY)):
+        terms = set(sentence.terms)
+        if sentence.text.endswith(".") and all(len(terms & old) < len(terms) / 3 for old in seen):
+            seen.add(frozenset(terms))
+            sections.setdefault(sentence.document.title, []).append(sentence.text)
+    return sections
+
+
+def policy():
+    """The plain sentences of a real policy, under its headings."""
+    lines = shared("corpora/versions-site-policy.jsonl").read_text("utf-8").splitlines()
+    document = read(max((json.loads(line)["after"] for line in lines), key=len))
+    sections, seen = {}, set()
+    for sentence in sumfw.Pipeline().analyse([document]):
+        under = document.block_at(sentence.start).under
+        if re.fullmatch(r"[A-Z][\w ,]+[a-z]{3}\.", sentence.text) and sentence.text not in seen:
+            seen.add(sentence.text)
+            sections.setdefault(
+                " ".join(re.findall(r"\w\w+", under[-1] if under else "Top")), []
+            ).append(sentence.text)
+    return sections
+
+
+def markdown(sections):
+    return read("".join(f"## {name}\n\n{' '.join(body)}\n\n" for name, body in sections.items()))
+
+
+@pytest.mark.parametrize("source", [story, policy])
+def test_planted_edits_come_back_exactly(source):
+    sections = source()
+
+    @settings(max_examples=25, derandomize=True, deadline=None)
+    @given(st.randoms(use_true_random=True))
+    def check(chance):
+        old = {name: list(body) for name, body in sections.items()}
+        # Each section keeps its first sentence, and gives at most one to an edit.
+        names = chance.sample([name for name in old if len(old[name]) > 1], 4)
+        places = [(name, chance.randrange(1, len(old[name]))) for name in names]
+        gone, moved, counted, _ = (old[name][at] for name, at in places)
+        old[names[2]][places[2][1]] = was = f"{counted[:-1]} for 12 weeks."
+        new = {name: list(body) for name, body in chance.sample(list(old.items()), len(old))}
+        new[names[0]].remove(gone)
+        new[names[1]].remove(moved)
+        new[names[2]][places[2][1]] = now = f"{counted[:-1]} for 40 weeks."
+        new[names[3]].insert(places[3][1], moved)
+        added = "Zebras graze beside the lighthouse."
+        new[home := chance.choice(list(new))].append(added)
+        summary = sumfw.diff(markdown(old), markdown(new))
+        assert [(p.text, p.under) for p in summary.removed] == [(gone, names[0])]
+        assert {(p.text, p.was, p.under, p.was_under, p.difference) for p in summary.sentences} == {
+            (now, was, names[2], None, (("12", "40"),)),
+            (moved, moved, names[3], names[1], ()),
+            (added, None, home, None, ()),
+        }
+
+    check()
+
+
+def test_rewrapping_real_policies_or_swapping_their_sections_reports_nothing():
+    lines = shared("corpora/versions-site-policy.jsonl").read_text("utf-8").splitlines()
+    for seed, line in enumerate(lines[::3]):
+        text = json.loads(line)["after"]
+        plain = read(text).text
+        wrapped = "\n\n".join(textwrap.fill(block, 40 + 5 * seed) for block in plain.split("\n\n"))
+        assert sumfw.diff(plain, wrapped).reason == "no change"
+        top, *sections = re.split(r"(?m)^(?=## )", f"{text}\n\n")
+        random.Random(seed).shuffle(sections)
+        assert sumfw.diff(read(text), read("".join([top, *sections]))).reason == "no change"
+
+
+PIECES = st.lists(
+    st.sampled_from([*"ab1.|#-:  \n", "\n\n", "Cd ", "1. ", "- ", "not "]), max_size=30
+)
+
+
+@settings(derandomize=True, deadline=None)
+@given(PIECES.map("".join), PIECES.map("".join), st.sampled_from([sumfw.Document, read]))
+def test_any_two_texts_give_true_offsets_and_lose_no_word(old, new, reader):
+    old, new = (attrs.evolve(reader(text), title=None) for text in (old, new))
+    summary = sumfw.diff(old, new, all=True)
+    picks = [*summary.sentences, *summary.removed]
+    for pick in picks:
+        assert pick.document.text[pick.start : pick.end].split() == pick.text.split()
+    reported = "".join("".join(f"{pick.text}{pick.was or ''}".split()) for pick in picks)
+    for one, other in ((old, new), (new, old)):
+        for word in re.findall(r"Cd|not", one.text):
+            assert word in "".join(other.text.split()) or word in reported
+    assert sumfw.diff(old, old).reason == "no change"
+    assert all(written(summary, format) for format in ("markdown", "html"))
