@@ -13,7 +13,11 @@ from ._text import count_words
 
 @attrs.frozen
 class Source:
-    """What a reader is handed: a file's bytes, or a URL with no content yet."""
+    """What a reader is handed: a file's bytes, or a URL with no content yet.
+
+    A reader lists another place by returning one with no content, whose `kind` is the scheme of
+    its URL, or "file". That place is then read, and fails, on its own.
+    """
 
     name: str
     """The path or URL, which is also the id of a document that has none of its own."""
@@ -25,6 +29,9 @@ class Source:
     """The encoding, where something outside the content declares it."""
     options: Mapping[str, Any] = attrs.field(factory=dict)
     """All the user's reader options, for a reader that calls `sumfw.read` in turn."""
+    notes: dict[str, Any] = attrs.field(factory=dict, repr=False, eq=False)
+    """What readers noted here, as JSON, when a story last read this place. They may change it,
+    and leave out the documents that it shows as read."""
 
 
 class Block(NamedTuple):

@@ -3,25 +3,57 @@
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Set
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import nullcontext
-from functools import cache
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
+
+import attrs
 
 from . import _limits
 from ._components import create, options_of
 from ._contracts import Breach, blamed
-from ._errors import UserError, located, unknown, warn
+from ._errors import Error, UserError, collected_warnings, located, unknown, warn
+from ._folders import reader_for, walk
 from ._model import Document, Source
 from ._registry import registry
 
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _FOR_ALL = {"format", "encoding"}
+_AHEAD = 64  # The downloads that may be under way, or waiting to be parsed.
+
+Found = list[Document | Source]
+Notes = Mapping[str, dict[str, Any]]
 
 
 class NoText(UserError):
     """A source holds no words, which is only a warning while another source does."""
+
+
+@attrs.frozen
+class Reading:
+    """What came of one file or URL."""
+
+    location: str
+    documents: Sequence[Document] = ()
+    links: Sequence["Reading"] = ()
+    """What came of the files and URLs that it lists, as an OPML file lists feeds."""
+    notes: dict[str, Any] = attrs.field(factory=dict)
+    """`Source.notes`, as its readers left them."""
+    kind: str = ""
+    """The name of the last reader that it went to."""
+    error: Error | None = None
+
+    def __iter__(self) -> Iterator["Reading"]:
+        """This reading, and then all that it led to."""
+        yield self
+        for link in self.links:
+            yield from link
 
 
 def read(*locations: str | Path, **options: Any) -> list[Document]:
@@ -29,118 +61,134 @@ def read(*locations: str | Path, **options: Any) -> list[Document]:
 
     Each option goes to the readers that have it. Two are for all: `format` names the reader to
     use, and `encoding` the encoding of text, where the detected one is wrong.
+    A URL that fails is a warning, unless nothing else can be read.
+    """
+    named = [*dict.fromkeys(map(str, locations))]
+    folders = {each for each in named if not _URL.match(each) and os.path.isdir(each)}
+    others = read_each([each for each in named if each not in folders], options)
+    found: dict[str, Sequence[Document]] = {}
+    characters, failed = 0, []
+    for location in named:
+        for reading in _folder(location, options) if location in folders else next(others):
+            if error := reading.error:
+                is_named_file = reading.location == location and not _URL.match(location)
+                if not isinstance(error, NoText if is_named_file else UserError):
+                    raise error
+                failed.append(error)
+            elif reading.documents or not reading.links:
+                found.setdefault(reading.location, reading.documents)
+                characters += sum(len(document.text) for document in reading.documents)
+                if characters > _limits.CHARACTERS:
+                    with located(reading.location):
+                        _limits.check_documents(d for each in found.values() for d in each)
+    if failed and not found:
+        raise UserError("; ".join(map(str, failed))) from failed[0]
+    for error in failed:
+        warn(str(error) if isinstance(error, NoText) else f"passed over {error}")
+    return [document for documents in found.values() for document in documents]
+
+
+def read_each(
+    locations: Iterable[str], options: Mapping[str, Any], notes: Notes | None = None
+) -> Iterator[Reading]:
+    """What comes of each file or URL, in their order. Downloads run side by side.
+
+    `notes` are those of earlier readings, by location. What they show as read may be left out.
     """
     _check_options(options)
-    documents: list[Document] = []
-    characters, empty = 0, []
-    for location in dict.fromkeys(map(str, locations)):
-        is_folder = not _URL.match(location) and os.path.isdir(location)
-        try:
-            for document in (_folder if is_folder else _location)(location, options):
-                documents.append(document)
-                characters += len(document.text)
-                if characters > _limits.CHARACTERS:
-                    with located(document.id):
-                        _limits.check_documents(documents)
-        except NoText as error:
-            empty.append(str(error))
-    if empty and not documents:
-        raise UserError("; ".join(empty))
-    for message in empty:
-        warn(message)
-    return documents
+    return _readings((_unopened(each, options) for each in locations), notes or {}, ())
 
 
-def _folder(folder: str, options: Mapping[str, Any]) -> Iterator[Document]:
+def _folder(folder: str, options: Mapping[str, Any]) -> Iterator[Reading]:
     is_empty = True
     for path in walk(folder):
-        try:
-            for document in _location(path, options):
+        for reading in _reading(file := _unopened(path, options), partial(_opened, file), {}, ()):
+            if isinstance(reading.error, UserError):
+                warn(f"passed over {reading.error}")
+            elif reading.error or reading.documents:
                 is_empty = False
-                yield document
-        except UserError as error:
-            warn(f"passed over {error}")
+                yield reading
     if is_empty:
-        raise NoText(f"{folder}: no text in this folder")
+        yield Reading(folder, error=NoText(f"{folder}: no text in this folder"))
 
 
-def walk(folder: str) -> Iterator[str]:
-    """The files to read below `folder`, by name. Any other that is not hidden gets a warning."""
-    for path in _files(Path(folder), set()):
-        if _is_not_for_reading(path):
-            warn(f"passed over {path}: no reader for {path.suffix} files")
-        else:
-            yield str(path)
+def _readings(sources: Iterable[Source], notes: Notes, via: tuple[str, ...]) -> Iterator[Reading]:
+    """Only downloads leave this thread, since a parser need not be safe in another."""
+    started: deque[Callable[[], Reading]] = deque()
+    for each in sources:
+        source = attrs.evolve(each, notes=deepcopy(notes.get(each.name, {})))
+        is_download = source.kind in ("http", "https")
+        opened = _in_background(source) if is_download else partial(_opened, source)
+        started.append(partial(_reading, source, opened, notes, via))
+        if len(started) >= _AHEAD:
+            yield started.popleft()()
+    while started:
+        yield started.popleft()()
 
 
-def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Links are followed, but to no folder twice."""
-    seen.add(Path(os.path.realpath(folder)))
+def _in_background(source: Source) -> Callable[[], Found]:
+    """Start to open `source`. Its warnings and its error wait for whoever asks for the result."""
+    future: Future[Found] = Future()
+    warnings: list[str] = []
+
+    def work() -> None:
+        try:
+            with collected_warnings() as heard:
+                found = _opened(source)
+            warnings.extend(heard)
+            future.set_result(found)
+        except BaseException as error:
+            future.set_exception(error)
+
+    def result() -> Found:
+        found = future.result()
+        for message in warnings:
+            warn(message)
+        return found
+
+    threading.Thread(target=work, daemon=True).start()  # Ctrl-C would wait for a pool's threads.
+    return result
+
+
+def _reading(
+    source: Source, opened: Callable[[], Found], notes: Notes, via: tuple[str, ...]
+) -> Reading:
+    name = "standard input" if source.name == "-" else source.name
+    kinds = [source.kind]
     try:
-        names = set(os.listdir(folder))
-    except OSError as error:
-        warn(f"passed over {folder}: {error.strerror}")
-        return
-    for name in sorted(names):
-        path = folder / name
-        if _is_hidden(name, names) or Path(os.path.realpath(path)) in seen:
-            continue
-        if os.path.isdir(path):
-            yield from _files(path, seen)
-        elif os.path.isfile(path):
-            yield path
-        else:
-            warn(f"passed over {path}: not a regular file")
-
-
-def _is_hidden(name: str, siblings: Set[str]) -> bool:
-    """Whether a program, and not the user, keeps this: a lock, a backup, a saved page's parts."""
-    page = name.removesuffix("_files")
-    return (
-        name.startswith((".", "~$"))
-        or name.endswith("~")
-        or name.lower() in ("desktop.ini", "thumbs.db", "__macosx")
-        or (page != name and not siblings.isdisjoint([f"{page}.html", f"{page}.htm"]))
-    )
-
-
-def _is_not_for_reading(path: Path) -> bool:
-    """Whether the name says that this is, for example, a picture or a style sheet."""
-    media_type = _media_types().get(path.suffix.lower(), "text/plain")
-    is_prose = media_type in ("text/plain", "text/x-rst")
-    return not is_prose and _suffix(path) not in registry().offers["reader"]
-
-
-@cache
-def _media_types() -> Mapping[str, str]:
-    import mimetypes
-
-    return mimetypes.MimeTypes().types_map[True]  # Python's own table, not this machine's.
-
-
-def _suffix(path: Path) -> str:
-    return path.suffix.lower().removeprefix(".")
-
-
-def _location(location: str, options: Mapping[str, Any]) -> list[Document]:
-    name = "standard input" if location == "-" else location
-    with located(name):
-        documents = list(_documents(_open(location, options)))
+        with located(name):
+            found = [*_resolved(opened(), source, kinds)]
+            documents = [each for each in found if isinstance(each, Document)]
+            _limits.check_documents(documents)
+    except Error as error:
+        return Reading(source.name, error=error)
     with_text = [document for document in documents if re.search(r"[^\W_]", document.text)]
     if documents and not with_text:  # A reader gives none for, say, a feed with no entries today.
-        raise NoText(f"{name}: no text")
-    return with_text
+        return Reading(source.name, error=NoText(f"{name}: no text"))
+    via = (*via, source.name)
+    links = {each.name: each for each in found if isinstance(each, Source) and each.name not in via}
+    # What it lists can change while it does not, so no note may spare it the next reading.
+    kept = {} if links else source.notes
+    linked = [*_readings(links.values(), notes, via)]
+    return Reading(source.name, with_text, linked, kept, kinds[-1])
 
 
-def _open(location: str, options: Mapping[str, Any]) -> Source:
-    encoding = options.get("encoding")
-    if url := _URL.match(location):
-        if (scheme := url[1].lower()) not in registry().offers["reader"]:
-            raise UserError(f"no reader for {scheme}:// URLs")
-        return Source(location, b"", scheme, location, encoding, options)
-    content, suffix = read_bytes(location), _suffix(Path(location))
-    kind = options.get("format") or (suffix if suffix in registry().offers["reader"] else "txt")
-    return Source(location, content, kind, None, encoding, options)
+def _unopened(location: str, options: Mapping[str, Any]) -> Source:
+    url = location if _URL.match(location) else None
+    return Source(location, b"", _scheme(location), url, options.get("encoding"), options)
+
+
+def _scheme(location: str) -> str:
+    return url[1].lower() if (url := _URL.match(location)) else "file"
+
+
+def _opened(source: Source) -> Found:
+    if not _URL.match(source.name):
+        kind = source.options.get("format") or reader_for(Path(source.name)) or "txt"
+        return [attrs.evolve(source, content=read_bytes(source.name), kind=kind)]
+    if source.kind not in registry().offers["reader"]:
+        raise UserError(f"no reader for {source.kind}:// URLs")
+    return _found_in(source)
 
 
 def read_bytes(location: str | Path) -> bytes:
@@ -154,18 +202,30 @@ def read_bytes(location: str | Path) -> bytes:
     return content
 
 
-def _documents(source: Source) -> Iterable[Document]:
-    if not source.content and not source.url:
-        yield Document("", source.name)
-        return
+def _resolved(found: Found, origin: Source, kinds: list[str]) -> Iterator[Document | Source]:
+    """Hand each source to its reader, named in `kinds`, until only documents and links are left."""
+    for item in found:
+        if isinstance(item, Document):
+            yield item
+        elif not item.content and item.name != origin.name and item.kind == _scheme(item.name):
+            if origin.url and item.kind == "file":
+                raise UserError(f"points to the local file {item.name}")
+            yield item
+        elif item.content or item.url:
+            kinds.append(item.kind)
+            yield from _resolved(_found_in(item), origin, kinds)
+        else:
+            yield Document("", item.name)
+
+
+def _found_in(source: Source) -> Found:
     reader = _reader(source.kind, source.options)
     with blamed("reader", reader):
         found = list(reader.read(source))
         for item in found:
             if not isinstance(item, Document | Source):
                 raise Breach(f"returned a {type(item).__name__}, not a Document or a Source")
-    for item in found:
-        yield from _documents(item) if isinstance(item, Source) else [item]
+    return found
 
 
 def _reader(name: str, options: Mapping[str, Any]) -> Any:

@@ -11,6 +11,8 @@ _READERS = {
     "tables:Table": "csv tsv",
     "objects:Json": "json jsonl ndjson",
     "feeds:Feed": "rss atom xml",
+    "opml:Opml": "opml",
+    "mail.reader:Mail": "eml mbox",
     "web:Web": "http https",
 }
 

@@ -1,40 +1,101 @@
-"""The articles that a feed's entries link to."""
+"""The articles that a feed's entries link to, and the walls that are served in their place."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 import attrs
+import regex
 
 import sumfw
+from sumfw.toolkit.reading import read_each
+from sumfw.toolkit.text import UNSPACED
 
-from .web import TimedOut
+from .web import VALIDATOR
+
+_TRIES = 3  # The runs of a story in which an article is asked for.
+_BATCH = 8  # The articles that are asked for before a server can be given up.
+_TELLING = 4  # With fewer words than this, an entry cannot tell its article from another page.
+_SOME, _MOST = 0.25, 0.6  # Shares of an entry's words.
 
 
-def with_articles(
-    entries: Iterable[sumfw.Document], source: sumfw.Source
-) -> Iterator[sumfw.Document]:
-    """Each entry with the text of its article, or with its own where that cannot be had."""
-    silent: set[str] = set()  # Hosts that timed out, which would only do so again for each entry.
+def with_articles(entries: Sequence[sumfw.Document], feed: sumfw.Source) -> list[sumfw.Document]:
+    """Each entry with the text of its article, or with its own where that cannot be had.
+
+    An entry whose article the feed's notes show as read is left out.
+    """
+    before = feed.notes.get("tries", {})
+    tries = feed.notes["tries"] = {key: before.get(key, _TRIES) for key in map(_key, entries)}
+    entries = [entry for entry in entries if tries[_key(entry)]]
+    pages = dict(_pages([*dict.fromkeys(entry.url for entry in entries if entry.url)], feed))
+    served = Counter(page.text for page in pages.values() if isinstance(page, sumfw.Document))
+    documents = []
     for entry in entries:
-        try:
-            yield _with_article(entry, source, silent)
-        except sumfw.UserError as error:
-            if isinstance(error.__cause__, TimedOut):
-                silent.add(urlsplit(entry.url or "").netloc)
-            sumfw.warn(f"kept the feed's own text for {error}")
-            yield entry
+        page = pages.get(entry.url or "", f"{entry.id}: no http or https link")
+        if isinstance(page, sumfw.Document) and _is_wall(page, entry, served[page.text] > 1):
+            page = f"{entry.url}: not the entry's article; it may ask for consent or a login"
+        if isinstance(page, str):
+            sumfw.warn(f"kept the feed's own text for {page}")
+        documents.append(entry if isinstance(page, str) else _with_text(entry, page))
+        is_missed = isinstance(page, str) and entry.url
+        tries[_key(entry)] = before.get(_key(entry), _TRIES) - 1 if is_missed else 0
+    if any(tries.values()):
+        feed.notes.pop(VALIDATOR, None)  # The next run needs the entries, to try again.
+    return documents
 
 
-def _with_article(entry: sumfw.Document, source: sumfw.Source, silent: set[str]) -> sumfw.Document:
-    if not entry.url:
-        raise sumfw.UserError(f"{entry.id}: no http or https link")
-    if urlsplit(entry.url).netloc in silent:
-        raise sumfw.UserError(f"{entry.url}: its server timed out before")
-    of_the_feed = {"format": None, "encoding": None, "full_text": False}
-    articles = sumfw.read(entry.url, **{**source.options, **of_the_feed})
-    if len(articles) != 1:
-        raise sumfw.UserError(f"{entry.url}: not a single article")
-    article = articles[0]
+def _key(entry: sumfw.Document) -> str:
+    """An entry that its feed has changed may have a changed article."""
+    fields = entry.url, entry.title, entry.text, str(entry.instant)
+    return sha256(ascii(fields).encode()).hexdigest()[:16]
+
+
+def _pages(urls: Sequence[str], feed: sumfw.Source) -> Iterator[tuple[str, sumfw.Document | str]]:
+    """The page at each URL, or why there is none."""
+    options = {**feed.options, "format": None, "encoding": None, "full_text": False}
+    silent: set[str] = set()  # Servers that timed out, which would only do so again for each entry.
+    for start in range(0, len(urls), _BATCH):
+        from .downloads import TimedOut
+
+        batch = urls[start : start + _BATCH]
+        given_up = [url for url in batch if urlsplit(url).netloc in silent]
+        yield from ((url, f"{url}: its server timed out before") for url in given_up)
+        for reading in read_each([url for url in batch if url not in given_up], options):
+            url, error = reading.location, reading.error
+            if error and isinstance(error.__cause__, TimedOut):
+                silent.add(urlsplit(url).netloc)
+            is_article = len(reading.documents) == 1
+            yield (
+                url,
+                reading.documents[0] if is_article else str(error or f"{url}: no one article"),
+            )
+
+
+def _is_wall(page: sumfw.Document, entry: sumfw.Document, is_served_again: bool) -> bool:
+    """Whether `page` lacks the words of `entry`. Even a wall may repeat the headline once."""
+    body = _words(page.text.replace((entry.title or "").rstrip(".!?"), "", 1))
+    headline, own = _words(entry.title or ""), _words(f"{entry.title or ''} {entry.text}")
+    if 2 * len(page.text) < len(entry.text):  # A paywall shows the opening, and the feed more.
+        return True
+    if len(own) < _TELLING:
+        return is_served_again and not own & body
+    if not is_served_again and len(headline & body) > max(1, _MOST * len(headline)):
+        return False  # The teaser may be the same advertisement in every entry.
+    return len(own & body) < (_MOST if is_served_again else _SOME) * len(own)
+
+
+def _words(text: str) -> set[str]:
+    """The longer words, cut to a rough stem. In scripts without spaces, pairs of characters."""
+    spaced = re.sub(rf"[{UNSPACED}]", " ", text.casefold())
+    return {
+        *(word[:5] for word in regex.findall(r"\w{4,}|\p{Hangul}{2}", spaced)),
+        *re.findall(rf"(?=([{UNSPACED}]{{2}}))", text),
+    }
+
+
+def _with_text(entry: sumfw.Document, article: sumfw.Document) -> sumfw.Document:
     dated = entry if entry.date else article
     return attrs.evolve(
         entry, text=article.text, outline=article.outline, date=dated.date, time=dated.time

@@ -36,8 +36,13 @@ class Feed:
     full_text: bool = sumfw.option(False, "Fetch the article that each entry links to.")
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
-        if kind_of(source.content) == "html" and source.kind == "xml":
-            return [attrs.evolve(source, kind="html")]
+        if re.match(rb"(?s)\W*\{.*jsonfeed\.org", source.content[:4096]):
+            return [attrs.evolve(source, kind="json")]
+        kind = kind_of(source.content)
+        if kind in ("html", "opml") and source.kind == "xml":
+            return [attrs.evolve(source, kind=kind)]
+        if kind == "html":
+            raise sumfw.UserError("a web page in place of the feed")
         entries = enumerate(_entries(source), 1)
         documents = [_document(entry, source, number) for number, entry in entries]
         return [*(with_articles(documents, source) if self.full_text else documents)]

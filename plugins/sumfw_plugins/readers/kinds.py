@@ -1,5 +1,6 @@
 """Tell a format by its first bytes, where the name says nothing."""
 
+import codecs
 import re
 
 from sumfw import Source, UserError
@@ -7,16 +8,21 @@ from sumfw.toolkit.text import decode
 
 OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
+_HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
 _OPENINGS = {
     "pdf": r"%PDF-\d",
     "docx": r"(?s)PK\x03\x04.*word/",
     "rss": _PROLOGUE + r"<(?:!doctype )?(?:rss|feed|rdf:rdf)[\s>]",
+    "opml": _PROLOGUE + r"<(?:!doctype )?opml[\s>]",
     "html": _PROLOGUE + r"<(?:!doctype html|html[\s>])",
 }
 # Plain text could open like these too, so they count only where no name says that it is text.
 _LIKELY = {
     "html": r"(?is)\s*<(p|div|article|section|h1|head|body)[\s>].*</",
     "json": r'\s*\[?\s*\{\s*"[^"]*"\s*:',
+    "mbox": rf"From \S.*\d\d:\d\d.*\n{_HEADER}",
+    # A memo has a From and a Subject too, but nothing that only a mail program writes.
+    "eml": rf"(?i)(?:{_HEADER})*?(?:received|return-path|message-id|mime-version):",
 }
 _UNREAD = {
     OFFICE: "an encrypted or old Office file (.doc, .xls, .ppt), which sumfw does not"
@@ -46,3 +52,14 @@ def refuse_unread(content: bytes) -> None:
     for signature, message in _UNREAD.items():
         if content.startswith(signature):
             raise UserError(message)
+
+
+def declared(charset: str | None, content: bytes) -> str | None:
+    """The declared charset as browsers take it, unless the content belies it."""
+    try:
+        name = codecs.lookup(charset or "").name
+        name = "cp1252" if name in ("ascii", "iso8859-1") else name
+        content.decode(name)
+    except (LookupError, ValueError):
+        return None
+    return None if content.startswith(codecs.BOM_UTF8) else name

@@ -55,7 +55,7 @@ class Html(Dated):
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
         if (kind := kind_of(source.content)) in ("pdf", "docx", "rss"):
             return [attrs.evolve(source, kind=kind)]
-        page = _parse(without_pictures(decoded(source)))
+        page = parsed(without_pictures(decoded(source)))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
         _keep_preformatted_prose(page)
@@ -69,7 +69,7 @@ class Html(Dated):
         return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
 
 
-def _parse(html: str) -> Any:
+def parsed(html: str) -> Any:
     import lxml.html
 
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True)

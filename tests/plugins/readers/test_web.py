@@ -2,54 +2,28 @@
 
 import datetime
 import gzip
+import subprocess
+import sys
 import threading
 import time
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from collections import Counter
+from itertools import repeat
 
 import pytest
 
 import sumfw
+from helpers.site import Site, entry, rss
 from sumfw import _limits
 
 TEXT = "The café on the quay reopened on Monday."
 HTML = f"<html><body><nav>Home</nav><p>{TEXT}</p></body></html>".encode()
 
 
-class Site(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.answers, self.asked = {}, []
-
-    def add(self, path, body=b"", status=200, **headers):
-        """Serve `body`, or each of its pieces if it is an iterator, and give its URL."""
-        self.answers[path] = status, headers, [body] if isinstance(body, bytes) else body
-        return f"http://127.0.0.1:{self.server_port}{path}"
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.asked.append(self.path)
-        status, headers, pieces = self.server.answers.get(self.path, (404, {}, []))
-        with suppress(ConnectionError):
-            self.send_response(status)
-            for name, value in headers.items():
-                self.send_header(name.replace("_", "-"), value)
-            self.end_headers()
-            for piece in pieces:
-                self.wfile.write(piece)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def site(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
     with Site() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
-        server.shutdown()
 
 
 def trickle():
@@ -110,9 +84,76 @@ def test_the_time_out_covers_the_whole_download(site):
         sumfw.read(site.add("/a", trickle()), timeout=0.2)
 
 
-def rss(*items, prologue=""):
-    entries = "".join(f"<item>{item}</item>" for item in items)
-    return f'{prologue}<rss version="2.0"><channel>{entries}</channel></rss>'.encode()
+def test_downloads_run_side_by_side_within_a_limit_for_each_server(site):
+    together, lock, active, peaks = threading.Barrier(8), threading.Lock(), Counter(), Counter()
+
+    def body(server, text):
+        with lock:
+            active[server] += 1
+            peaks[server] = max(peaks[server], active[server])
+        together.wait(20)  # Fewer than eight at once would never get past this.
+        with lock:
+            active[server] -= 1
+        yield text.encode()
+
+    with Site() as other:
+        texts = [f"Report {number}." for number in range(24)]
+        servers = [site] * 12 + [other] * 12
+        urls = [s.add(f"/{n}", body(s, texts[n])) for n, s in enumerate(servers)]
+        assert [document.text for document in sumfw.read(*urls)] == texts
+    assert peaks == {site: 4, other: 4}
+
+
+def test_dead_urls_are_warnings_in_their_order_while_another_source_is_read(site, caplog):
+    slow, dead, good = site.add("/s", trickle()), site.add("/d", status=500), site.add("/g", HTML)
+    assert [document.id for document in sumfw.read(slow, dead, good, timeout=1)] == [good]
+    assert [message.split(": ")[0] for message in caplog.messages] == [
+        f"passed over {slow}",
+        f"passed over {dead}",
+    ]
+    with pytest.raises(sumfw.UserError, match="No such file"):
+        sumfw.read(good, "typo.txt")
+    with pytest.raises(sumfw.UserError, match=r"500.*404"):
+        sumfw.read(dead, f"{dead}x")
+
+
+@pytest.mark.parametrize("wait", ["0", "Tue, 04 Mar 2025 07:00:00 GMT"])
+def test_a_busy_server_is_asked_again_if_the_deadline_allows(site, wait):
+    url = site.add("/a", HTML)
+    site.first["/a"] = 429, {"Retry-After": wait}, b""
+    assert sumfw.read(url)[0].text == TEXT
+    site.first["/a"] = 503, {"Retry-After": "3600"}, b""
+    with pytest.raises(sumfw.UserError, match=r"503 .* asks to wait 3,600 s"):
+        sumfw.read(url)
+
+
+def test_a_redirect_brings_its_cookie_back_and_its_body_is_not_read(site):
+    url = site.add("/a", HTML)
+    site.first["/a"] = 302, {"Location": "/a", "Set-Cookie": "seen=1"}, repeat(b"a" * 1000)
+    assert sumfw.read(url)[0].text == TEXT
+    assert site.headers["Cookie"] == "seen=1"
+
+
+def test_the_proxy_comes_from_the_environment(site, monkeypatch):
+    with Site() as proxy:
+        url = site.add("/a", b"From the server.")
+        proxy.add(url, b"From the proxy.")
+        monkeypatch.setenv("http_proxy", f"http://me:p%40ss@127.0.0.1:{proxy.server_port}")
+        assert sumfw.read(url)[0].text == "From the server."
+        monkeypatch.setenv("no_proxy", "example.org")
+        assert sumfw.read(url)[0].text == "From the proxy."
+        assert proxy.headers["Proxy-Authorization"] == "Basic bWU6cEBzcw=="
+
+
+def test_a_page_at_a_feeds_address_is_no_news(site):
+    with pytest.raises(sumfw.UserError, match="a web page in place of the feed"):
+        sumfw.read(site.add("/feed.xml", HTML))
+
+
+def test_a_run_that_fetches_nothing_imports_no_http_library(tmp_path):
+    (tmp_path / "a.rss").write_bytes(rss(entry(TEXT)))
+    script = "import sys, sumfw; sumfw.read('a.rss', timeout=5); print('urllib3' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path) == b"False\n"
 
 
 def item(link):
@@ -162,11 +203,61 @@ def test_full_text_fetches_each_article_and_keeps_the_teaser_of_a_dead_one(site,
 
 
 def test_full_text_gives_up_on_a_server_that_timed_out(site, tmp_path):
-    links = site.add("/slow", trickle()), site.add("/dam", HTML)
+    links = [site.add(f"/{number}", trickle()) for number in range(20)]
     (tmp_path / "a.rss").write_bytes(rss(*map(item, links)))
-    documents = sumfw.read(tmp_path / "a.rss", full_text=True, timeout=0.3)
-    assert [document.text for document in documents] == ["A teaser."] * 2
-    assert "/dam" not in site.asked
+    documents = sumfw.read(tmp_path / "a.rss", full_text=True, timeout=0.2)
+    assert [document.text for document in documents] == ["A teaser."] * 20
+    assert "/19" not in site.asked
+
+
+TEASER = "The harbour board voted on Monday to dredge the north channel."
+ARTICLE = f"{TEASER} The work will take nine weeks."
+WALL = "We and our partners store data on your device. You may withdraw consent at any time."
+
+
+@pytest.mark.parametrize(
+    ("title", "teaser", "page", "is_taken"),
+    [
+        ("Dredging", TEASER, ARTICLE, True),
+        (
+            "Board votes to dredge channel",
+            "Subscribe today for all our latest stories.",
+            ARTICLE,
+            True,
+        ),
+        (
+            "疏浚",
+            "港务局周一投票决定疏浚北航道。",
+            "港务局周一投票决定疏浚北航道，工程为期九周。",
+            True,
+        ),
+        (
+            "疏浚",
+            "港务局周一投票决定疏浚北航道。",
+            "正在检查您的浏览器，请稍候，这个过程是自动的。",
+            False,
+        ),
+        ("Dredging", TEASER, WALL, False),
+        (
+            "Board votes to dredge channel",
+            TEASER,
+            f"Board votes to dredge channel\n\n{WALL}",
+            False,
+        ),
+        ("Dredging", f"{ARTICLE} {ARTICLE}", f"{TEASER} Log in.", False),
+    ],
+    ids=range(7),
+)
+def test_only_the_entrys_own_article_replaces_its_text(site, title, teaser, page, is_taken):
+    feed = site.add("/feed", rss(entry(teaser, site.add("/a", page.encode()), title)))
+    assert sumfw.read(feed, full_text=True)[0].text == (page if is_taken else teaser)
+
+
+def test_one_page_for_several_entries_is_the_article_only_of_those_that_it_tells(site):
+    entries = [("It held.", WALL), ("It fell.", WALL), (TEASER, ARTICLE), (TEASER, ARTICLE)]
+    items = (entry(own, site.add(f"/{n}", page.encode())) for n, (own, page) in enumerate(entries))
+    documents = sumfw.read(site.add("/feed", rss(*items)), full_text=True)
+    assert [document.text for document in documents] == ["It held.", "It fell.", ARTICLE, ARTICLE]
 
 
 def test_a_feed_never_leads_to_a_local_file(site, tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import datetime
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import attrs
@@ -29,6 +29,8 @@ class Overview(NamedTuple):
     documents: int
     sources: list[str]
     options: dict[str, Any]
+    failing: Sequence[Mapping[str, str]] = ()
+    """The `location`, `source`, `cause` and `since` of what the last run could not read."""
 
 
 @attrs.frozen

@@ -14,6 +14,7 @@ import pytest
 import sumfw
 from sumfw_plugins.commands.stories import history
 from sumfw_plugins.commands.stories.database import path_of
+from sumfw_plugins.readers.plain import Plain
 from support import STORY, cli
 
 ARTICLES = sorted(STORY.iterdir())
@@ -226,8 +227,8 @@ def analysed(monkeypatch):
 def test_old_files_are_neither_parsed_nor_analysed_again(analysed, monkeypatch):
     follow(*ARTICLES[:3])
     analysed.clear()
-    parsed, read = [], sumfw.Pipeline.read
-    monkeypatch.setattr(sumfw.Pipeline, "read", lambda *a: parsed.append(a[1]) or read(*a))
+    parsed, read = [], Plain.read
+    monkeypatch.setattr(Plain, "read", lambda *a: parsed.append(a[1].name) or read(*a))
     follow(ARTICLES[3])
     assert analysed == parsed == [str(ARTICLES[3])]
 

@@ -2,42 +2,108 @@
 
 import json
 import sqlite3
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Mapping
+from enum import IntEnum
+from typing import Any, NamedTuple
 
 import attrs
 
+from ..ledger import now
 
-class Stamps(NamedTuple):
-    """What tells that a file has not changed since it was read."""
 
-    by_location: dict[str, str]
+class Stamp(NamedTuple):
+    """What spares a location from being read again."""
+
+    digest: str
+    """Of the reader options, and of the bytes of a file that points nowhere else."""
+    notes: dict[str, Any]
+    """What its readers noted, such as an ETag."""
+
+
+class Shape(IntEnum):
+    """What a location holds. One that falls to a lower shape is out of order."""
+
+    PAGE = 0
+    LIST = 1
+    FEED = 2
+
+
+class Failure(NamedTuple):
+    source: str
+    """The story's source, which is the location or leads to it."""
+    cause: str
+    """The message, which names the location."""
+
+
+class Known(NamedTuple):
+    stamps: dict[str, Stamp]
     unplaced: set[str]
-    """Format 1 did not say which file a stamp was of."""
+    """Format 1 did not say which file a digest was of."""
+    shapes: dict[str, Shape]
 
-    def hold(self, location: str, stamp: str) -> bool:
-        known = self.by_location.get(location)
-        return stamp == known if known else stamp in self.unplaced
+    def holds(self, location: str, digest: str) -> bool:
+        stamp = self.stamps.get(location)
+        return digest == stamp.digest if stamp else digest in self.unplaced
 
 
 @attrs.frozen
 class Locations:
-    """The table `locations`, within one transaction."""
+    """The tables `locations` and `stamps`, within one transaction.
+
+    Paths and causes are held as JSON, since they need not be valid Unicode.
+    """
 
     db: sqlite3.Connection
 
-    def stamps(self) -> Stamps:
-        rows = self.db.execute("SELECT location, stamp FROM locations").fetchall()
-        by_location = {json.loads(location): stamp for location, stamp in rows if location}
-        return Stamps(by_location, {stamp for location, stamp in rows if not location})
-
-    def stamp(self, stamps: Mapping[str, str]) -> None:
-        self.db.executemany(
-            "INSERT INTO locations (location, stamp) VALUES (?, ?)"
-            " ON CONFLICT (location) DO UPDATE SET stamp = excluded.stamp",
-            [(json.dumps(location), stamp) for location, stamp in stamps.items()],
+    def known(self) -> Known:
+        rows = self.db.execute("SELECT location, digest, notes FROM stamps ORDER BY id").fetchall()
+        shapes = self.db.execute("SELECT location, shape FROM locations")
+        return Known(
+            {json.loads(at): Stamp(digest, json.loads(notes)) for at, digest, notes in rows if at},
+            {digest for at, digest, _ in rows if not at},
+            {json.loads(at): Shape(shape) for at, shape in shapes},
         )
 
-    def unstamp(self) -> None:
-        """Have everything read again."""
-        self.db.execute("UPDATE locations SET stamp = NULL")
+    def stamp(self, stamps: Mapping[str, Stamp], before: Known) -> None:
+        """Store `stamps` with the latest update, so that they go if it is undone."""
+        current = self.known().stamps if stamps else {}
+        for location, (digest, notes) in stamps.items():
+            if current.get(location) != before.stamps.get(location):
+                continue  # Its notes may build on an update that was undone during the download.
+            key = json.dumps(location)
+            self.db.execute(
+                "INSERT INTO stamps VALUES (NULL, ?, (SELECT max(id) FROM updates), ?, ?)",
+                [key, digest, json.dumps(notes)],
+            )
+            self.db.execute(  # The stamp of one earlier update stays, for --undo.
+                "DELETE FROM stamps WHERE location = :key AND id NOT IN (SELECT max(id) FROM stamps"
+                " WHERE location = :key GROUP BY update_id ORDER BY 1 DESC LIMIT 2)",
+                {"key": key},
+            )
+
+    def record(self, shapes: Mapping[str, Shape], failures: Mapping[str, Failure]) -> None:
+        """Note how a run found its locations. Those that are not among `failures` are well."""
+        since = dict(self.db.execute("SELECT location, since FROM locations WHERE since NOTNULL"))
+        self.db.execute("UPDATE locations SET since = NULL, failure = NULL WHERE since NOTNULL")
+        self.db.executemany(
+            "INSERT INTO locations (location, shape) VALUES (?, ?)"
+            " ON CONFLICT (location) DO UPDATE SET shape = excluded.shape",
+            [(json.dumps(location), shape) for location, shape in shapes.items()],
+        )
+        for location, failure in failures.items():
+            key = json.dumps(location)
+            self.db.execute(
+                "INSERT INTO locations (location, since, failure) VALUES (?, ?, ?)"
+                " ON CONFLICT (location)"
+                " DO UPDATE SET since = excluded.since, failure = excluded.failure",
+                [key, since.get(key) or now(), json.dumps(failure._asdict())],
+            )
+
+    def failing(self, sources: Collection[str]) -> list[dict[str, str]]:
+        """The `location`, `source`, `cause` and `since` of what failed in the last run."""
+        query = "SELECT location, failure, since FROM locations WHERE since NOTNULL ORDER BY 3, 1"
+        failing = [
+            {"location": json.loads(location), **json.loads(failure), "since": since}
+            for location, failure, since in self.db.execute(query)
+        ]
+        return [each for each in failing if each["source"] in sources]

@@ -72,6 +72,8 @@ def _lines(story: Overview) -> Iterator[str]:
     documents, updates = counted(story.documents, "document"), counted(story.updates, "update")
     yield f"{story.name}: {documents} in {updates}{last}"
     yield from (f"  {source}" for source in story.sources)
+    for each in story.failing:
+        yield f"  failing since {minute(each['since'])}: {each['cause']}"
     for key, value in story.options.items():
         yield f"  {key} = {json.dumps(value, ensure_ascii=False)}"
 

@@ -7,11 +7,12 @@ from hashlib import sha256
 from pathlib import Path
 
 import sumfw
+from sumfw.toolkit.reading import Reading, read_each
 from sumfw.toolkit.text import SOURCE_BYTES, walk
 
 from ..identity import anonymous, identified
 from ..shelf import Arrival
-from .locations import Stamps
+from .locations import Failure, Known, Shape, Stamp
 
 
 def absolute(source: str) -> str:
@@ -27,71 +28,83 @@ def lasts(source: str) -> bool:
 
 
 class Harvest:
-    """The documents in some sources, but for those in files that have not changed."""
+    """The documents in some sources, but for those that are `known` not to have changed."""
 
-    def __init__(self, pipeline: sumfw.Pipeline, before: Stamps) -> None:
-        self._pipeline = pipeline
+    def __init__(self, pipeline: sumfw.Pipeline, known: Known) -> None:
         self._reader = pipeline.config.get("reader", {})
         self._options = json.dumps(self._reader or None, sort_keys=True)
-        self._before = before
+        self._bare = sha256(self._options.encode()).hexdigest()
+        self._known = known
         self.arrivals: list[Arrival] = []
-        self.stamps: dict[str, str] = {}
-        """Those of the files that were read."""
-        self.failed: dict[str, str] = {}
-        """Each source that could not be read, with the cause."""
+        self.stamps: dict[str, Stamp] = {}
+        """Those that have changed. They hold only once the arrivals are recorded as read."""
+        self.shapes: dict[str, Shape] = {}
+        self.failures: dict[str, Failure] = {}
+        """Each file or URL that could not be read."""
+        self.failed: set[str] = set()
+        """The sources of which nothing could be read."""
+        self.error: sumfw.UserError | None = None
+        """Set if every added source failed, or every source."""
 
     def read(self, added: Sequence[str], remembered: Sequence[str]) -> None:
-        """It is an error if every one of the `added` sources fails, or every source."""
-        for source in added:
-            self._source(source, may_be_empty=False)
-        self._require_one_of(added)
-        for source in remembered:
-            self._source(source, may_be_empty=True)
-        self._require_one_of([] if self.arrivals else [*added, *remembered])
-        for source, cause in self.failed.items():
-            hint = "not added to the story" if source in added else "--drop forgets it"
-            sumfw.warn(f"passed over {cause} ({hint})")
+        places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in [*added, *remembered]}
+        digests = {at: self._digest(at) for locations in places.values() for at in locations}
+        changed = [at for at, own in digests.items() if not (own and self._known.holds(at, own))]
+        notes = {at: s.notes for at, s in self._known.stamps.items() if s.digest == self._bare}
+        readings = dict(zip(changed, read_each(changed, self._reader, notes), strict=True))
+        for source, locations in places.items():
+            # An OPML file works only if one of its feeds does.
+            works = [
+                self._take(reading, source, digests.get(reading.location), source in added)
+                and not reading.links
+                for at in locations
+                for reading in readings.get(at) or [Reading(at)]
+            ]
+            if not any(works) and not (os.path.isdir(source) and source in remembered):
+                self.failed.add(source)
+                if os.path.isdir(source):
+                    self.failures[source] = Failure(source, f"{source}: no text in this folder")
+        self._report(added, remembered)
 
-    def _require_one_of(self, sources: Sequence[str]) -> None:
-        if sources and all(source in self.failed for source in sources):
-            raise sumfw.UserError("; ".join(self.failed.values()))
-
-    def _source(self, source: str, may_be_empty: bool) -> None:
-        try:
-            if not os.path.isdir(source):
-                self._location(source)
-            elif not self._folder(source) and not may_be_empty:
-                raise sumfw.UserError(f"{source}: no text in this folder")
-        except sumfw.Error as error:
-            self.failed[source] = str(error)
-
-    def _folder(self, folder: str) -> int:
-        """Read each file that can be read, and count them."""
-        readable = 0
-        for path in walk(folder):
-            try:
-                self._location(path)
-                readable += 1
-            except sumfw.Error as error:
-                sumfw.warn(f"passed over {error}")
-        return readable
-
-    def _location(self, location: str) -> None:
-        stamp = self._stamp(location)
-        if not (stamp and self._before.hold(location, stamp)):
-            self.arrivals += self._arrivals(location)
-        if stamp and stamp != self._before.by_location.get(location):
+    def _take(self, reading: Reading, source: str, digest: str | None, is_added: bool) -> bool:
+        """Keep what `reading` found, and say whether it went well."""
+        location, shape = reading.location, _shape(reading)
+        was = Shape.PAGE if is_added else self._known.shapes.get(location, Shape.PAGE)
+        if reading.error or (reading.documents and shape < was):
+            fallen = f"{location}: no longer a {was.name.lower()}, but a page of text"
+            self.failures[location] = Failure(source, str(reading.error or fallen))
+            return False
+        self.arrivals += self._arrivals(reading)
+        if not lasts(location):
+            return True
+        if shape > was or (is_added and location in self._known.shapes and reading.documents):
+            self.shapes[location] = shape
+        stands_alone = not (reading.notes or reading.links)
+        stamp = Stamp(digest if digest and stands_alone else self._bare, reading.notes)
+        if stamp != self._known.stamps.get(location):
             self.stamps[location] = stamp
+        return True
 
-    def _arrivals(self, location: str) -> list[Arrival]:
-        documents = self._pipeline.read(location)
+    def _report(self, added: Sequence[str], remembered: Sequence[str]) -> None:
+        everything = [] if self.arrivals else [*added, *remembered]
+        if any(sources and self.failed.issuperset(sources) for sources in (added, everything)):
+            self.error = sumfw.UserError("; ".join(each.cause for each in self.failures.values()))
+            return
+        for location, (source, cause) in self.failures.items():
+            if source in added and source in self.failed:
+                hint = " (not added to the story)"
+            else:
+                hint = " (--drop forgets it)" if location == source else ""
+            sumfw.warn(f"passed over {cause}{hint}")
+
+    def _arrivals(self, reading: Reading) -> list[Arrival]:
         # An entry is its teaser for as long as its article cannot be had, and that is no edit.
-        fetched = self._reader.get("full_text") and any(d.id != location for d in documents)
-        if fetched or not lasts(location):
-            return anonymous(documents)
-        return identified(documents, location)
+        is_fetched = self._reader.get("full_text") and _shape(reading) == Shape.FEED
+        if is_fetched or not lasts(reading.location):
+            return anonymous(reading.documents)
+        return identified(reading.documents, reading.location)
 
-    def _stamp(self, location: str) -> str | None:
+    def _digest(self, location: str) -> str | None:
         """All that decides which texts a file yields. None for what is not a file to be read."""
         if not lasts(location):
             return None
@@ -102,3 +115,10 @@ class Harvest:
         except OSError:
             return None  # A URL, or else the reader will name the cause.
         return sha256(f"{self._options}{path.suffix!a}".encode() + content).hexdigest()
+
+
+def _shape(reading: Reading) -> Shape:
+    if reading.kind in ("rss", "atom", "xml", "opml"):
+        return Shape.FEED
+    is_list = any(document.id != reading.location for document in reading.documents)
+    return Shape.LIST if is_list and reading.kind != "eml" else Shape.PAGE

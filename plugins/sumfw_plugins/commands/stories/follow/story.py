@@ -114,7 +114,6 @@ class Story:
                 for update in run
             ]
             ledger.undo(run)
-            Locations(ledger.db).unstamp()
         return sumfw.Timeline(self.name, tuple(undone)) if undone[0].documents else undone[0]
 
     def log(self) -> sumfw.Timeline:
@@ -162,10 +161,11 @@ class Story:
         for path in sorted(database.folder().glob("*.sqlite")):
             try:
                 with database.opened(path, "read") as db:
-                    found.append(Ledger(db).overview())
+                    if story := Ledger(db).overview():
+                        found.append(story._replace(failing=Locations(db).failing(story.sources)))
             except sumfw.UserError as error:
                 sumfw.warn(str(error))
-        return sorted(filter(None, found), key=lambda story: story.name.casefold())
+        return sorted(found, key=lambda story: story.name.casefold())
 
     def __str__(self) -> str:
         return f"the story {self.name!r}" if self.name else "the story"
@@ -184,7 +184,7 @@ class Story:
         paths = [item for item in items if isinstance(item, Path)]
         named = [*dict.fromkeys(absolute(str(source)) for source in (*_listed(sources), *paths))]
         with self._opened("read") as ledger:
-            settings, stamps = ledger.settings(), Locations(ledger.db).stamps()
+            settings, before = ledger.settings(), Locations(ledger.db).known()
         if self.name and not (items or named or (settings and settings.sources)):
             if settings:
                 raise sumfw.UserError(f"{self} has no source; name one after it")
@@ -193,9 +193,14 @@ class Story:
         options = as_digest(options, digest)
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
-        harvest = Harvest(self._pipeline(options), stamps)
+        harvest = Harvest(self._pipeline(options), before)
         harvest.arrivals += identified(self._pipeline(options).documents(given))
         harvest.read(added, known)
+        if harvest.error:
+            if known and mode == "write":
+                with self._opened(mode) as ledger:
+                    Locations(ledger.db).record({}, harvest.failures)
+            raise harvest.error
         added = [source for source in added if source not in harvest.failed and lasts(source)]
 
         with self._opened(mode) as ledger:
@@ -206,7 +211,8 @@ class Story:
             ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
             result = summarize(harvest.arrivals, ledger, History(ledger.db, pipeline))
             if _is_read(result):
-                Locations(ledger.db).stamp(harvest.stamps)
+                Locations(ledger.db).stamp(harvest.stamps, before)
+            Locations(ledger.db).record(harvest.shapes, harvest.failures)
             if deliver:
                 deliver(result)
         if mode == "write":

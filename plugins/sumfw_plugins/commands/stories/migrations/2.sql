@@ -49,13 +49,20 @@ CREATE TABLE identities (  -- The versions of each document. The last row is the
 );
 INSERT INTO identities (identity, document_id) SELECT name, id FROM documents ORDER BY id;
 
-CREATE TABLE locations (  -- Each file or URL, as it was last found.
-    location TEXT UNIQUE,  -- Format 1 kept stamps with no location.
-    stamp TEXT,            -- While this stays the same, it need not be read again.
-    failing_since TEXT,
-    failure TEXT
+CREATE TABLE locations (  -- Each file or URL that has listed documents, or has failed.
+    location TEXT PRIMARY KEY,
+    shape INTEGER NOT NULL DEFAULT 0,  -- 1 for a list of documents, and 2 for a feed.
+    since TEXT,                        -- The first of the runs in a row in which it has failed.
+    failure TEXT                       -- A JSON object: the `cause`, and the story's `source`.
 );
-INSERT INTO locations (stamp) SELECT lower(hex(digest)) FROM files;
+CREATE TABLE stamps (  -- A cache: what need not be read again. The last row is the latest.
+    id INTEGER PRIMARY KEY,
+    location TEXT,  -- Format 1 kept digests with no location.
+    update_id INTEGER REFERENCES updates (id) ON DELETE CASCADE,
+    digest TEXT NOT NULL,
+    notes TEXT NOT NULL  -- A JSON object, kept by the readers.
+);
+INSERT INTO stamps SELECT NULL, NULL, (SELECT max(id) FROM updates), lower(hex(digest)), '{}' FROM files;
 DROP TABLE files;
 
 CREATE TABLE sentences (  -- A cache of analysed sentences. Of copies, the last row is the latest.
@@ -78,6 +85,8 @@ CREATE INDEX updates_by_first_page ON updates (continues);
 CREATE INDEX documents_by_update ON documents (update_id);
 CREATE INDEX documents_by_digest ON documents (digest);
 CREATE INDEX documents_by_thread ON documents (thread);
+CREATE INDEX stamps_by_location ON stamps (location);
+CREATE INDEX stamps_by_update ON stamps (update_id);
 CREATE INDEX shown_by_update ON shown (update_id);
 CREATE INDEX shown_by_document ON shown (document_id);
 CREATE INDEX identities_by_name ON identities (identity);

@@ -1,0 +1,1 @@
+"""Mail: from a message to what its sender wrote in it."""
