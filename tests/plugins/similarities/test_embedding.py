@@ -94,6 +94,8 @@ def library(monkeypatch, caplog):
         device = SimpleNamespace(type="mock")
 
         def __init__(self, name, local_files_only=False):
+            if name == "org/interrupted" and local_files_only:
+                raise TypeError("Pooling lacks an argument")
             if name not in state.cached and (local_files_only or name == "org/absent"):
                 raise OSError("no such model\nand much advice")
             if not local_files_only:
@@ -123,10 +125,11 @@ def test_a_cached_model_is_loaded_once_and_without_the_network(library):
     assert (library.loads, library.downloads) == (1, [])
 
 
-def test_a_download_is_announced_first(library):
-    assert run_with("org/new").exit_code == 0
+@pytest.mark.parametrize("model", ["org/new", "org/interrupted"])
+def test_a_download_is_announced_first(library, model):
+    assert run_with(model).exit_code == 0
     (said,) = library.downloads
-    assert "downloading the embedding model org/new" in said
+    assert f"downloading the embedding model {model}" in said
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,7 @@
 """Load a sentence-transformers model, and turn sentences into unit vectors with it."""
 
-import logging
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -14,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sumfw
+from sumfw.toolkit.models import load_model
 
 Vectors = NDArray[np.float32]
 
-_HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
 _BATCH = 2048  # Texts handed to the library at a time, which bounds what it holds.
 
 
@@ -51,43 +47,4 @@ class Encoder:
 
 @cache
 def load(model: str) -> Encoder:
-    """The encoder for a name or a folder. The network is used only for a name not yet cached."""
-    folder = Path(model).expanduser()
-    if not folder.is_dir() and not _HUB_NAME.fullmatch(model):
-        raise sumfw.UserError(f"similarity 'embedding': there is no model folder {model!r}")
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError as error:
-        raise sumfw.UserError(
-            "similarity 'embedding' needs sentence-transformers:"
-            f' pip install "sumfw[embeddings]" ({error})'
-        ) from error
-
-    try:
-        with _no_progress_bars():
-            if folder.is_dir():
-                return Encoder(SentenceTransformer(str(folder), local_files_only=True))
-            with suppress(OSError):
-                return Encoder(SentenceTransformer(model, local_files_only=True))
-        # Not `sumfw.warn`, which a worker holds back until its task has ended.
-        logging.getLogger("sumfw").warning(f"downloading the embedding model {model}, only once")
-        return Encoder(SentenceTransformer(model))
-    except Exception as error:  # Each of the library's back ends has errors of its own.
-        cause = str(error).strip().partition("\n")[0]
-        raise sumfw.UserError(
-            f"cannot load the embedding model {model!r}; similarity.model is the name or the"
-            f" folder of a sentence-transformers model ({cause})"
-        ) from error
-
-
-@contextmanager
-def _no_progress_bars() -> Iterator[None]:
-    from transformers.utils import logging as settings
-
-    enabled = settings.is_progress_bar_enabled()
-    settings.disable_progress_bar()
-    try:
-        yield
-    finally:
-        if enabled:
-            settings.enable_progress_bar()
+    return Encoder(load_model("SentenceTransformer", model, kind="similarity", name="embedding"))
