@@ -146,6 +146,7 @@ def _in_background(source: Source) -> Callable[[], Found]:
             warn(message)
         return found
 
+    registry()  # Or each thread would load the plugins.
     threading.Thread(target=work, daemon=True).start()  # Ctrl-C would wait for a pool's threads.
     return result
 
@@ -198,6 +199,8 @@ def read_bytes(location: str | Path) -> bytes:
             content = file.read(_limits.SOURCE_BYTES + 1)
     except OSError as error:
         raise UserError(error.strerror) from error
+    except ValueError as error:
+        raise UserError("not a name that a file can have here") from error
     _limits.check_size(len(content))
     return content
 

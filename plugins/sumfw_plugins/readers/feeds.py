@@ -17,6 +17,7 @@ from .elements import body_of
 from .kinds import kind_of
 from .markup import check_markup, paragraphs, web_link
 from .structure import Body
+from .web import VALIDATOR
 
 # Some feeds write an emoji as two references to surrogates, at which feedparser gives up.
 _HALF_CHARACTER = rb"(?i)&#(?:xd[89a-f][0-9a-f]{2}|5(?:5[3-9]|6\d|7[0-3])\d\d);"
@@ -73,6 +74,7 @@ def _entries(source: sumfw.Source) -> list[Any]:
         if not feed.entries:
             raise sumfw.UserError(damage)
         sumfw.warn(f"{source.name}: {damage}; entries may be missing")
+        source.notes.pop(VALIDATOR, None)  # It may have been cut short on its way.
     return list(feed.entries)
 
 

@@ -3,15 +3,7 @@ import json
 import pytest
 
 import sumfw
-from helpers.site import Site, entry, opml, rss
-
-
-@pytest.fixture
-def site(monkeypatch, tmp_path):
-    monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.chdir(tmp_path)
-    with Site() as server:
-        yield server
+from helpers.site import entry, opml, rss
 
 
 def texts(*locations):
@@ -41,6 +33,7 @@ def test_what_is_not_a_feed_is_a_warning(site, tmp_path, caplog):
         site.add("/dead", status=404),
         "http://[",
         "gone.xml",
+        "a%00.xml",
         "feeds.txt",
     ]
     (tmp_path / "feeds.txt").write_text("A private note.")

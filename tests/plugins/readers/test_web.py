@@ -19,13 +19,6 @@ TEXT = "The café on the quay reopened on Monday."
 HTML = f"<html><body><nav>Home</nav><p>{TEXT}</p></body></html>".encode()
 
 
-@pytest.fixture
-def site(monkeypatch):
-    monkeypatch.setenv("no_proxy", "*")
-    with Site() as server:
-        yield server
-
-
 def trickle():
     for _ in range(500):
         time.sleep(0.02)

@@ -54,7 +54,7 @@ class Mail:
 
 def _messages(mbox: bytes) -> Iterator[bytes]:
     # Not every program escapes a line of the body that opens with "From".
-    mbox = re.sub(rb"(?m)^From (?!.*\n[\w-]+:)", b">From ", mbox.replace(b"\r\n", b"\n"))
+    mbox = re.sub(rb"(?m)^From (?!.*\n[\w-]+:)", b">From ", b"\n".join(mbox.splitlines()))
     with TemporaryDirectory() as folder:  # `mailbox` reads only files.
         (path := Path(folder, "mbox")).write_bytes(mbox)
         with closing(mailbox.mbox(path)) as box:

@@ -20,7 +20,7 @@ _QUOTED = r"""(?mx)
     (?: (?: ^(?=.{,80}\d{4}) .{,100}[^.!?\n] \n (?=.{,60}$) )? ^.{,200}[:：]\ * \n+ )?
     (?: ^\ {,3}>.* \n? )+"""
 # The standard mark. Without its space it may be a rule, and counts only above a name and few lines.
-_SIGNATURE = r"""(?mx) ^--\ $ (?s:.*)
+_SIGNATURE = r"""(?mx) ^--[\ \xa0]+$ (?s:.*)
     | ^(?:--|_{20,}) \n+ .{,50}[^.!?\n] (?: \n+ .{1,80} ){,5} \Z"""
 # A parting word above a name, which unlike news has no full stop; or the name of a telephone.
 _PARTING = r"""(?x) \n\n (?: [^\n\d,]{2,25}, (?: \n+ .{,60}[^.!?。\n] ){1,6}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
-from helpers.site import Site, entry, opml, rss
+from helpers.site import entry, opml, rss
 from sumfw_plugins.commands.stories.follow import locations
 from support import cli
 
@@ -16,14 +16,6 @@ BRIDGE = "The county closed the old bridge to all traffic on Monday."
 PUMPS = "Engineers brought twelve large pumps to lower the reservoir."
 PAGE = b"<html><body><p>Our site is closed for maintenance until noon today.</p></body></html>"
 MARCH = "Tue, 04 Mar 2025 07:00:00 GMT"
-
-
-@pytest.fixture
-def site(monkeypatch, tmp_path):
-    monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.chdir(tmp_path)
-    with Site() as server:
-        yield server
 
 
 def news(*sources, **settings):
@@ -50,6 +42,13 @@ def test_an_unchanged_feed_is_not_downloaded_again(site, headers, downloads):
     assert news(site.add("/feed", rss(entry(FLOOD)), **headers)) == [FLOOD]
     assert news() == news() == []
     assert len(site.sent) == downloads
+
+
+def test_a_feed_that_was_cut_short_is_downloaded_again(site):
+    feed = rss(entry(FLOOD), entry(BRIDGE))
+    assert news(site.add("/feed", feed[: feed.index(b"</item>") + 7], ETag='"1"')) == [FLOOD]
+    site.add("/feed", feed, ETag='"1"')
+    assert news() == [BRIDGE]
 
 
 def fail_to_deliver():
