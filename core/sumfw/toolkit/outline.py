@@ -45,7 +45,9 @@ def nested(text: str, parts: Iterable[Part]) -> Iterator[Block]:
         if kind == "heading":
             headings, introductions = {k: v for k, v in headings.items() if k < level}, {}
         else:
-            introductions = {k: v for k, v in introductions.items() if k <= level}
+            # A table does not go on with the list above it, nor a list with the table.
+            goes_on = (kind == "item") == (above.kind == "item")
+            introductions = {k: v for k, v in introductions.items() if k < level + goes_on}
             if above.kind in ("paragraph", "item") and above.level < level:
                 last = _last_sentence(text[above.start : above.end])
                 # A table has a caption or stands by itself; a list is seldom without its sentence.
@@ -95,11 +97,11 @@ def _guess(text: str) -> tuple[Block, ...]:
 
 def _marked(text: str) -> Iterator[Part]:
     """The parts that blank lines, bullets, bars, underlines and # set apart."""
-    for paragraph in re.finditer(r"[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+", text):
+    for paragraph in re.finditer(r"(?m)^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+", text):
         parts: list[Part] = []
         columns: tuple[str, ...] = ()
         above = ""
-        for found in re.finditer(r"([^\S\n]*+)(\S(?:.*\S)?)", paragraph[0]):
+        for found in re.finditer(r"(?m)^([^\S\n]*+)(\S(?:.*\S)?)", paragraph[0]):
             (start, end), line = (paragraph.start() + at for at in found.span(2)), found[2]
             last = parts[-1] if parts else Part(0, 0, "heading")
             is_open = last.kind == "paragraph" and not _STOP.search(above[-9:])
@@ -114,7 +116,7 @@ def _marked(text: str) -> Iterator[Part]:
             elif line[0] == line[-1] == "|" and line[2:]:
                 parts.append(Part(start + 1, end - 1, "row", 1, columns))
             elif (marker := _MARKER.match(line)) and (not is_open or _lists(paragraph[0])):
-                parts.append(Part(start + marker.end(), end, "item", 1 + len(found[1])))
+                parts.append(Part(start + marker.end(), end, "item", 1 + min(len(found[1]), 16)))
             elif last.kind in ("paragraph", "item") and len(above) <= _WIDEST:
                 parts[-1] = last._replace(end=end)
             else:

@@ -17,6 +17,7 @@ _FURNITURE = re.compile(
     r"|consent|footer|menu|modal|nav\w*|newsletter|pagination|popular|popup|promo|recommended"
     r"|related|share|sidebar|social|subscribe|tags|teasers?|toc|trending|widget)(?![a-z])"
 )
+_IN_FORCE = re.compile(r"(?i)^(?:last (?:updated|revised|modified)|effective)\b.*\d")
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
 
 
@@ -25,10 +26,11 @@ def restored(extracted: Sequence[Paragraph], page: Sequence[Found]) -> list[Para
     kept, strays = _aligned(extracted, page)
     if not kept:
         return list(extracted)
-    article, found = _Article([page[at] for at in kept], page), dict(kept)
-    last = max(kept)
-    for section in _sections(page):
-        found |= {at: page[at].paragraph for at in article.lacks(section, kept, last)}
+    article, found, last = _Article([page[at] for at in kept], page), dict(kept), max(kept)
+    for _ in range(2):  # What is put back in one section shows what the others lack.
+        for section in _sections(page):
+            found |= {at: page[at].paragraph for at in article.lacks(section, kept, last)}
+        article.shapes.update(_shape(page[at].element) for at in found.keys() - kept.keys())
     places = sorted([*found.items(), *strays], key=lambda place: place[0])
     return _without_empty_headings(places, kept)
 
@@ -92,7 +94,7 @@ class _Article:
     def __init__(self, kept: Sequence[Found], page: Sequence[Found]) -> None:
         self._page = page
         self._holders = {element for each in kept for element in each.element.lineage()}
-        self._shapes = {_shape(each.element) for each in kept}
+        self.shapes = {_shape(each.element) for each in kept}
         around = set(max(kept, key=lambda each: len(each.paragraph.text)).element.lineage())
         titles = [each for each in page if each.element.tag == "h1"]
         # The whole of <main> counts, unless one element holds both the headline and the text.
@@ -101,13 +103,14 @@ class _Article:
         lineage = [element for element in kept[0].element.lineage() if element in around]
         mains = [element for element in lineage if element.tag in ("article", "main")]
         self._scope = (mains or lineage)[0]
+        self._has_sections = sum(_is_heading(each.paragraph) for each in page) > 3
         lists = groupby(page, lambda each: each.paragraph.kind == "item" and each.element.parent)
         self._menus = {key for key, run in lists if all(each.linked > 0.5 for each in run)}
 
     def lacks(self, section: range, kept: dict[int, Paragraph], last: int) -> Iterator[int]:
         top = self._page[section[0]]
         is_lost = _is_heading(top.paragraph) and section[0] not in kept and top.element.tag != "h1"
-        is_teaser = top.linked > 0.5 and _shape(top.element) not in self._shapes
+        is_teaser = top.linked > 0.5 and _shape(top.element) not in self.shapes
         if is_lost and is_teaser and kept.keys().isdisjoint(section):
             return
         for at in section:
@@ -122,7 +125,9 @@ class _Article:
                 yield at
 
     def _is_content(self, each: Found) -> bool:
-        return _shape(each.element) in self._shapes or bool(_PRICE.search(each.paragraph.text))
+        text = each.paragraph.text
+        is_dated = self._has_sections and _IN_FORCE.search(text)
+        return bool(_shape(each.element) in self.shapes or _PRICE.search(text) or is_dated)
 
     def _holds(self, element: Element, is_below: bool) -> bool:
         """An id in the midst of the text names a section: terms may well have one on comments."""

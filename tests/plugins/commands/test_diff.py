@@ -9,9 +9,9 @@ import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import STORY, cli, shared
 
 import sumfw
+from support import STORY, cli, shared
 
 TERMS = """# Harbour terms
 
@@ -359,3 +359,22 @@ def test_any_two_texts_give_true_offsets_and_lose_no_word(old, new, reader):
             assert word in "".join(other.text.split()) or word in reported
     assert sumfw.diff(old, old).reason == "no change"
     assert all(written(summary, format) for format in ("markdown", "html"))
+
+
+@pytest.mark.parametrize("price", ["${}/month", "### ${}", "**${}**"])
+def test_prices_on_cards_change_in_place(price):
+    def cards(*prices):
+        plans = zip(["Basic", "Pro"], map(price.format, prices), [50, 100], strict=True)
+        return read("".join(f"## {a}\n\n{b}\n\n- {c} GB\n- Support\n\n" for a, b, c in plans))
+
+    summary = sumfw.diff(cards(10, 20), cards(20, 50))
+    found = [(pick.under, pick.was[:3], pick.text[:3]) for pick in summary.sentences]
+    assert (found, summary.removed) == ([("Basic", "$10", "$20"), ("Pro", "$20", "$50")], ())
+
+
+def test_a_new_release_is_not_the_one_that_fell_off_the_changelog():
+    fixes = ["A crash on start.", "Slow uploads.", "The wrong colour of links."]
+    releases = [f"## 1.{n}.0\n\n### Fixed\n\n- {fix}\n\n" for n, fix in enumerate(fixes)][::-1]
+    summary = sumfw.diff(read("".join(releases[1:])), read("".join(releases[:2])))
+    assert {pick.status for pick in summary.sentences} == {"new"}
+    assert texts(summary) == (["1.2.0", "Fixed", fixes[2]], ["1.0.0", "Fixed", fixes[0]])

@@ -3,12 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
+from functools import partial
 from itertools import pairwise
 
 from .units import Unit, bare
 
 HEADINGS = ("heading", "title")
+
+Step = dict[Unit, Unit]
 
 
 class Matching:
@@ -22,8 +24,10 @@ class Matching:
         for unit, parent in self.parent.items():
             self.children[parent].append(unit)
         # To stand under the title alone is to stand at the top.
-        titles = (side[0] for side in (old, new) if all(unit.path for unit in side[1:]) and side)
-        self._tops = {None, *(unit for unit in titles if unit.kind in HEADINGS)}
+        self._is_titled = [_is_titled(old), _is_titled(new)]
+        self._tops = {None, *(side[0] for side in (old, new) if _is_titled(side))}
+        self._elder = {b: a for family in self.children.values() for a, b in pairwise(family)}
+        self._elder |= {b: a for s in (old, new) for a, b in pairwise(u for u in s if not u.path)}
         self.after = dict([*pairwise(old), *pairwise(new)])
         self.before = {second: first for first, second in self.after.items()}
 
@@ -34,17 +38,21 @@ class Matching:
         return [unit for unit in units if unit not in self.partner]
 
     def pair_the_same(self) -> None:
-        """Pair equal units, first those in the most alike place.
+        """Pair equal units: from the top down those that stayed in place, and then the others.
 
         A new figure in the same place beats the same words in another. Else a price that rises to
         that of the next plan would seem to have moved.
         """
-        outline = cache(self._without_figures)
-        deepest = max((len(unit.path) for unit in (*self.old, *self.new)), default=0)
-        for depth in range(max(deepest, 1), 0, -1):
-            for what in (_key, outline):
-                self._pair_by(lambda unit: (unit.path[-depth:], what(unit)))  # noqa: B023
-        self._pair_by(_key)
+        levels: dict[int, tuple[list[Unit], list[Unit]]] = defaultdict(lambda: ([], []))
+        for side, units in enumerate((self.old, self.new)):
+            for unit in units:
+                levels[len(unit.path) - self._is_titled[side]][side].append(unit)
+        for level in sorted(levels):
+            self._pair_by(lambda unit: (self._home(unit), unit.key), *levels[level])
+            self._pair_by(lambda unit: (self._home(unit), self._frame(unit)), *levels[level])
+        for depth in range(max(levels, default=0) + 1, -1, -1):
+            self._pair_by(partial(_with_path, depth), self.old, self.new)
+        self._part_namesakes()
 
     def pair_by_children(self) -> None:
         """A heading or an introduction is renamed if much the same stands under another."""
@@ -99,18 +107,36 @@ class Matching:
     def _is_shared(self, parent: Unit) -> bool:
         return self.partner.get(parent) in self.children
 
-    def _without_figures(self, unit: Unit) -> Hashable:
-        if unit in self.children:  # One release's heading is not that of another.
-            return unit
+    def _home(self, unit: Unit) -> Hashable:
+        """What it stands under, in the same terms for both versions."""
+        parent = self.parent.get(unit)
+        return None if parent in self._tops else self._either(parent)
+
+    def _either(self, unit: Unit | None) -> Hashable:
+        return unit and frozenset([unit, self.partner.get(unit, unit)])
+
+    def _frame(self, unit: Unit) -> Hashable:
+        """What stays when only its figures change."""
         if unit.cells:
             return "row", unit.cells[0][1]
-        return re.sub(r"\d+", "0", bare(unit.wording))
+        # The heading of a new release is not that of one at the other end of the list.
+        beside = self._either(self._elder.get(unit)) if unit in self.children else None
+        return beside, re.sub(r"\d+", "0", bare(unit.wording))
 
-    def _pair_by(self, key: Callable[[Unit], Hashable]) -> None:
+    def _part_namesakes(self) -> None:
+        """A heading such as "Fixed" has not moved if nothing under it went along."""
+        for old in reversed(self.old):
+            if old in self.children and (new := self.partner.get(old)) in self.children:
+                along = filter(None, map(self.partner.get, self.children[old]))
+                if self._home(old) != self._home(new) and new not in map(self.parent.get, along):
+                    del self.partner[old], self.partner[new]
+
+    def _pair_by(self, key: Callable[[Unit], Hashable], *sides: Sequence[Unit]) -> None:
         """Pair what is unique, then what stands beside a pair, then the rest in order (Heckel)."""
         groups: dict[Hashable, tuple[list[Unit], list[Unit]]] = defaultdict(lambda: ([], []))
-        for side, units in enumerate((self.old, self.new)):
-            for unit in self.single(units):
+        singles = [self.single(units) for units in sides]
+        for side, units in enumerate(singles if all(singles) else ()):
+            for unit in units:
                 groups[key(unit)][side].append(unit)
         repeated = []
         for old, new in groups.values():
@@ -120,24 +146,28 @@ class Matching:
                 repeated.append((old, new))
         if repeated:
             group_of = {u: at for at, (old, new) in enumerate(repeated) for u in (*old, *new)}
-            self._pair_neighbours(self.old, self.after, group_of)
-            self._pair_neighbours(self.old[::-1], self.before, group_of)
+            self._pair_neighbours(singles[0], group_of, self.before, self.after)
+            self._pair_neighbours(singles[0][::-1], group_of, self.after, self.before)
         for old, new in repeated:
             for pair in zip(self.single(old), self.single(new), strict=False):
                 self.pair(*pair)
 
     def _pair_neighbours(
-        self, units: Sequence[Unit], step: dict[Unit, Unit], group_of: dict[Unit, int]
+        self, units: Sequence[Unit], group_of: dict[Unit, int], back: Step, on: Step
     ) -> None:
-        for beside, old in pairwise(units):
-            if old in group_of and old not in self.partner and beside in self.partner:
-                new = step.get(self.partner[beside])
+        for old in units:
+            if old in group_of and old not in self.partner and back.get(old) in self.partner:
+                new = on.get(self.partner[back[old]])
                 if new and new not in self.partner and group_of.get(new) == group_of[old]:
                     self.pair(old, new)
 
 
-def _key(unit: Unit) -> str:
-    return unit.key
+def _with_path(depth: int, unit: Unit) -> Hashable:
+    return unit.path[-depth:] if depth else (), unit.key
+
+
+def _is_titled(units: Sequence[Unit]) -> bool:
+    return bool(units) and units[0].kind in HEADINGS and all(unit.path for unit in units[1:])
 
 
 def _parents(units: Sequence[Unit]) -> dict[Unit, Unit]:
