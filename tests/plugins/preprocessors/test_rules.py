@@ -108,6 +108,55 @@ def test_front_matter_is_set_aside(front):
     ]
 
 
+BEFORE, AFTER = "Rain fell on the hills all week.", "The dam held all night."
+
+
+@pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
+@pytest.mark.parametrize("paragraphs", [0, 1, 12])
+@pytest.mark.parametrize(
+    "mark",
+    [
+        "ORLEN (AP) _",
+        "ORLEN _",
+        "McVARN, Colo. _",
+        "ST. ANN'S, Isle of Varn (AP) —",
+        "PORT-AU-VARN, March 3, 2005 (AFP) -",
+        "SÃO VARN/ORLEN, Mar. 3 (Xinhua) --",
+        "ORLEN | Mon Mar 3, 2025 11:05pm GMT ORLEN (Reuters) -",
+        "Orlen, Varn (CNN) --",
+        "(Reuters) -",
+        "(BEGIN OPTIONAL TRIM)",
+        "(End optional trim)",
+        "(STORY CAN END HERE. OPTIONAL MATERIAL FOLLOWS.)",
+        "(OPTIONAL ADD END)",
+        "(Eds: Updates with the vote.)",
+        "(Reporting by Ann Lee; Editing by Bo Ray)",
+    ],
+)
+def test_wire_marks_are_set_aside_wherever_they_stand(mark, paragraphs, gap):
+    text = "\n\n".join([BEFORE] * paragraphs) + f"{gap}{mark} {AFTER}"
+    assert cut(text) == [*[BEFORE] * paragraphs, AFTER]
+
+
+def test_a_headline_and_a_byline_glued_to_a_dateline_go_with_it():
+    assert cut(f"Dam holds ORLEN (AP) _ {AFTER} Enditem") == [AFTER]
+    assert cut(f"By Ann Lee ORLEN (Reuters) - {AFTER}") == [AFTER]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The Associated Press (AP) — a co-operative — ran the story.",
+        "FEMA _ the relief agency _ sent boats.",
+        "It wrote to the World Health Organization (WHO) - Geneva has not replied.",
+        "The fee (optional) is small, and the end (reporting aside) is near.",
+        "U.S. - China talks resumed.",
+    ],
+)
+def test_prose_that_resembles_a_wire_mark_is_kept(sentence):
+    assert cut(f"{sentence} {sentence}") == [sentence, sentence]
+
+
 @pytest.mark.parametrize("width", [45, 60, 72, 100])
 def test_wrapping_changes_nothing(width):
     for document in sumfw.read(STORY):

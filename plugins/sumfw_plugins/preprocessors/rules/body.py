@@ -1,4 +1,4 @@
-"""Tell a document's body from its headings, bylines and date lines."""
+"""Tell a document's body from its headings, bylines, date lines and wire marks."""
 
 import re
 from itertools import groupby
@@ -6,9 +6,10 @@ from itertools import groupby
 import sumfw
 from sumfw.toolkit.text import count_words
 
-from .credits import FRONT, dateline_length, is_credit
+from .credits import FRONT, is_credit
 from .layout import Block
 from .punctuation import ends_sentence
+from .wire import copy_spans, lead_start
 
 TITLE_WORDS = 20
 HEADING_WORDS = 10
@@ -37,17 +38,26 @@ def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
     """The blocks that hold sentences. If none seems to, all do: no text vanishes."""
     text = document.text
     title = (document.title or "").strip()
+    copy = _without_wire_marks(text, blocks)
     kept = [
         block
-        for block in blocks[:FRONT]
+        for block in copy[:FRONT]
         if (line := text[block.start : block.end]) != title or line.endswith(".")
         if not is_credit(line)
     ]
-    kept = _without_headings(text, kept + blocks[FRONT:])
+    kept = _without_headings(text, kept + copy[FRONT:])
     if not kept:
         return blocks
     start, end, *_ = kept[0]
-    return [kept[0]._replace(start=start + dateline_length(text[start:end])), *kept[1:]]
+    return [kept[0]._replace(start=start + lead_start(text[start:end])), *kept[1:]]
+
+
+def _without_wire_marks(text: str, blocks: list[Block]) -> list[Block]:
+    return [
+        Block(first + start, first + end, listed, whole)
+        for first, last, listed, whole in blocks
+        for start, end in ([(0, last - first)] if whole else copy_spans(text[first:last]))
+    ]
 
 
 def _without_headings(text: str, blocks: list[Block]) -> list[Block]:

@@ -1,4 +1,4 @@
-"""Bylines, dates and wire datelines: who wrote a text, when and where."""
+"""Bylines and date lines: who wrote a text, and when."""
 
 import re
 
@@ -21,13 +21,6 @@ _DATE = re.compile(
     rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
     r"(?:,? \d\d?:\d\d.{,12})?"
 )
-_AGENCY = r"\((?:[A-Z][\w/-]*)(?: [A-Z][\w/-]*){,2}\)"
-_REGION = r"(?:,\s(?:[A-Z\d][\w.]*+\s?){1,3}){,2}"
-_DATELINE = re.compile(
-    rf"(?:(?:{_NAME}[ /]){{,3}}(?:{_NAME}{_REGION}\s?)?{_AGENCY}\s?(?:--?|[–—:])"
-    rf"|[A-ZÀ-Þ][A-ZÀ-Þ .'/]{{2,30}}[A-Z]{_REGION}(?:\s?(?:--|[–—])|\s-\s))"
-    r"\s*(?=[\"“'‘]?[A-ZÀ-Þ\d])"
-)
 
 
 def is_credit(line: str) -> bool:
@@ -37,9 +30,3 @@ def is_credit(line: str) -> bool:
     if _DATE.fullmatch(line):  # But "12 died in 2007." has the same shape.
         return stop_words("en").isdisjoint(line.split())
     return bool(_BYLINE.fullmatch(line))
-
-
-def dateline_length(lead: str) -> int:
-    """The length of an opening such as "EASTPORT, Maine (AP) -- "; 0 if there is none."""
-    dateline = "." in lead and _DATELINE.match(lead, 0, _LONGEST)  # A query has no stop.
-    return dateline.end() if dateline else 0

@@ -1,0 +1,69 @@
+"""What a news agency writes into its copy: datelines, and notes to editors."""
+
+import re
+from collections.abc import Iterator
+
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĂ-ŽΑ-ΩА-Я]"
+_NAME = rf"{_CAPITAL}[\w.'’-]{{,24}}+"
+_CITY_WORD = rf"(?:Ma?c|De|La)?{_CAPITAL}(?:{_CAPITAL}|[.'’]|[-/](?=\w)){{1,30}}+(?!\w)"
+_CITY = rf"{_CITY_WORD}(?:\s(?:de\s)?{_CITY_WORD}){{,4}}"
+_PLACE = rf"{_NAME}(?:[\s/](?:(?:of|the|and|de)\s){{,2}}{_NAME}){{,3}}"
+_REGION = rf"(?:,\s(?:{_PLACE}|\d+)(?:\s(?:\d+|{_NAME})){{,2}}){{1,3}}"  # Or the day.
+_TAG = r"\([A-Z][\w/-]*+(?:\s[A-Z][\w/-]*+){,2}\)"
+_AGENCIES = (
+    "AAP AFP ANI ANSA AP Bloomberg CNA CNN CP DPA dpa EFE IANS IPS Kyodo PTI RIA Reuters REUTERS"
+    " TASS UPI Xinhua Yonhap"
+)
+_AGENCY = rf"\((?:Thomson\s)?(?:{'|'.join(_AGENCIES.split())})\b[\w\s/-]{{,24}}\)"
+_STAMP = rf"(?:{_CITY}\s\|\s)?(?:\w{{3}}\s\w{{3}}\s\d\d?,\s\d{{4}}\s\d\d?:\d\d\w*\s[A-Z]+\s+)"
+_DASH = r"\s*(?:--?|[_–—―])"
+_OPENS = r"(?:^|(?<=[.!?\"”)]\s)|(?<=\s\s))"
+_LEAD = r"\s*+(?![a-zà-ÿ]+[\s,])"  # Not the lower-case word that follows a dash in prose.
+
+_ANYWHERE = rf"""
+    (?<!\S) {_STAMP}? {_CITY} (?:{_REGION})? \s? {_AGENCY} {_DASH} {_LEAD}
+  | {_OPENS} {_STAMP}? (?:{_PLACE} (?:{_REGION})? \s?)? {_AGENCY} {_DASH} {_LEAD}
+  | {_OPENS} {_CITY} (?:{_REGION})? (?:\s?{_TAG})? \s_(?=\s) {_LEAD}
+  | ^ {_CITY} {_REGION} (?:\s?{_TAG})? (?:\s?(?:--|[–—])|\s-\s) {_LEAD}
+  | \(\s* (?i:
+        (?:begin|end|start) \s (?:of\s)? (?:optional|opt|bracket|ital)\b
+      | optional \s (?:add|trim|material|cut|end)\b
+      | (?:story|column|article) \s (?:can|may|could) \s end\b
+      | (?:eds|editors|attn\s\w+) \s? [:_]
+      | (?:additional\s)? (?:reporting|editing) \s by\s
+    ) [^()]{{,300}} \)
+  | \( (?:MORE|END|ENDS|ENDIT) \)
+  | (?<!\S) (?: Endit(?:em)? | ENDIT(?:EM)? | [A-Z-]{{3,6}}-\d\d-\d\d-\d\d\s\d{{4}}[A-Z]{{3}} ) $
+"""
+# Prose takes these forms too ("NATO — Russia's rival"), so they count only where an article opens.
+_IN_LEAD = rf"""
+    ^ {_STAMP}? (?:{_CITY} (?:{_REGION})? \s?)? {_AGENCY} \s* (?={_CAPITAL})
+  | ^ (?:{_PLACE} (?:{_REGION})? \s?)? {_TAG} (?:{_DASH}|:) {_LEAD}
+  | ^ (?=[^–—-]{{,20}}[A-Z]{{4}}) {_CITY} (?:\s?(?:--|[–—])|\s-\s) {_LEAD}
+"""
+_SIGN = re.compile(
+    r"[(_–—]|-[-\s]|\d-\d|E[nN][dD]"
+)  # Every mark has one, and most paragraphs none.
+_MARK = re.compile(_ANYWHERE, re.VERBOSE)
+_LEAD_MARK = re.compile(_IN_LEAD, re.VERBOSE)
+
+
+def lead_start(text: str) -> int:
+    """Where an article's first paragraph starts, after a bare dateline such as "EASTPORT — "."""
+    dateline = "." in text and _LEAD_MARK.match(text)  # A query has no stop.
+    return dateline.end() if dateline and dateline.end() < len(text) else 0
+
+
+def copy_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The stretches of a paragraph that lie between its wire marks.
+
+    >>> text = "EASTPORT, Maine (AP) _ It held. (END OPTIONAL TRIM) Crews left."
+    >>> [text[start:end] for start, end in copy_spans(text)]
+    ['It held.', 'Crews left.']
+    """
+    start = 0
+    marks = _MARK.finditer(text) if _SIGN.search(text) else ()
+    for end, following in (*(mark.span() for mark in marks), (len(text), 0)):
+        if piece := text[start:end].lstrip():
+            yield end - len(piece), end - len(piece) + len(piece.rstrip())
+        start = following
