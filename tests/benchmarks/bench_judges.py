@@ -5,11 +5,13 @@ The judges were developed on the even items of each set. The odd ones are report
 
 import argparse
 import importlib.util
+import math
 import random
 from collections import Counter
+from functools import partial
 
 import attrs
-from harness import CORPORA, records
+from harness import CORPORA, records, seconds
 
 import sumfw
 
@@ -72,23 +74,44 @@ def articles(pipeline, half, languages):
         row(language, share(told, *HELD), share(told, "changed"), share(leads, *HELD))
 
 
-def retold_share(pipeline, tasks):
-    """Nine articles are read. The tenth comes with people's summaries, mostly of those nine."""
-    words = Counter()
-    for task in tasks:
-        *read, last = sorted(task.documents, key=lambda document: document.date)
-        people = [attrs.evolve(each, date=last.date) for each in retellings(task)]
-        summary = pipeline.run(sumfw.Task([last, *people], read, language=task.language))
-        for pick in summary.sentences:
-            words[pick.document.id.startswith("person")] += len(pick.text.split())
-    return share(words, True)
+def source(sentence, sentences):
+    """The article whose best sentence shares most terms with a person's, for its length."""
+    terms = set(sentence.terms)
+
+    def match(other):
+        return len(terms.intersection(other.terms)) / math.sqrt(len(set(other.terms)) + 5)
+
+    return max(sentences, key=match).document
+
+
+def retold_words(pipeline, task):
+    """Nine articles are read. The tenth comes with people's summaries of all ten."""
+    *read, last = sorted(task.documents, key=lambda document: document.date)
+    people = [attrs.evolve(each, date=last.date) for each in retellings(task)]
+    sentences, words = pipeline.analyse(task.documents), Counter()
+    told = {s.text: source(s, sentences) for s in pipeline.analyse(people)}
+    for pick in pipeline.summarize([last, *people], read=read).sentences:
+        is_retold = pick.document.id != last.id and told[pick.text] is not last
+        words["retold" if is_retold else "new"] += len(pick.text.split())
+    return words
 
 
 def summaries(pipeline, half, languages):
-    header("Retold share of a summary", *languages)
+    header("Retold share of a summary", *languages, "All")
     for name, settings in MIXES.items():
-        own = pipeline.replace(**settings)
-        row(name, *(retold_share(own, stories(language, half)) for language in languages))
+        found = []
+        for language in languages:
+            own = pipeline.replace(language=language, **settings)
+            found.append(sum((retold_words(own, t) for t in stories(language, half)), Counter()))
+        row(name, *(share(words, "retold") for words in [*found, sum(found, Counter())]))
+
+
+def scale(pipeline):
+    header("Read sentences", "New sentences", "Seconds to filter")
+    sentences = pipeline.analyse(pipeline.read(CORPORA / "stories.jsonl"))
+    for read, new in [(5_000, 1_000), (50_000, 1_000), (2_900, 2_900), (29_000, 29_000)]:
+        work = partial(pipeline.context, sentences[-new:], sentences[:read])
+        row(f"{read:,}", f"{new:,}", f"{seconds(work):.2f}")
 
 
 if __name__ == "__main__":
@@ -106,3 +129,5 @@ if __name__ == "__main__":
         edits(whole.replace(filters=["unread"]), half, options.sample)
         articles(whole.replace(filters=["unread"]), half, options.languages)
         summaries(whole, half, options.languages)
+        if judge == "words":
+            scale(whole.replace(filters=["unread"]))

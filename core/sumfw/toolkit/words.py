@@ -17,10 +17,9 @@ __all__ = ["ATTRIBUTIONS", "make_sentence", "stemmer", "stop_words", "tokenize"]
 K = TypeVar("K")
 V = TypeVar("V")
 
-_SAYING = """say says said saying tell tells told according report reports reported state states
-    stated announce announces announced add adds added note notes noted explain explains explained
-    write writes wrote commented remarked declared confirm confirms confirmed warn warns warned
-    insist insists insisted stress stresses stressed reveal reveals revealed disclosed"""
+_SAYING = """say says said saying tells told according reports reported states stated announces
+    announced adds added notes noted explains explained writes wrote commented remarked declared
+    confirms confirmed warns warned insists insisted stresses stressed reveals revealed disclosed"""
 ATTRIBUTIONS = frozenset(_SAYING.split())
 """The English verbs that pass a statement on without doubting it."""
 

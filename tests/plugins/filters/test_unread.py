@@ -1,10 +1,12 @@
 import datetime
+import json
 
 import attrs
 import pytest
 
 import sumfw
-from support import shared
+from sumfw.toolkit.ranking import worth
+from support import context_of, shared
 
 
 def dated(day, text):
@@ -76,3 +78,96 @@ def test_read_articles_planted_among_the_new_are_never_chosen():
         read = {sentence.text for sentence in pipeline.analyse(task.history)}
         assert summary.words > 80
         assert not read & {pick.text for pick in summary.sentences}
+
+
+def test_the_recorded_cases():
+    cases = [json.loads(line) for line in shared("inputs/novelty.jsonl").read_bytes().splitlines()]
+    found = [sumfw.compare(case["new"], read=case["read"])[0].kind for case in cases]
+    assert found == [case["status"] for case in cases]
+
+
+def test_compare_gives_a_verdict_on_every_sentence_in_order_whatever_the_filters():
+    read = "The toll rose to 12. A trust has owned the old mill since 1990. The dam held."
+    new = "The dam held. The old mill is owned by a trust. The toll rose to 40. Why? The dam held."
+    verdicts = sumfw.compare(new, read=read, filters=["wellformed"])
+    assert " ".join(verdict.sentence.text for verdict in verdicts) == new
+    assert [v.kind for v in verdicts] == ["repeat", "retold", "changed", "new", "repeat"]
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "The {} ferry is cancelled because of the gale.",
+        "The coastguard has issued a gale warning for {}.",
+    ],
+)
+def test_like_items_are_all_news_together_or_one_by_one(item):
+    items = [dated(day, item.format(name)) for day, name in enumerate(["Varn", "Orle", "Sund"], 1)]
+    assert len(sumfw.summarize(items).sentences) == 3
+    assert len(sumfw.summarize(" ".join(each.text for each in items), all=True).sentences) == 3
+    assert [v.kind for v in sumfw.compare(items[2], read=items[:2])] == ["new"]
+
+
+def test_a_fact_is_not_told_twice_and_all_keeps_the_fuller_telling():
+    short = "The old mill has been bought by a trust."
+    full = "A trust has bought the old mill, and plans a museum there."
+    assert len(sumfw.summarize([short, full], selector="updatesum").sentences) == 1
+    summary = sumfw.summarize([short, full], all=True)
+    assert (summary.text, summary.tally["retold"]) == (full, 1)
+
+
+def test_of_one_day_the_later_instant_wins_and_a_rewording_outdates_nothing():
+    def at(hour, text):
+        return sumfw.Document(text, date=f"2025-03-01T{hour}:00Z")
+
+    shut, opened = (f"The airport is {state} to all flights." for state in ("closed", "open"))
+    summary = sumfw.summarize([at(21, opened), at(10, shut)])
+    assert (summary.text, summary.tally["outdated"]) == (opened, 1)
+    reworded = sumfw.summarize([at(10, shut), at(21, "To all flights, the airport is closed.")])
+    assert reworded.tally["outdated"] == 0
+
+
+class AllNew:
+    def __init__(self):
+        self.batches = []
+
+    def judge(self, cases):
+        self.batches.append([case.sentence.text for case in cases])
+        return [sumfw.Verdict(case.sentence, "new") for case in cases]
+
+
+def test_the_judge_is_asked_once_likeliest_first_and_cannot_make_a_copy_news():
+    judge, pair = AllNew(), ["Snow blocks the pass.", "Deep snow blocks the pass."]
+    new = ["The dam held.", "The road is wet.", "The mill is sold.", *pair]
+    read = "The dam held. The road is dry. The mill is old."
+    verdicts = sumfw.compare(" ".join(new), read=read, judge=judge, query="mill")
+    assert judge.batches == [[new[2], new[1], pair[0]]]
+    assert [verdict.kind for verdict in verdicts] == ["repeat", "new", "new", "new", "new"]
+
+
+@attrs.frozen
+class Knows:
+    """It says that half of one sentence is known."""
+
+    text: str
+
+    def judge(self, cases):
+        return [
+            sumfw.Verdict(c.sentence, "new", 0.5 * (c.sentence.text == self.text)) for c in cases
+        ]
+
+
+@pytest.mark.parametrize("selector", ["coverage", "updatesum", "top", "mmr", "greedy", "genetic"])
+def test_what_is_partly_known_is_worth_less_with_every_selector(selector):
+    new = ["The town mill was sold today.", "The town pier was shut today."]
+    for known, other in (new, new[::-1]):
+        settings = {"judge": Knows(known), "selector": selector, "sentences": 1}
+        assert sumfw.summarize(new, read="The town is old.", **settings).text == other
+
+
+def test_a_doubtful_sentence_is_worth_less_among_retellings():
+    read = [f"The {thing} in the north valley was wrecked by floods." for thing in ("mill", "pier")]
+    retold = [f"Floods wrecked the north valley {thing}." for thing in ("mill", "pier")]
+    new = [" ".join(["Snow blocks the pass.", *retold]), "Gales halt the ferry."]
+    context = context_of(new, read, filters=["unread"])
+    assert worth(context, context.new[0]) < worth(context, context.new[-1]) == 1

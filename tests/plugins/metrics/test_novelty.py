@@ -15,21 +15,28 @@ def novelty(summary, *history, language=None):
 def test_shares_are_counted_in_pairs_of_stems():
     # flood clos, clos road | a flood, flood clos, clos school, school earli
     found = novelty("Floods closed roads.\nA flood closes schools early.", "Police closed roads.")
-    assert found == {"new": 4 / 6, "read": 1 / 6, "repeated": 1 / 6}
+    assert found == {"new": 4 / 6, "read": 1 / 6, "repeated": 1 / 6, "retold": 0}
 
 
 def test_a_copy_is_wholly_read_however_the_history_is_wrapped():
     sentence = "The county closed the Mill Road bridge to all traffic."
-    assert novelty(sentence, textwrap.fill(sentence, 12)) == {"new": 0, "read": 1, "repeated": 0}
+    found = novelty(sentence, textwrap.fill(sentence, 12))
+    assert (found["new"], found["read"], found["repeated"]) == (0, 1, 0)
 
 
 def test_a_changed_figure_is_partly_new():
     assert novelty("Floods killed 40 people.", "Floods killed 12 people.")["new"] == 2 / 3
 
 
+def test_the_retold_share_is_in_words_and_leaves_out_changes():
+    summary = "The old mill was bought by a trust.\nFloods killed 40 people."
+    found = novelty(summary, "A trust bought the old mill. Floods killed 12 people.")
+    assert found["retold"] == 8 / 12
+
+
 def test_one_word_and_none():
     assert novelty("Evacuate!", "They will evacuate.")["read"] == 1
-    assert novelty(" .\n") == {"new": 0, "read": 0, "repeated": 0}
+    assert novelty(" .\n") == {"new": 0, "read": 0, "repeated": 0, "retold": 0}
 
 
 def test_a_script_without_spaces():

@@ -67,7 +67,9 @@ class Unread:
                 verdict.kind == "changed" and _share(verdict) < self.conflict
             ):
                 continue
-            if a[-1] not in excluded and b[-1] not in excluded:
+            # Two undated or simultaneous claims that differ in words are two facts.
+            one_fact = verdict.kind != "changed" or _has_figure(verdict)
+            if one_fact and a[-1] not in excluded and b[-1] not in excluded:
                 conflicts.append([*a, *b])
             if verdict.kind == "changed" and (b[-1] in excluded or b[-1] not in earlier):
                 outdated.update(_outdated(a, b[-1], verdict, excluded))
@@ -107,9 +109,9 @@ def _outdated(
         yield from ((s, Exclusion("out of date", later, kind="outdated")) for s in copies)
 
 
-def _share(change: Verdict) -> float:
-    """The words that the two versions have in common, over their mean number."""
-    a, b = set(change.sentence.stems), set(change.evidence[0].stems)
+def _share(verdict: Verdict) -> float:
+    """The words that a sentence and its evidence have in common, over their mean number."""
+    a, b = set(verdict.sentence.stems), set(verdict.evidence[0].stems)
     return 2 * len(a & b) / (len(a) + len(b) or 1)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 import sumfw
+from sumfw.toolkit.words import ATTRIBUTIONS
 
 FEWEST_WORDS = 4
 WHOLE_WORDS = 15
@@ -39,7 +40,7 @@ _IMPERSONAL = re.compile(
     r"|il (?:y |n y |faut|faudra|fallait|s agit|s agissait|semble|existe|reste|pleut"
     r"|est \w+ (?:que|qu|de|d) )"
 )
-_SPEAKER = re.compile(r"[\"”’'],? (?:s?he|they) (?:also )?(?:\w+ed|said|says|told|wrote)\b")
+_TAG = re.compile(r"[\"”’'],? (?:s?he|they) (?:also )?(\w+)")
 _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
 
 _PICTURE_CREDIT = re.compile(
@@ -102,7 +103,7 @@ def is_question(sentence: sumfw.Sentence) -> bool:
 def opens_on_pronoun(sentence: sumfw.Sentence, language: str) -> bool:
     """Whether its subject or its speaker is named only in an earlier sentence."""
     if language == "en" and sentence.text[0] in "\"“'‘":
-        return bool(_SPEAKER.search(sentence.text))
+        return any(v in ATTRIBUTIONS or v.endswith("ed") for v in _TAG.findall(sentence.text))
     if not sentence.tokens or sentence.tokens[0] not in _PRONOUNS.get(language, ()):
         return False
     acronym = sentence.text[:2].isupper() and not sentence.text.isupper()  # IT, HIS

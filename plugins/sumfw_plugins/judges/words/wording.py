@@ -1,146 +1,144 @@
 """A sentence as words with roles, in which all spellings of a number are one."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from sumfw import Sentence
 from sumfw.toolkit.words import ATTRIBUTIONS, stemmer, stop_words, tokenize
 
-from . import lexicon
+from .lexicon import AGE, COUNTER, NEGATIONS, NUMBERS, REACTION, ROLES
 
-FIGURES = {"number", "day", "month"}
-CONTENT = {"term", "name", *FIGURES}
-MOODS = {"not", "maybe", "if", "will", "must"}
+TERMS, FIGURES = {"term", "name"}, {"number", "day", "month"}
+CONTENT, MOODS = TERMS | FIGURES, {"not", "maybe", "if", "will", "must"}
 SHORT_LINE = 12  # Words. A counter in a longer sentence is what the sentence tells.
 
-_ROLES = {word: role for role, words in lexicon.ENGLISH_ROLES.items() for word in words.split()}
-_NUMERAL = re.compile(r"(\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(\.\d{1,9})?(st|nd|rd|th|m|bn)?")
-_SUFFIXES = {"m": 10**6, "bn": 10**9}
-_PERCENT = re.compile(r" (?:%|per ?cent\b)")
-_SIGN = re.compile("[$¢-¥₠-⃀%‰]")
-_CLAUSE_END = re.compile(r"[,;:.!?()—，；：、،。]\W*$")
+_SAID = {"said", "say", "told", "accord"}  # As stems.
+_NUMBERS = {form: n for word, n in NUMBERS.items() for form in (word, stemmer("en")(word))}
+_NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
 
 
 class Word(NamedTuple):
-    key: str
-    """What it is compared by: a stem, or a number's value."""
-    role: str
-    """One of `CONTENT` or `MOODS`, or else "said" or "idle"."""
+    key: str  # What it is compared by: a stem, or a number's value.
+    role: str  # One of CONTENT or MOODS, or else "said", "aux" or "idle".
     token: str
-    spelling: str
-    """As the source has it, with the space before it and the marks around it."""
-    unit: str = ""
-    """The currency or percent sign of a number."""
-
-    @property
-    def ends_clause(self) -> bool:
-        return bool(_CLAUSE_END.search(self.spelling))
+    spelling: str  # As the source has it, with the space before it and the marks around it.
+    ends_clause: bool
+    unit: str
 
 
-class Wording(NamedTuple):
-    words: list[Word]
-    keys: frozenset[str]
-    """Those of its content words."""
-    language: str
-    whole: bool
-    """False if a counter was left out."""
+class Bag(NamedTuple):
+    """A sentence's terms, and the same split in two. It is far cheaper than its wording."""
+
+    terms: set[str]
+    words: set[str]
+    numbers: set[str]
 
 
-def wording(text: str, language: str) -> Wording:
+def bag(sentence: Sentence) -> Bag:
+    terms = set(sentence.terms) - _SAID
+    figures = {term for term in terms if term < ":" or term in _NUMBERS}
+    words, numbers = terms - figures, {_NUMBERS.get(term) or _value(term) for term in figures}
+    return Bag(words | numbers, words, numbers)
+
+
+def wording(text: str, language: str) -> list[Word]:
     words: list[Word] = []
-    kept = _without_counters(text)
-    for chunk in (_PERCENT.sub("%", kept) if "cent" in kept or "%" in kept else kept).split():
+    for chunk in re.sub(r" (?:%|per ?cent\b)", "%", without_counters(text)).split():
         for word in _words(chunk, language):
-            if word.role == "number" and words and (whole := _joined(words[-1], word)):
+            if words and word.role == "number" and (whole := _joined(words[-1], word)):
                 words[-1] = whole
+            elif words and not words[-1].ends_clause and _is_label(words[-1], word):
+                words.append(word._replace(role="name"))
             else:
                 words.append(word)
-    for at, word in enumerate(words):
-        if word.token in ATTRIBUTIONS and language == "en" and _attributes(words, at):
+    for at, word in enumerate(words if language == "en" else ()):
+        # "Added" and its like only pass a statement on before "that", or in a closing tag.
+        if word.token in ATTRIBUTIONS and (
+            word.key in _SAID
+            or [w.token for w in words[at + 1 : at + 2]] == ["that"]
+            or any(w.ends_clause for w in words[max(0, at - 1 - 5 * word.ends_clause) : at])
+        ):
             words[at] = word._replace(key="say", role="said")
-    keys = frozenset([word.key for word in words if word.role in CONTENT])
-    return Wording(words, keys, language, kept == text)
+    return words
+
+
+def without_counters(text: str) -> str:
+    """A post's age and its counters move by themselves."""
+    if text.count(" ") > SHORT_LINE:
+        return AGE.sub("", text) if " ago" in text else text
+    rest = COUNTER.sub("", text)
+    return AGE.sub("", rest if REACTION.search(text) or len(tokenize(rest)) < 2 else text)
+
+
+def keys(words: list[Word], roles: set[str]) -> set[str]:
+    return {word.key for word in words if word.role in roles}
 
 
 def spelt(words: list[Word]) -> str:
-    return "".join(word.spelling for word in words).strip(" ,;:.!?()[]\"'“”‘’«»—，。、،")
+    return "".join(w.spelling for w in words).rstrip("-").strip(" ,;:.!?()[]\"'“”‘’«»—，。、،")
 
 
-def _without_counters(text: str) -> str:
-    """A post's age and its counters move by themselves."""
-    if text.count(" ") > SHORT_LINE:
-        return lexicon.AGE.sub("", text) if " ago" in text else text
-    rest = lexicon.COUNTER.sub("", text)
-    is_counter = rest != text and (lexicon.REACTION.search(text) or len(tokenize(rest)) < 3)
-    return lexicon.AGE.sub("", rest if is_counter else text)
-
-
-def _attributes(words: list[Word], at: int) -> bool:
-    """ "Added" and its like only pass a statement on before "that", or in a closing tag."""
-    if words[at].token.startswith(("sa", "told", "accord")) or at == len(words) - 1:
-        return True
-    return words[at + 1].token == "that" or (at > 0 and words[at - 1].ends_clause)
+def _value(token: str) -> str:
+    if not (numeral := _NUMERAL.fullmatch(token)):
+        return token
+    number = Decimal(re.sub("[.,]", "", numeral[1]) + (numeral[2] or "").replace(",", "."))
+    return f"{(number * {'m': 10**6, 'bn': 10**9}.get(numeral[3], 1)).normalize():f}"
 
 
 @lru_cache(maxsize=100_000)
-def _words(chunk: str, language: str) -> tuple[Word, ...]:
+def _words(chunk: str, language: str) -> list[Word]:
     """The words of a run between spaces."""
-    tokens, lower, cuts = tokenize(chunk), chunk.lower(), [0]
+    tokens, cuts = tokenize(chunk), [0]
     for before, token in pairwise(tokens):
-        cuts.append(max(cuts[-1], lower.find(token, cuts[-1] + len(before))))
-    spellings = [chunk[a:b] for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
-    spellings[0] = f" {spellings[0]}"
-    return tuple(_word(*pair, language) for pair in zip(tokens, spellings, strict=False))
+        at = max(cuts[-1], chunk.lower().find(token, cuts[-1] + len(before)))
+        cuts.append(at - (chunk[at - 1 : at] == "-" and token < ":" and not before.isascii()))
+    spellings = [" " * (not a) + chunk[a:b] for a, b in pairwise([*cuts, len(chunk)])]
+    return [_word(*each, language) for each in zip(tokens, spellings, strict=False)]
 
 
 def _word(token: str, spelling: str, language: str) -> Word:
     english, capital = language == "en", spelling != spelling.lower()
-    if token[0].isdigit() or (english and (token in lexicon.NUMBERS or token in lexicon.SCALES)):
-        sign = _SIGN.search(spelling)
-        minus = "-" if re.match(r" [-−–]\d", spelling) else ""
-        return Word(
-            minus + _value(token, language), "number", token, spelling, sign[0] if sign else ""
-        )
-    if token in lexicon.NEGATIONS.get(language, "").split() or (english and token.endswith("n't")):
-        return Word(token, "not", token, spelling)
-    if english and (role := "month" if token == "may" and capital else _ROLES.get(token)):
-        return Word(token[:3] if role == "month" else token, role, token, spelling)
-    if token in stop_words(language):
-        return Word(token, "idle", token, spelling)
-    key = stemmer(language)(token).casefold()
-    if english and not key.isascii():
-        key = "".join(c for c in unicodedata.normalize("NFD", key) if not unicodedata.combining(c))
-    return Word(key, "name" if capital else "term", token, spelling)
+    key, unit = token, "".join(re.findall("[$¢-¥₠-⃀%‰]", spelling))
+    if token[0].isdigit() or (english and token in NUMBERS):
+        key = "-" * bool(re.match(r" ?[-−–]\d", spelling)) + _value(NUMBERS.get(token, token))
+        role = "number"
+    elif token in NEGATIONS.get(language, ()) or (english and token.endswith("n't")):
+        role = "not"
+    elif english and token in ROLES:
+        role = "month" if token == "may" and capital else ROLES[token]
+        key = token[:3] if role == "month" else token
+    elif token in stop_words(language):
+        role = "idle"
+    else:
+        key, role = stemmer(language)(token).casefold(), "name" if capital else "term"
+    return Word(
+        key, role, token, spelling, bool(re.search(r"[,;:.!?)—，、،。]\W*$", spelling)), unit
+    )
 
 
-def _value(token: str, language: str) -> str:
-    if not token[0].isdigit():
-        return str(lexicon.SCALES.get(token) or lexicon.NUMBERS[token])
-    if language not in lexicon.DECIMAL_POINT:
-        token = token.translate(str.maketrans(".,", ",."))
-    if not (numeral := _NUMERAL.fullmatch(token)):
-        return token
-    value = Decimal(numeral[1].replace(",", "") + (numeral[2] or ""))
-    return f"{(value * _SUFFIXES.get(numeral[3], 1)).normalize():f}"
+def _is_label(before: Word, word: Word) -> bool:
+    """As in "Block A" and "COVID-19"."""
+    hyphened = word.role == "number" and before.role == "name" and before.spelling[-1] == "-"
+    return hyphened or (word.token == "a" and "A" in word.spelling)
 
 
 def _joined(first: Word, second: Word) -> Word | None:
-    """The one number that two words make, as in "1.5 million", "forty two" and "12 000"."""
-    if first.role != "number" or first.ends_clause or not _NUMERAL.fullmatch(first.key):
-        return None
-    if not first.key[-1].isdigit() or not second.key.isdecimal():
+    """The one number that two words make, as in "1.5 million", "forty two", "12 000" and "9:30"."""
+    spelling, unit = first.spelling + second.spelling, first.unit or second.unit
+    if re.search(r"\d[:-]$", first.spelling) and spelling.count(" ") == 1:
+        return second._replace(key=f"{first.key}:{second.key}", spelling=spelling, unit=unit)
+    if first.ends_clause or not re.fullmatch(r"\d{1,15}(\.\d+)? \d+", f"{first.key} {second.key}"):
         return None
     a, b = Decimal(first.key), Decimal(second.key)
-    if second.token in lexicon.SCALES:
-        value = a - a % b + a % b * b if a > 1000 * b else a * b
-    elif second.token.isalpha() and first.token.isalpha() and a and a % 10 ** len(second.key) == 0:
-        value = a + b
-    elif re.fullmatch(r"\d{1,3} \d{3}", f"{first.token}{second.spelling[:1]}{second.token}"):
-        value = a * 1000 + b
+    if second.token.isalpha() and b >= 100:
+        total = a - a % b + a % b * b if a > 1000 * b else a * b
+    elif (first.token + second.token).isalpha() and a and a % 10 ** len(second.key) == 0:
+        total = a + b
+    elif re.fullmatch(r"\d{1,3} \d{3}", first.token + second.spelling[:1] + second.token):
+        total = a * 1000 + b
     else:
         return None
-    spelling, unit = first.spelling + second.spelling, first.unit or second.unit
-    return Word(f"{value.normalize():f}", "number", second.token, spelling, unit)
+    return second._replace(key=f"{total.normalize():f}", spelling=spelling, unit=unit)

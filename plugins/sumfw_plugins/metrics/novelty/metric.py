@@ -1,6 +1,6 @@
 """The `novelty` metric."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import ClassVar
 
 import attrs
@@ -18,17 +18,19 @@ class Novelty:
 
     A unit is a pair of adjacent stems, unless both are stop words. Each score is a share of the
     summary's units: `read` are in the history, `repeated` came earlier in the summary, and `new`
-    are neither. A summary without units scores 0 on all three.
+    are neither. `retold` is the share of its words in sentences that the judge would hold back.
 
     >>> task = sumfw.Task([], history=[sumfw.Document("Floods closed roads.")])
     >>> Novelty().measure("Floods closed schools.\\nFloods closed schools.", task)
-    {'novelty': {'new': 0.25, 'read': 0.5, 'repeated': 0.5}}
+    {'novelty': {'new': 0.25, 'read': 0.5, 'repeated': 0.5, 'retold': 0.0}}
 
-    It costs one pass over the history. It compares wording, so a paraphrase counts as new, and
-    it does not ask whether what is new matters.
+    It costs a pass over the history, and one call of the judge. A pipeline that is filtered by the
+    same judge scores 0 on `retold` by design. No score asks whether what is new matters.
     """
 
     needs_references: ClassVar[bool] = False
+
+    judge: str = sumfw.option("words", "Who tells which sentences are retold.")
 
     def measure(self, summary: str, task: sumfw.Task) -> dict[str, dict[str, float]]:
         language = _code(task.language)
@@ -39,10 +41,30 @@ class Novelty:
             "read": sum(unit in known for unit in units),
             "repeated": len(units) - len(set(units)),
         }
-        return {"novelty": {name: count / (len(units) or 1) for name, count in counts.items()}}
+        shares = {name: count / (len(units) or 1) for name, count in counts.items()}
+        return {"novelty": shares | {"retold": self._retold(summary, task.history, language)}}
 
     def signature(self, language: str | None = None) -> str:
-        return f"novelty|lang:{_code(language)}|sumfw:{sumfw.__version__}"
+        return f"novelty|lang:{_code(language)}|judge:{self.judge}|sumfw:{sumfw.__version__}"
+
+    def _retold(self, summary: str, history: tuple[sumfw.Document, ...], language: str) -> float:
+        pipeline = _pipeline(self.judge, language)
+        lines = [_analysed(line, language) for line in summary.splitlines() if line.strip()]
+        verdicts = pipeline.context(lines, _read(pipeline, history)).screening.verdicts
+        held = sum(s.words for s in lines if verdicts[s].kind in ("retold", "repeat"))
+        return held / (sum(s.words for s in lines) or 1)
+
+
+@cache  # A judge may hold a model.
+def _pipeline(judge: str, language: str) -> sumfw.Pipeline:
+    return sumfw.Pipeline(filters=["unread"], judge=judge, language=language)
+
+
+@lru_cache(maxsize=2)
+def _read(
+    pipeline: sumfw.Pipeline, history: tuple[sumfw.Document, ...]
+) -> tuple[sumfw.Sentence, ...]:
+    return pipeline.analyse(history)
 
 
 def _units(line: str, language: str) -> list[Unit]:

@@ -10,7 +10,7 @@ from sumfw import Budget, Context, Ranker, Scorer, Sentence
 from sumfw.toolkit.ranking import best_first, rescaled
 
 from .program import best_cover
-from .weights import Holdings, add_own_concepts, answer_shares, change_shares, weigh
+from .weights import Holdings, add_own_concepts, answer_shares, change_shares, discount_known, weigh
 
 LOWEST_RANK = 0.05
 
@@ -54,6 +54,7 @@ class Coverage:
         if context.query:
             shares.update(answer_shares(context, self.narrow))
         add_own_concepts(holdings, budget, shares)
+        discount_known(holdings, context)
         ranked = best_first(context, scores)
         chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
         for sentence in chosen:
@@ -85,7 +86,9 @@ class Coverage:
 
 def _note(sentence: Sentence, holdings: Holdings) -> str:
     held, spelling = holdings[sentence], dict(zip(sentence.stems, sentence.tokens, strict=True))
-    heaviest = sorted((unit for unit in held if unit != sentence.text), key=lambda u: -held[u])[:4]
+    heaviest = sorted(
+        (u for u in held if u not in (sentence, sentence.text)), key=lambda u: -held[u]
+    )[:4]
     phrases = (unit if isinstance(unit, tuple) else (unit,) for unit in heaviest)
     named = ", ".join(" ".join(spelling[str(stem)] for stem in phrase) for phrase in phrases)
     return f"covers what recurs: {named}" if named else "says what no other sentence does"

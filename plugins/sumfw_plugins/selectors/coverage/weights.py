@@ -8,6 +8,7 @@ import numpy as np
 
 from sumfw import Budget, Context, Sentence
 from sumfw.toolkit.concepts import concepts
+from sumfw.toolkit.ranking import worth
 
 Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
@@ -19,11 +20,11 @@ FIGURE_EDIT = 6  # though a new figure often comes with a new day and a new sour
 
 def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
     """The recurring pairs of stems in each eligible sentence or, failing those, single terms."""
-    worth = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in context.candidates}
+    value = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in context.candidates}
     ways: list[Units] = [concepts, lambda sentence: sentence.terms]
     for units in ways:
-        held = {sentence: dict.fromkeys(units(sentence)) for sentence in worth}
-        if weights := _recurring(held, worth):
+        held = {sentence: dict.fromkeys(units(sentence)) for sentence in value}
+        if weights := _recurring(held, value):
             break
     for unit in weights.keys() & chain.from_iterable(map(units, context.history)):
         weights[unit] *= read
@@ -37,6 +38,13 @@ def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentenc
     for sentence, share in shares.items():
         if sentence in holdings:
             holdings[sentence][sentence.text] = share * best_rate * budget.cost(sentence)
+
+
+def discount_known(holdings: Holdings, context: Context) -> None:
+    """Concepts are shared, so what a partly known sentence loses is a negative one of its own."""
+    for sentence, held in holdings.items():
+        if loss := (1 - worth(context, sentence)) * sum(held.values()):
+            held[sentence] = -loss
 
 
 def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sentence, float]:
@@ -62,14 +70,14 @@ def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
 
 
 def _recurring(
-    held: Mapping[Sentence, Iterable[Hashable]], worth: Mapping[Sentence, float]
+    held: Mapping[Sentence, Iterable[Hashable]], value: Mapping[Sentence, float]
 ) -> dict[Hashable, float]:
     """Sum the best occurrence in each document; with under three documents, every occurrence."""
     by_document = len({id(sentence.document) for sentence in held}) >= 3
     places: dict[int, dict[Hashable, float]] = defaultdict(dict)
-    for sentence in sorted(held, key=worth.__getitem__):
+    for sentence in sorted(held, key=value.__getitem__):
         place = id(sentence.document if by_document else sentence)
-        places[place].update(dict.fromkeys(held[sentence], worth[sentence]))
+        places[place].update(dict.fromkeys(held[sentence], value[sentence]))
     counts = Counter(chain.from_iterable(places.values()))
     weights = {unit: 0.0 for unit, count in counts.items() if count > 1}
     for best in places.values():

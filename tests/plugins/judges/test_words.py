@@ -1,0 +1,197 @@
+"""The made-up cases here are model-labelled; the corpora's labels are people's."""
+
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sumfw
+from support import shared
+
+PIPELINE = sumfw.Pipeline(preprocessor="lines")
+
+
+def verdict(read, new, language="en"):
+    pipeline = PIPELINE.replace(language=language)
+    [sentence], old = (pipeline.analyse(pipeline.documents(each)) for each in (new, read))
+    [found] = pipeline.judge.judge([sumfw.Case(sentence, old, language)])
+    return found
+
+
+def pairs(table):
+    return [tuple(map(str.strip, line.split("|"))) for line in table.strip().splitlines()]
+
+
+REPEATS = """
+The pier will close in May, the port said. | The pier will close in May, says the port.
+The pier will close in May, the port said. | The pier will close in May, the port warned.
+Police said that two men were arrested. | Two men were arrested.
+The fund holds $1.5 million for repairs. | The fund holds $1,500,000 for repairs.
+The fund holds $5 million. | The fund holds $5m.
+Forty-two boats sank in the gale. | 42 boats sank in the gale.
+Two hundred fifty thousand fans came. | 250,000 fans came.
+Fares rose by 5% last year. | Fares rose by five per cent last year.
+The U.S. embassy re-opened today. | The US embassy reopened today.
+It is so. | It is so!
+"""
+RETELLINGS = """
+The pier, built in 1931, will close in May. | The pier will close in May.
+The pier will close in May, the port said. | According to the port, the pier will close in May.
+On Monday, the old pier closed to visitors. | The old pier closed to visitors on Monday.
+The ferry didn't sail because of fog. | The ferry did not sail because of fog.
+The pier closes on Jan. 5 for repairs. | The pier closes on 5th January for repairs.
+Harbour master Anna Berg resigned on Friday. | Berg resigned on Friday.
+A trust has owned the old mill since 1990. | The old mill has been owned by a trust since 1990.
+Ferries and trams will run all night. | Trams and ferries will run all night.
+The goverment will rebuild the sea wall. | The government will rebuild the sea wall.
+Crews will recieve extra pay this winter. | Crews will receive extra pay this winter.
+The mayor of Eastprt has resigned. | The mayor of Eastport has resigned.
+The warning comes after a week of rain. | The warning came after a week of rain.
+The gale sank 12,000 boats in the bay. | The gale sank 12.000 boats in the bay.
+The fire is mostly contained, officials said. | The fire is contained, officials said.
+Nobody said the mayor and his aide were rich. | Nobody said the mayor was rich.
+Written 40 minutes ago by the news desk. | Written 2 days ago by the news desk.
+12 points by anna 3 hours ago, 4 comments | 97 points by anna 9 hours ago, 51 comments
+Votes: 12 | Votes: 97
+This story has 3 replies and 1.2k views. | This story has 18 replies and 4k views.
+"""
+CHANGES = """
+The toll rose to 12. | The toll rose to 40. | 12 | 40
+The toll rose to twelve, police said. | According to police, the toll rose to 40. | twelve | 40
+The gale's toll rose to 12 on Monday. | The gale's toll has climbed to 40, police said. | 12 | 40
+Fire has ruined 20 homes near Varn. | The count of homes lost in the Varn fire is 90. | 20 | 90
+The blast killed 12 people and injured 40 people. | The blast killed 40 people. | 12 | 40
+The bill passed with 52 votes. | The bill passed with 58 votes. | 52 | 58
+The repair will cost $5 million. | The repair will cost €5 million. | $5 million | €5 million
+The repair will cost $5 million. | The repair will cost $5 billion. | $5 million | $5 billion
+The night will be -5 degrees at the coast. | The night will be 5 degrees at the coast. | -5 | 5
+The home side won the match 2-1. | The home side won the match 3-1. | 2-1 | 3-1
+The hearing opens at 9:30 on Monday. | The hearing opens at 9:30 on Friday. | Monday | Friday
+The ferry is not safe to sail in winter. | The ferry is safe to sail in winter. | not |
+The ferry can sail in winter. | The ferry can't sail in winter. | | can't
+The ferry is no longer running at night. | The ferry is running at night. | no |
+The mayor may resign over the affair. | The mayor will resign over the affair. | may | will
+The pier will open in May. | The pier opened in May. | will |
+Police denied that the mayor was arrested. | The mayor was arrested. | denied |
+The mayor allegedly took the money. | The mayor took the money. | allegedly |
+The town will flood if the dam fails. | The town will flood. | if |
+The council voted for the new pier. | The council voted against the new pier. | for | against
+The mill has hired its old foreman. | The mill has fired its old foreman. | hired | fired
+The bridge is safe. | The bridge is unsafe. | safe | unsafe
+The port reported 12 berths. | The port added 12 berths. | reported | added
+The envoy will fly to Iran for talks. | The envoy will fly to Iraq for talks. | Iran | Iraq
+Oslo beat Riga in the final. | Riga beat Oslo in the final. | Oslo beat Riga | Riga beat Oslo
+"""
+NEWS = """
+Anna Berg will sail in the regatta. | Karl Moen will sail in the regatta.
+The town library will stay shut all week. | The town pool will stay shut all week.
+Route 12 is closed for repairs this week. | Route 40 is closed for repairs this week.
+Tenants of Block B must leave their flats. | Tenants of Block A must leave their flats.
+Harrow School stays shut because of snow. | Harlow School stays shut because of snow.
+The poet Ida Lund died on Monday, aged 70. | The actor Per Holm died on Friday, aged 91.
+The Varn quake has killed 60 people. | The Varn quake has injured 900 people.
+The gale sank 12 boats. | The gale sank 12 boats and a ferry.
+The gale sank many boats in the bay. | The gale sank 40 boats in the bay.
+Q: When did you first go to the port? | Q: When did you first hear of the gale?
+The pier will close in May. | Visitors lose the jetty this spring.
+"""
+
+
+@pytest.mark.parametrize(("read", "new"), pairs(REPEATS))
+def test_the_same_words_are_a_repeat(read, new):
+    assert verdict(read, new).kind == "repeat"
+
+
+@pytest.mark.parametrize(("read", "new"), pairs(RETELLINGS))
+def test_a_rewording_a_cut_a_spelling_or_a_counter_is_only_retold(read, new):
+    assert verdict(read, new).kind == "retold"
+
+
+@pytest.mark.parametrize(("read", "new", "was", "now"), pairs(CHANGES))
+def test_a_contrast_is_a_change_with_only_the_words_that_matter(read, new, was, now):
+    found = verdict(read, new)
+    assert (found.kind, found.difference) == ("changed", ((was, now),))
+
+
+@pytest.mark.parametrize(("read", "new"), pairs(NEWS))
+def test_another_item_or_an_added_fact_is_new(read, new):
+    assert verdict(read, new).kind == "new"
+
+
+OTHER_LANGUAGES = """
+fr | Le pont est fermé depuis lundi. | LE PONT EST FERMÉ, depuis lundi ! | repeat
+fr | Le vieux pont ne ferme pas lundi matin. | Le vieux pont ferme lundi matin. | changed
+fr | Le conseil a voté pour le nouveau pont. | Le conseil a voté contre le nouveau pont. | changed
+fr | Le vieux pont ferme lundi, sauf en cas de pluie. | Le vieux pont ferme lundi. | retold
+fr | La crue a chassé 12 000 habitants. | La crue a chassé 12000 habitants. | repeat
+de | Die Brücke ist heute nicht sicher. | Die Brücke ist heute sicher. | changed
+de | Die Straße ist heute gesperrt. | DIE STRASSE IST HEUTE GESPERRT. | repeat
+fi | Vanha silta on auki tänään. | Vanha silta ei auki tänään. | changed
+id | Jembatan lama itu tidak aman. | Jembatan lama itu aman. | changed
+hi | पुल आज नहीं खुला। | पुल आज खुला। | changed
+zh | 洪水造成12人死亡。 | 洪水造成40人死亡。 | changed
+zh | 今晚气温降至-5度。 | 今晚气温降至5度。 | changed
+"""
+
+
+@pytest.mark.parametrize(("language", "read", "new", "kind"), pairs(OTHER_LANGUAGES))
+def test_other_languages(language, read, new, kind):
+    assert verdict(read, new, language).kind == kind
+
+
+def test_two_read_sentences_can_hold_one_between_them():
+    read = ["Gales wrecked the harbour pier.", "The cat slept.", "Island ferries are halted."]
+    found = verdict(read, "Island ferries halted as gales wrecked the harbour pier.")
+    assert (found.kind, [old.text for old in found.evidence]) == ("retold", read[::2])
+
+
+def test_a_figure_that_another_read_sentence_gave_is_no_change():
+    read = ["The flood has killed 12 people in the valley.", "Valley flood: 40 people killed."]
+    assert verdict(read, "The flood has killed 40 people in the valley.").kind == "retold"
+
+
+def test_the_lead_of_a_later_article_must_be_better_known_to_be_held_back():
+    read = sumfw.Document("Rebels hold the crew of the trawler Ada in a Varn jail.", date="2025-03-01")
+    lead = "From Varn, the crew of the trawler Ada come home."
+    kinds = [verdict(read, sumfw.Document(lead, date=f"2025-03-0{day}")).kind for day in (1, 2)]
+    assert kinds == ["retold", "new"]
+
+
+@given(st.integers(0, 10**12), st.integers(0, 10**12), st.booleans())
+def test_a_figure_is_a_repeat_only_if_it_is_equal(a, b, same):
+    b = a if same else b
+    found = verdict(
+        f"The gale sank {a:,} boats in the bay.", f"The gale sank {b} boats in the bay."
+    )
+    assert found.kind == ("repeat" if a == b else "changed")
+
+
+WORDS = "dam road Oslo Riga A the not may if said added 12 40 two million 9:30 5% , ago likes 人 -"
+lines = st.lists(st.sampled_from(WORDS.split()), max_size=7).map(lambda w: " ".join(["It", *w]))
+
+
+@given(lines, lines, st.sampled_from(["en", "de", "zh"]))
+def test_any_pair_gets_a_sound_verdict_and_a_copy_is_never_news(read, new, language):
+    found = verdict(read, new, language)
+    assert 0 <= found.known <= 1
+    assert found.evidence or found.kind == "new"
+    assert bool(found.difference) == (found.kind == "changed")
+    assert verdict(new, new, language).kind in ("repeat", "retold")
+
+
+def kinds(name, label):
+    edits = map(json.loads, shared(name).read_text("utf-8").splitlines()[1::2])
+    found = Counter(verdict(e["read"], e["new"]).kind for e in edits if e["label"] == label)
+    return {kind: count / found.total() for kind, count in found.items()}
+
+
+def test_real_edits_that_keep_the_meaning_are_seldom_changed():
+    assert kinds("corpora/pairs-iterater.jsonl", "retold")["changed"] < 0.15
+
+
+def test_real_edits_of_a_fact_are_changed_and_seldom_held_back():
+    found = kinds("corpora/pairs-vitaminc.jsonl", "changed")
+    assert found["changed"] > 0.8
+    assert found["retold"] + found.get("repeat", 0) < 0.12
