@@ -218,7 +218,7 @@ def test_any_metric_works_without_references(metrics):
     (system,) = report("tasks", "--summaries", "run.jsonl", *metrics.split())["systems"]
     assert system["means"] == {
         "length": {"words": 5},
-        "novelty": {"new": 1, "read": 0, "repeated": 0},
+        "novelty": {"new": 1, "read": 0, "repeated": 0, "retold": 0},
         "rare": {"share": 0.5},
     }
     assert "length|scale:2.0" in system["signature"].split()

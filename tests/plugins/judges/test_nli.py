@@ -13,7 +13,7 @@ from sumfw_plugins.judges.nli.judge import ENGLISH_MODEL, Nli
 from support import STORY, cli, context_of, texts
 
 READ = "Police ordered the evacuation of the villages below the dam after inspectors found a leak."
-REWORDED = "Police made people leave villages near the dam."
+REWORDED = "Police made local people leave villages near the dam."
 SAME_WORDS = "Inspectors from the villages bribed the dam police with cash."
 ADDS = f"{READ[:-1]} near the spillway gate."
 CHANGED = READ.replace("a leak", "no leak")

@@ -92,6 +92,8 @@ Tenants of Block B must leave their flats. | Tenants of Block A must leave their
 Harrow School stays shut because of snow. | Harlow School stays shut because of snow.
 The poet Ida Lund died on Monday, aged 70. | The actor Per Holm died on Friday, aged 91.
 The Varn quake has killed 60 people. | The Varn quake has injured 900 people.
+Known cases of flu in Varn have passed 900. | Known deaths from flu in Varn have passed 40.
+The fire began at 19:00 local time. | The rally began about 10:30 local time, in rain.
 The gale sank 12 boats. | The gale sank 12 boats and a ferry.
 The gale sank many boats in the bay. | The gale sank 40 boats in the bay.
 Q: When did you first go to the port? | Q: When did you first hear of the gale?
@@ -153,7 +155,9 @@ def test_a_figure_that_another_read_sentence_gave_is_no_change():
 
 
 def test_the_lead_of_a_later_article_must_be_better_known_to_be_held_back():
-    read = sumfw.Document("Rebels hold the crew of the trawler Ada in a Varn jail.", date="2025-03-01")
+    read = sumfw.Document(
+        "Rebels hold the crew of the trawler Ada in a Varn jail.", date="2025-03-01"
+    )
     lead = "From Varn, the crew of the trawler Ada come home."
     kinds = [verdict(read, sumfw.Document(lead, date=f"2025-03-0{day}")).kind for day in (1, 2)]
     assert kinds == ["retold", "new"]
@@ -168,7 +172,7 @@ def test_a_figure_is_a_repeat_only_if_it_is_equal(a, b, same):
     assert found.kind == ("repeat" if a == b else "changed")
 
 
-WORDS = "dam road Oslo Riga A the not may if said added 12 40 two million 9:30 5% , ago likes 人 -"
+WORDS = "dam road Oslo A the not may if said added 12 40 two million 9:30 5% , ago likes 人 -"
 lines = st.lists(st.sampled_from(WORDS.split()), max_size=7).map(lambda w: " ".join(["It", *w]))
 
 

@@ -50,6 +50,7 @@ class Pair:
             in_subject = at < verb if verb else at in content[: 1 + 2 * named]
             has_figure = bool(keys(was + now, FIGURES))
             is_label = placed and at == 1 and self.new[0].role == "name" and not a | b
+            is_label |= bool(placed and self.figures and at in content[:4] and not has_figure)
             if named and placed and self.likeness >= CLOSE and not (in_subject or self.figures):
                 self.renames = True
                 yield was, now

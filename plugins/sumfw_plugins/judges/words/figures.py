@@ -25,7 +25,8 @@ def changed_figures(old: list[Word], new: list[Word], likeness: float) -> Iterat
         [_figure(s, i) for i, w in enumerate(s) if w.role in FIGURES] for s in (old, new)
     )
     a, b = keys(old, TERMS), keys(new, TERMS)
-    named_apart = keys(old[1:], {"name"}) - b and keys(new[1:], {"name"}) - a
+    x, y = keys(old[1:], {"name"}), keys(new[1:], {"name"})
+    named_apart = (x - b and y - a) or (x | y and not x & b and not y & a)
     for now in after if before and (likeness >= CLOSE or not named_apart) else ():
         fit, was = max(((_fit(was, now), was) for was in before), key=lambda each: each[0])
         if not fit or any(_fit(was, f) + _equal(was.word, f.word) / 4 > fit for f in after):
@@ -36,7 +37,7 @@ def changed_figures(old: list[Word], new: list[Word], likeness: float) -> Iterat
         else:
             counted = likeness >= 0.5 and was.after == now.after
         parts = zip([was.counts, *was.verbs], [now.counts, *now.verbs], strict=True)
-        apart = any(x and y and set(x).isdisjoint(y) for x, y in parts)
+        apart = any(its and own and set(its).isdisjoint(own) for its, own in parts)
         if beside >= 3 or (
             not apart and (beside or (counted and topic and now.kind.endswith("number")))
         ):
@@ -64,7 +65,7 @@ def _figure(words: list[Word], at: int) -> Figure:
         near[0] if left and left[0].role == "term" else [],
         terms[1][len(noun) :][: bool(verb)],
     ]
-    is_date = len(word.key) < 3 and any(w.role == "month" for w in left[:1] + right[:1])
+    is_date = ":" in word.key or (len(word.key) < 3 and keys(left[:1] + right[:1], {"month"}))
     beside = {(side, *keys[:1]) for side, keys in enumerate(near)}
     is_year = re.fullmatch(r"(1[5-9]|20)\d\d", word.token) and not (noun or word.unit)
     kind = "date" if is_date else "year" if is_year else "%" * (word.unit == "%") + word.role

@@ -1,7 +1,7 @@
 """What each concept is worth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain
 
 import numpy as np
@@ -14,8 +14,7 @@ Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
 """For each sentence, the concepts that it holds, with their weights."""
 
-SMALL_EDIT = 2  # Words. A larger edit is more likely a rewording than a new fact,
-FIGURE_EDIT = 6  # though a new figure often comes with a new day and a new source.
+SMALL_EDIT = 2 / 3  # The share of a sentence that one leaves as it was.
 
 
 def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
@@ -55,7 +54,7 @@ def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sent
     degrees = context.graph.product(context.rows(everything))(np.ones(len(everything)))
     degree = dict(zip(everything, (degrees / (degrees.max() or 1)).round(9).tolist(), strict=True))
     return {
-        s: max(degree[s], rank[s], 1 / (1 + was.position)) * _clarity(s.tokens, was.tokens)
+        s: max(degree[s], rank[s], 1 / (1 + was.position)) * _clarity(context, s)
         for s, was in context.screening.changed.items()
     }
 
@@ -86,9 +85,7 @@ def _recurring(
     return weights
 
 
-def _clarity(new: Sequence[str], old: Sequence[str]) -> float:
-    """1 for a small edit, and less the more was rewritten."""
-    added, dropped = set(new) - set(old), set(old) - set(new)
-    new_figure = all(any(word[:1].isdigit() for word in words) for words in (added, dropped))
-    small = FIGURE_EDIT if new_figure else SMALL_EDIT
-    return (small / max(small, len(added), len(dropped))) ** 2
+def _clarity(context: Context, changed: Sentence) -> float:
+    """1 for a small edit. The more was rewritten, the likelier it is about something else."""
+    verdict = context.screening.verdicts.get(changed)
+    return min(1, verdict.known / SMALL_EDIT) ** 4 if verdict else 1
