@@ -13,7 +13,7 @@ import sumfw
 from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
 
-from . import changes, edits, outline, places, prose
+from . import changes, edits, outline, places, prose, stories
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 
@@ -42,6 +42,7 @@ class Html:
             edits=edits,
             places=places,
             prose=prose,
+            stories=stories,
             pieces=_marked,
             passage=_passage,
             direction=_direction,
@@ -51,6 +52,9 @@ class Html:
 
 def _extent(summaries: Sequence[sumfw.Summary]) -> str:
     """How much the page shows."""
+    if articles := sum(len(summary.documents) for summary in summaries):
+        count = f"{len(summaries):,} {'story' if len(summaries) == 1 else 'stories'}"
+        return f"{count} from {edits.counted(articles, 'article')}"
     if any(summary.removed is not None for summary in summaries):
         labels = Counter(edit.label.lower() for each in summaries for edit in edits.listed(each))
         return ", ".join(f"{count:,} {label}" for label, count in sorted(labels.items()))

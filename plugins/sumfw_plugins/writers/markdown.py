@@ -8,7 +8,7 @@ import attrs
 
 import sumfw
 
-from . import edits, outline
+from . import edits, outline, stories
 from .changes import notes
 from .places import wording
 from .prose import paragraphs, runs_of
@@ -25,20 +25,28 @@ class Markdown:
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:
     yield f"# {_escaped(outline.title(result))}"
     for heading, summary in outline.sections(result):
-        when, top = outline.clock(summary), 3 if heading else 2
+        if stories.is_quiet(summary):
+            yield f"**{_escaped(heading)}** ({_escaped(stories.about(summary))})"
+            continue
         if heading:
             yield f"## {_escaped(heading)}"
-        yield from map(_escaped, filter(None, [summary.reason, edits.warning(summary)]))
-        yield from (_sentences if summary.removed is None else _edits)(summary, when, top)
-        yield from map(_escaped, edits.remarks(summary))
-        if summary.headlines:
-            listed, more = outline.headlines(result, summary)
-            items = [_cited(document, when, "") for document in listed]
-            yield f"**{outline.ALSO}**"
-            yield "\n".join(f"- {item}" for item in items + [f"and {more:,} more"] * bool(more))
-        if summary.omitted:
-            yield "**Left out**"
-            yield "\n".join(_omission(each, when) for each in outline.left_out(summary))
+        yield from body(result, summary, 3 if heading else 2)
+
+
+def body(result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary, top: int) -> Iterator[str]:
+    """The blocks of one summary of `result`, with headings from the level `top` down."""
+    when, remark = outline.clock(summary), stories.about(summary) or summary.reason
+    yield from map(_escaped, filter(None, [remark, edits.warning(summary)]))
+    yield from (_sentences if summary.removed is None else _edits)(summary, when, top)
+    yield from map(_escaped, edits.remarks(summary))
+    if summary.headlines:
+        listed, more = outline.headlines(result, summary)
+        items = [_cited(document, when, "") for document in listed]
+        yield f"**{outline.ALSO}**"
+        yield "\n".join(f"- {item}" for item in items + [f"and {more:,} more"] * bool(more))
+    if summary.omitted:
+        yield "**Left out**"
+        yield "\n".join(_omission(each, when) for each in outline.left_out(summary))
 
 
 def _sentences(summary: sumfw.Summary, when: outline.Clock, top: int) -> Iterator[str]:

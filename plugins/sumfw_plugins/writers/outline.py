@@ -9,6 +9,8 @@ from urllib.parse import quote
 import sumfw
 from sumfw.toolkit.text import printable
 
+from .stories import for_display
+
 FOLD = 4  # This many empty periods in a row are shown as one.
 HEADLINES = 5  # For each period of a timeline.
 ALSO = "Other new articles"
@@ -27,7 +29,7 @@ def sections(result: sumfw.Summary | sumfw.Timeline) -> Iterator[tuple[str, sumf
             reasons = ", or ".join(dict.fromkeys(each.reason for each in run if each.reason))
             yield f"{run[0].id} to {run[-1].id}", sumfw.Summary((), reason=reasons)
         else:
-            yield from ((summary.id, summary) for summary in run)
+            yield from ((s.title, for_display(s)) if s.title else (s.id, s) for s in run)
 
 
 def has_news(summary: sumfw.Summary) -> bool:
@@ -44,14 +46,15 @@ def is_prose(summary: sumfw.Summary) -> bool:
 
 
 def _is_empty(summary: sumfw.Summary) -> bool:
-    return not has_news(summary) and not summary.headlines
+    return not (has_news(summary) or summary.headlines or summary.documents)
 
 
 def headlines(
     result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary
 ) -> tuple[Sequence[sumfw.Document], int]:
     """The articles to list that gave no sentence, and how many more there are."""
-    listed = summary.headlines[: HEADLINES if isinstance(result, sumfw.Timeline) else None]
+    is_period = isinstance(result, sumfw.Timeline) and not summary.documents
+    listed = summary.headlines[: HEADLINES if is_period else None]
     return listed, len(summary.headlines) - len(listed)
 
 

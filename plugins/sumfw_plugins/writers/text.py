@@ -8,7 +8,7 @@ import attrs
 import sumfw
 from sumfw.toolkit.text import printable
 
-from . import edits, outline
+from . import edits, outline, stories
 from .changes import notes
 from .outline import one_line
 from .places import wording
@@ -60,10 +60,10 @@ def _spaced(blocks: Blocks) -> list[Line]:
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Blocks:
     for heading, summary in outline.sections(result):
         when = outline.clock(summary)
-        if heading and outline.has_news(summary):
-            yield [Line("== ", heading, "bold magenta")]
-        elif heading:
-            yield [Line("== ", f"{heading} ({summary.reason})", "dim")]
+        if heading:
+            remark = stories.about(summary) or summary.reason
+            style = "bold magenta" if outline.has_news(summary) else "dim"
+            yield [Line("== ", f"{heading} ({remark})" if remark else heading, style)]
         yield from _sentences(summary, when) if summary.removed is None else _edits(summary, when)
         yield [Line("", remark, "dim") for remark in edits.remarks(summary)]
         if summary.headlines:

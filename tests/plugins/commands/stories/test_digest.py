@@ -1,7 +1,9 @@
 """`digest` and `follow --digest`."""
 
+import io
 import json
 
+import feedparser
 import pytest
 
 import sumfw
@@ -116,3 +118,38 @@ def test_a_real_stream_loses_no_article_and_its_thread_continues():
     told = [s for n in range(0, 60, 10) for s in story.digest(news[n : n + 10]).summaries]
     assert sorted(d.id for each in told for d in each.documents) == sorted(d.id for d in news)
     assert any(each.continuing and "COVID" in each.title for each in told)
+
+
+@pytest.fixture
+def second_morning():
+    story = sumfw.Story("news")
+    story.digest(article(DAM))
+    hostile = "A <script>alert(1)</script> tag ]]> & an escape \x1b[2J\uffff were found."
+    cup = [article(CUP, host, "Rovers win the cup") for host in "ab"]
+    return story, story.digest([article(DAM_AGAIN, "b"), *cup, article(hostile)])
+
+
+def written(format, result):
+    sumfw.create("writer", format).write(result, out := io.StringIO())
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html"])
+def test_a_story_is_written_with_its_headline_outlets_and_links(second_morning, format):
+    page = written(format, second_morning[1])
+    assert (page.count("Rovers win the cup"), page.count(CUP)) == (1, 1)
+    assert "2 articles; a.example, b.example" in page
+    assert all(f"https://www.{host}.example/Rovers" in page for host in "ab")
+    assert "ontinuing; no sentence is clearly news" in page
+    assert format == "html" or page.count("Engineers") == 1
+
+
+def test_a_feed_reader_gets_each_story_once(second_morning):
+    story, digest = second_morning
+    today, past = (feedparser.parse(written("atom", each)) for each in (digest, story.log()))
+    assert (today.bozo, today.version, today.feed.title) == (False, "atom10", "news")
+    cup, hostile = today.entries
+    assert (cup.title, CUP in cup.content[0].value) == ("Rovers win the cup", True)
+    assert cup.link.startswith("https://www.a.example/")
+    assert "&lt;script&gt;" in hostile.content[0].value
+    assert [entry.id for entry in past.entries[1:]] == [cup.id, hostile.id]
