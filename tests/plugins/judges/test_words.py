@@ -48,12 +48,16 @@ Ferries and trams will run all night. | Trams and ferries will run all night.
 The goverment will rebuild the sea wall. | The government will rebuild the sea wall.
 Crews will recieve extra pay this winter. | Crews will receive extra pay this winter.
 The mayor of Eastprt has resigned. | The mayor of Eastport has resigned.
+The cafe on the quay will close. | The café on the quay will close.
+When the dam fails, Berg said, the low town floods. | The low town floods.
 The warning comes after a week of rain. | The warning came after a week of rain.
 The gale sank 12,000 boats in the bay. | The gale sank 12.000 boats in the bay.
 The fire is mostly contained, officials said. | The fire is contained, officials said.
 Nobody said the mayor and his aide were rich. | Nobody said the mayor was rich.
 Written 40 minutes ago by the news desk. | Written 2 days ago by the news desk.
 12 points by anna 3 hours ago, 4 comments | 97 points by anna 9 hours ago, 51 comments
+Last updated at 10:32 on 3 March. | Last updated at 14:05 on 3 March.
+This page was viewed 120 times. | This page was viewed 340 times.
 Votes: 12 | Votes: 97
 This story has 3 replies and 1.2k views. | This story has 18 replies and 4k views.
 """
@@ -62,6 +66,8 @@ The toll rose to 12. | The toll rose to 40. | 12 | 40
 The toll rose to twelve, police said. | According to police, the toll rose to 40. | twelve | 40
 The gale's toll rose to 12 on Monday. | The gale's toll has climbed to 40, police said. | 12 | 40
 Fire has ruined 20 homes near Varn. | The count of homes lost in the Varn fire is 90. | 20 | 90
+The Varn quake has killed 60 people. | Some 90 people have died in the Varn tremor. | 60 | 90
+The Orle dam will cost $4m. | The cost of the Orle dam has risen to $6m. | $4m | $6m
 The blast killed 12 people and injured 40 people. | The blast killed 40 people. | 12 | 40
 The bill passed with 52 votes. | The bill passed with 58 votes. | 52 | 58
 The repair will cost $5 million. | The repair will cost €5 million. | $5 million | €5 million
@@ -80,6 +86,7 @@ The town will flood if the dam fails. | The town will flood. | if |
 The council voted for the new pier. | The council voted against the new pier. | for | against
 The mill has hired its old foreman. | The mill has fired its old foreman. | hired | fired
 The bridge is safe. | The bridge is unsafe. | safe | unsafe
+The gale hit a typical town. | The gale hit atypical towns. | typical | atypical
 The port reported 12 berths. | The port added 12 berths. | reported | added
 The envoy will fly to Iran for talks. | The envoy will fly to Iraq for talks. | Iran | Iraq
 Oslo beat Riga in the final. | Riga beat Oslo in the final. | Oslo beat Riga | Riga beat Oslo
@@ -88,6 +95,7 @@ NEWS = """
 Anna Berg will sail in the regatta. | Karl Moen will sail in the regatta.
 The town library will stay shut all week. | The town pool will stay shut all week.
 Route 12 is closed for repairs this week. | Route 40 is closed for repairs this week.
+The number 12 bus will not run on Sunday. | The number 40 bus will not run on Sunday.
 Tenants of Block B must leave their flats. | Tenants of Block A must leave their flats.
 Harrow School stays shut because of snow. | Harlow School stays shut because of snow.
 The poet Ida Lund died on Monday, aged 70. | The actor Per Holm died on Friday, aged 91.

@@ -4,14 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import product
+from unicodedata import normalize
 
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from .figures import CLOSE, changed_figures
 from .lexicon import NEGATIONS, OPPOSITES
-from .wording import CONTENT, FIGURES, MOODS, TERMS, Word, keys
+from .repetition import repeats
+from .wording import CONTENT, FIGURES, MOODS, TERMS, Word, Words, keys
 
-Words = list[Word]
 Contrasts = Iterator[tuple[Words, Words]]
 
 FEW = 2  # More words replaced than this are a rewording.
@@ -24,11 +25,13 @@ class Pair:
         self.gone, self.come = a - b, b - a
         self.likeness = 2 * len(a & b) / (len(a) + len(b)) if a or b else 1
         self.shared = keys(old, CONTENT) & keys(new, CONTENT)
-        self.figures = [([was], [now]) for was, now in changed_figures(old, new, self.likeness)]
+        self.repeats = len(self.come) <= FEW and repeats(new, old)
+        self.figures = [] if self.repeats else [*changed_figures(old, new, self.likeness)]
         self.is_another_item = self.renames = False
-        self.contrasts = [*self.figures, *self._replaced(), *self._moods()]
-        if not (self.come or self.gone or self.contrasts):
+        self.contrasts = [] if self.repeats else [*self.figures, *self._replaced(), *self._moods()]
+        if not (self.come or self.gone or self.contrasts or self.repeats):
             self.contrasts += self._reversed(language)
+        self.says_the_same = not self.contrasts and keys(new, CONTENT) == self.shared != set()
 
     def adds(self, told: set[str]) -> bool:
         """Whether the new is the old with more words put in, besides those that are `told`."""
@@ -40,23 +43,32 @@ class Pair:
         content = [at for at, word in enumerate(self.new) if word.role in CONTENT]
         verb = next((at for at, w in enumerate(self.new[:8]) if w.role in ("aux", "will")), 0)
         odd = {w.key for w in self.old} ^ {w.key for w in self.new}
-        alike = len(self.come | self.gone) <= 2 * FEW and len(odd) <= 2 + 2 * len(self.shared)
+        order = [[w.key for w in words if w.key in self.shared] for words in (self.old, self.new)]
+        small = len(self.come | self.gone) <= 2 * FEW and len(odd) <= 2 + 2 * len(self.shared)
+        small &= [*dict.fromkeys(order[0])] == [*dict.fromkeys(order[1])]
         for (place, _, was), (its, at, now) in product(self._gaps(self.old), self._gaps(self.new)):
-            a, b, placed = keys(was, TERMS), keys(now, TERMS), place == its
-            named = bool(keys(was, {"name"}) and keys(now, {"name"}))
             if not place & its or keys(self.new[at + len(now) :][:1], {"said"}):
-                continue
-            lone = placed and a and b and self.gone <= a and self.come <= b and alike
+                continue  # Another speaker changes no fact.
+            a, b, has_figure = keys(was, TERMS), keys(now, TERMS), bool(keys(was + now, FIGURES))
+            named = bool(keys(was, {"name"}) and keys(now, {"name"}))
             in_subject = at < verb if verb else at in content[: 1 + 2 * named]
-            has_figure = bool(keys(was + now, FIGURES))
-            is_label = placed and at == 1 and self.new[0].role == "name" and not a | b
-            is_label |= bool(placed and self.figures and at in content[:4] and not has_figure)
-            if named and placed and self.likeness >= CLOSE and not (in_subject or self.figures):
+            lone = place == its and small and a and b and self.gone <= a and self.come <= b
+            follows = self.new[at - 1]
+            is_label = at == content[0] + 1 and not a | b and (follows.role == "name" or at < verb)
+            counts_other = self.figures and not has_figure and (lone or at in content[:5])
+            if (
+                named
+                and place == its
+                and self.likeness >= CLOSE
+                and not in_subject
+                and not self.figures
+            ):
                 self.renames = True
                 yield was, now
-            elif is_label or named or (lone and (in_subject or has_figure != bool(self.figures))):
+            elif named or (lone and in_subject) or (place == its and (is_label or counts_other)):
                 self.is_another_item = True
             elif lone and not has_figure:
+                self.renames = follows.role == "opener"  # It names a thing, and not a state.
                 yield was, now
 
     def _gaps(self, words: Words) -> Iterator[tuple[set[str], int, Words]]:
@@ -75,9 +87,8 @@ class Pair:
         """A negation, doubt or modal that only one of them puts on a word that both have."""
         a, b = ([w.role for w in words if w.role in MOODS] for words in (self.old, self.new))
         odd = {"not"} if a.count("not") != b.count("not") else set()
-        if not self.come or (
-            len(self.come | self.gone) <= FEW and self.likeness >= 0.5
-        ):  # Rewordings trade modals freely.
+        slight = len(self.come | self.gone) <= FEW and self.likeness >= 0.5 and not self.figures
+        if slight or not self.come:  # A rewording trades modals freely.
             odd |= set(a) ^ set(b)
         elif self.likeness < CLOSE:
             return
@@ -127,8 +138,9 @@ def _respelt(new: Words, old: Words) -> Words:
 
 
 def _alike(a: Word, b: Word) -> bool:
-    if a.role == "name" and len(a.token) == len(b.token):  # One letter turns Iran into Iraq.
-        return sorted(a.token) == sorted(b.token)
+    x, y = (re.sub("[\u0300-\u036f]", "", normalize("NFD", word.token)) for word in (a, b))
+    if a.role == "name" and len(x) == len(y):  # One letter turns Iran into Iraq.
+        return sorted(x) == sorted(y)
     if a.role == "term" and re.sub("[aeiou]", "", a.key) == re.sub("[aeiou]", "", b.key):
         return True
-    return OSA.distance(a.token, b.token) <= max(len(a.token), len(b.token)) // 5
+    return OSA.distance(x, y) <= max(len(x), len(y)) // 5

@@ -1,8 +1,8 @@
 """The `words` judge."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import reduce
 from itertools import chain
 
 import attrs
@@ -12,14 +12,12 @@ from sumfw import Case, Sentence, Verdict
 
 from .contrast import FEW, Pair
 from .figures import CLOSE
-from .repetition import repeats
-from .wording import CONTENT, Bag, Word, bag, keys, spelt, without_counters, wording
+from .wording import bag, spelt, without_counters, wording
 
 LEAD = 0.25  # A later article's first sentence wraps its news in what is known, so it needs more.
 LONGEST = 300  # Tokens. Longer runs are no statements, and cost too much to compare closely.
 
-Held = Mapping[Sentence, set[str]]
-"""The terms of the new sentence that each read one holds."""
+Held = Mapping[Sentence, set[str]]  # The terms of the new sentence that each read one holds.
 
 
 @attrs.frozen
@@ -42,63 +40,53 @@ class Words:
     )
 
     def judge(self, cases: Sequence[Case]) -> list[Verdict]:
-        bag_of, words_of = cache(bag), cache(wording)
-        return [self._verdict(case, bag_of, words_of) for case in cases]
-
-    def _verdict(
-        self,
-        case: Case,
-        bag_of: Callable[[Sentence], Bag],
-        words_of: Callable[[str, str], list[Word]],
-    ) -> Verdict:
-        new, read, language = case
-        terms = set(new.terms)
-        most = max([len(terms.intersection(old.terms)) for old in read], default=0)
-        if most <= FEW and len(terms) > 4 * FEW:  # Half of all cases end here.
-            return Verdict(new, "new", most / len(terms))
-        own, held, pairs, same = bag_of(new), {}, {}, None
-        for old in read:
-            held[old] = own.terms & (its := bag_of(old)).terms
-            if not _are_near(its, own) or max(len(old.tokens), len(new.tokens)) > LONGEST:
-                continue
-            pair = Pair(words_of(old.text, language), words_of(new.text, language), language)
-            if len(pair.come) <= FEW and repeats(pair.new, pair.old):
-                same, pair.contrasts, pair.come = old, [], set()
-            elif pair.is_another_item or (
-                pair.renames and _are_reports(old.document, new.document)
-            ):
-                del held[old]
-                continue
-            elif not pair.contrasts and keys(pair.new, CONTENT) == pair.shared != set():
-                held[old] = own.terms
-            pairs[old] = pair
-        if pairs and not new.text.endswith("?") and (was := _changed(pairs, bag_of, read)):
-            difference = {(spelt(a), spelt(b)): None for a, b in pairs[was].contrasts}
-            return Verdict(new, "changed", pairs[was].likeness, (was,), tuple(difference))
-        if same:
-            sure = all(without_counters(s.text) == s.text for s in (new, same))
-            return Verdict(new, "repeat" if sure else "retold", 1.0, (same,))
-
-        known, evidence = _cover(own.terms, held)
-        is_lead = new.position == 0 and all(old.document.predates(new.document) for old in read)
-        if not evidence or known < min(1, self.retold + LEAD * is_lead):
-            return Verdict(new, "new", known, evidence)
-        unread, near = own.terms.difference(*held.values()), pairs.get(evidence[0])
-        if len(held[evidence[0]]) <= FEW and not (near and near.likeness >= CLOSE):
-            return Verdict(new, "new", known / 2, evidence)  # So few words meet by chance.
-        days = [old.document.date for old in evidence if old.document.date]
-        counts = unread & own.numbers - {str(n) for day in days for n in (day.year, day.day)}
-        if counts or (near and near.adds(set().union(*(held[old] for old in pairs)))):
-            return Verdict(new, "new", min(known, self.retold), evidence)  # It is told for that.
-        return Verdict(new, "retold", known, evidence)
+        return [_verdict(*case, self.retold) for case in cases]
 
 
-def _are_near(old: Bag, new: Bag) -> bool:
+def _verdict(new: Sentence, read: Sequence[Sentence], language: str, retold: float) -> Verdict:
+    terms = set(new.terms)
+    most = max([len(terms.intersection(old.terms)) for old in read], default=0)
+    if 2 * most < retold * len(terms) and len(terms) > 4 * FEW:  # Half of all cases end here.
+        return Verdict(new, "new", most / len(terms))
+    own = bag(new.terms)
+    held = {old: own.terms & bag(old.terms).terms for old in read}
+    pairs = {}
+    for old in (old for old in read if _are_near(old, new)):
+        pair = Pair(wording(old.text, language), wording(new.text, language), language)
+        if pair.is_another_item or (pair.renames and _are_reports(old.document, new.document)):
+            held[old] = set()
+        else:
+            pairs[old], held[old] = pair, own.terms if pair.says_the_same else held[old]
+
+    if pairs and not new.text.endswith("?") and (was := _changed(pairs, read)):
+        difference = {(spelt(a), spelt(b)): None for a, b in pairs[was].contrasts}
+        return Verdict(new, "changed", pairs[was].likeness, (was,), tuple(difference))
+    for old in (old for old, pair in pairs.items() if pair.repeats):
+        sure = all(without_counters(s.text) == s.text for s in (new, old))
+        return Verdict(new, "repeat" if sure else "retold", 1.0, (old,))
+
+    known, evidence = _cover(own.terms, held)
+    is_lead = new.position == 0 and all(old.document.predates(new.document) for old in read)
+    if not evidence or known < min(1, retold + LEAD * is_lead):
+        return Verdict(new, "new", known, evidence)
+    near = pairs.get(evidence[0])
+    if len(held[evidence[0]]) <= FEW and not (near and near.likeness >= CLOSE):
+        return Verdict(new, "new", known / 2, evidence)  # So few words meet by chance.
+    days = [old.document.date for old in evidence if old.document.date]
+    dates = {str(number) for day in days for number in (day.year, day.day)}
+    told = set().union(*(held[old] for old in pairs))
+    if own.numbers.difference(dates, *held.values()) or (near and near.adds(told)):
+        return Verdict(new, "new", min(known, retold), evidence)  # What it adds is its point.
+    return Verdict(new, "retold", known, evidence)
+
+
+def _are_near(old: Sentence, new: Sentence) -> bool:
     """Whether they may be versions of one statement, and so are worth a close look."""
-    common, a, b = len(old.words & new.words), len(old.words), len(new.words)
-    if common >= 3 and old.numbers - new.numbers and new.numbers - old.numbers:
-        return 6 * common >= a + b
-    return 4 * common >= a + b or common >= min(a, b) - (common > FEW)
+    a, b = bag(old.terms), bag(new.terms)
+    common, sizes = len(a.words & b.words), (len(a.words), len(b.words))
+    recounts = common >= FEW and a.numbers - b.numbers and b.numbers - a.numbers
+    alike = common * (6 if recounts else 4) >= sum(sizes) or common + (common > FEW) >= min(sizes)
+    return alike and max(len(old.tokens), len(new.tokens)) <= LONGEST
 
 
 def _are_reports(a: sumfw.Document, b: sumfw.Document) -> bool:
@@ -120,27 +108,22 @@ def _cover(terms: set[str], held: Held) -> tuple[float, tuple[Sentence, ...]]:
     return covered / (covered + len(rest) or 1), tuple(evidence)
 
 
-def _changed(
-    pairs: Mapping[Sentence, Pair], bag_of: Callable[[Sentence], Bag], read: Sequence[Sentence]
-) -> Sentence | None:
+def _changed(pairs: Mapping[Sentence, Pair], read: Sequence[Sentence]) -> Sentence | None:
     """The latest of the closest read versions that differ, unless another has told it already."""
-    closest = max((pair.likeness for pair in pairs.values() if pair.contrasts), default=0)
-    was = None
-    for old, pair in pairs.items():
-        if pair.contrasts and pair.likeness >= closest - 0.1:
-            was = old if not was or was.document.predates(old.document) else was
-    if not was:
+    differing = {old: pair.likeness for old, pair in pairs.items() if pair.contrasts}
+    if not differing:
         return None
+    closest = (old for old in differing if differing[old] >= max(differing.values()) - 0.1)
+    was = reduce(lambda a, b: b if a.document.predates(b.document) else a, closest)
     come = {word.key for _, now in pairs[was].contrasts for word in now}
-    if pairs[was].figures:  # A figure that returns is a reprint, but a state can change back.
-        told = (
-            come <= {*bag_of(old).numbers, *old.tokens}
-            for old in read
-            if not (old in pairs and pairs[old].contrasts)
-        )
-    else:
-        agreeing = (
-            old for old, p in pairs.items() if not p.contrasts and p.come <= pairs[was].come - come
-        )
-        told = (not old.document.predates(was.document) for old in agreeing)
-    return None if any(told) else was
+    for old in (old for old in read if old not in differing):
+        if pairs[was].figures:  # A figure that returns is a reprint, but a state can change back.
+            if come <= {*bag(old.terms).numbers, *old.tokens}:
+                return None
+        elif (
+            old in pairs
+            and not old.document.predates(was.document)
+            and (pairs[old].repeats or pairs[old].come <= pairs[was].come - come)
+        ):
+            return None
+    return was

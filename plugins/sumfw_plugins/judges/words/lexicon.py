@@ -16,12 +16,13 @@ NEGATIONS = {code: set(words) for code, *words in map(str.split, _NEGATIONS.spli
 _ROLES = """maybe may might could possibly perhaps maybe probably likely unlikely allegedly alleged
     reportedly apparently supposedly presumed suspected fear fears feared believed unconfirmed
     | if if unless | will will would shall | must must should
-    | aux is are was were has have had been
+    | aux is are was were has have had been | opener the an its their of at
     | idle longer nearly almost approximately roughly today yesterday tonight reporters
     | day monday tuesday wednesday thursday friday saturday sunday
     | month january february march april june july august september october november december
     jan feb mar apr jun jul aug sep sept oct nov dec"""
 ROLES = {word: role for role, *words in map(str.split, _ROLES.split("|")) for word in words}
+MEASURES = {"year", "month", "week", "day", "hour", "minut", "mile", "km", "mph", "metr", "feet"}
 
 _OPPOSITES = """for/against above/below over/under before/after up/down in/out on/off more/less
     more/fewer most/least inside/outside he/she all/some many/few all/most can/will"""
@@ -40,4 +41,6 @@ REACTION = re.compile(rf"(?i)\b(?:{_REACTIONS}|ago)\b")  # Without one, votes ma
 AGE = re.compile(
     r"(?i)\b(?:\d+|an?|one) ?(?:sec|second|min|minute|h|hr|hour|day|week|month)s? ago\b"
     r"|\b(?:il y a|vor|hace|há) \d+ (?:minut|heure|stunde|hora|jour|tag|d[ií]a)\w*"
+    r"|^(?:last )?(?:updated|posted|published|edited)\b.{,20}\d:\d\d.{,20}$"
+    r"|\b(?:shared|viewed|read|liked) \d[\d,.]*[km]? times\b"
 )

@@ -2,10 +2,10 @@
 
 import re
 
-from .wording import MOODS, Word, keys
+from .wording import MOODS, Words, keys
 
 
-def repeats(new: list[Word], old: list[Word]) -> bool:
+def repeats(new: Words, old: Words) -> bool:
     """Whether `new` has the words of `old`, at most with its speaker moved or left out."""
     (speaker, claim), (old_speaker, old_claim) = _attributed(new), _attributed(old)
     if _said(speaker) not in ("", _said(old_speaker)) or (not speaker and keys(old_speaker, MOODS)):
@@ -13,7 +13,7 @@ def repeats(new: list[Word], old: list[Word]) -> bool:
     return _said(claim) == _said(old_claim)
 
 
-def _attributed(words: list[Word]) -> tuple[list[Word], list[Word]]:
+def _attributed(words: Words) -> tuple[Words, Words]:
     """Who speaks and what they say, for "X said that Y" and "Y, X said"."""
     verbs = [at for at, word in enumerate(words) if word.role == "said"]
     if len(verbs) != 1:
@@ -22,11 +22,17 @@ def _attributed(words: list[Word]) -> tuple[list[Word], list[Word]]:
     if start and verbs[0] in (start, len(words) - 1):
         return [w for w in words[start:] if w.role != "said"], words[:start]
     claim = words[verbs[0] + 1 :]
-    return words[: verbs[0]], claim[1:] if claim and claim[0].token == "that" else claim
+    claim = claim[1:] if claim and claim[0].token == "that" else claim
+    return ([], words) if start else (words[: verbs[0]], claim)
 
 
-def _said(words: list[Word]) -> str:
-    """One string for "re-opened" and "reopened", but not for "2-1" and "21", or "5" and "<5"."""
-    forms = (f" {w.unit}{w.key}{'.' in w.token} " if w.role == "number" else w.token for w in words)
+def _said(words: Words) -> str:
+    """One string for "re-opened" and "reopened", but not for "not able" and "notable"."""
+    forms = (
+        f" {w.unit}{w.key}{'.' in w.token}"
+        if w.role == "number"
+        else " " * (w.spelling[:1] == " ") + w.token
+        for w in words
+    )
     signs = re.findall("[<>≤≥±+?]", "".join(word.spelling for word in words))
     return "".join([*forms, *signs]).casefold()

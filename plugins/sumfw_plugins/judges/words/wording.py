@@ -6,7 +6,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from sumfw import Sentence
 from sumfw.toolkit.words import ATTRIBUTIONS, stemmer, stop_words, tokenize
 
 from .lexicon import AGE, COUNTER, NEGATIONS, NUMBERS, REACTION, ROLES
@@ -17,6 +16,7 @@ SHORT_LINE = 12  # Words. A counter in a longer sentence is what the sentence te
 
 _SAID = {"said", "say", "told", "accord"}  # As stems.
 _NUMBERS = {form: n for word, n in NUMBERS.items() for form in (word, stemmer("en")(word))}
+_CLAUSE_END = re.compile(r"[,;:.!?)—，、،。]\W*$")
 _NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
 
 
@@ -29,6 +29,9 @@ class Word(NamedTuple):
     unit: str
 
 
+Words = list[Word]
+
+
 class Bag(NamedTuple):
     """A sentence's terms, and the same split in two. It is far cheaper than its wording."""
 
@@ -37,13 +40,15 @@ class Bag(NamedTuple):
     numbers: set[str]
 
 
-def bag(sentence: Sentence) -> Bag:
-    terms = set(sentence.terms) - _SAID
-    figures = {term for term in terms if term < ":" or term in _NUMBERS}
-    words, numbers = terms - figures, {_NUMBERS.get(term) or _value(term) for term in figures}
+@lru_cache(maxsize=512)
+def bag(terms: tuple[str, ...]) -> Bag:
+    figures = [term for term in terms if term < ":" or term in _NUMBERS]
+    words = set(terms).difference(figures, _SAID)
+    numbers = {_NUMBERS.get(term) or _value(term) for term in figures}
     return Bag(words | numbers, words, numbers)
 
 
+@lru_cache(maxsize=64)
 def wording(text: str, language: str) -> list[Word]:
     words: list[Word] = []
     for chunk in re.sub(r" (?:%|per ?cent\b)", "%", without_counters(text)).split():
@@ -88,7 +93,7 @@ def _value(token: str) -> str:
     return f"{(number * {'m': 10**6, 'bn': 10**9}.get(numeral[3], 1)).normalize():f}"
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=20_000)
 def _words(chunk: str, language: str) -> list[Word]:
     """The words of a run between spaces."""
     tokens, cuts = tokenize(chunk), [0]
@@ -114,9 +119,7 @@ def _word(token: str, spelling: str, language: str) -> Word:
         role = "idle"
     else:
         key, role = stemmer(language)(token).casefold(), "name" if capital else "term"
-    return Word(
-        key, role, token, spelling, bool(re.search(r"[,;:.!?)—，、،。]\W*$", spelling)), unit
-    )
+    return Word(key, role, token, spelling, bool(_CLAUSE_END.search(spelling)), unit)
 
 
 def _is_label(before: Word, word: Word) -> bool:
