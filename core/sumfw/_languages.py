@@ -14,10 +14,16 @@ _TELLING = 40  # A shorter text is taken to be in the language of those that com
 
 
 def language_code(code: str) -> str:
-    """The bare code in a tag such as pt-BR."""
+    """The bare code in a tag such as pt-BR, in two letters if the language has such a code."""
     if not (found := re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", code.lower())):
         raise UserError(f"language must be a code such as en, fr or zh, not {code!r}")
-    return found[1]
+    return found[1] if len(found[1]) == 2 else _shortest(found[1])
+
+
+def _shortest(code: str) -> str:
+    import iso639
+
+    return (iso639.is_language(code) and iso639.Lang(code).pt1) or code
 
 
 def code_or_auto(code: str) -> str:

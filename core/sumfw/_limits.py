@@ -1,6 +1,7 @@
 """How much input is too much. Each limit is far above real use."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 from ._errors import UserError
 from ._model import Document, Sentence
@@ -12,6 +13,9 @@ CHARACTERS = 30_000_000
 SENTENCES = 500_000
 """The sentences behind one summary, read and new."""
 SENTENCE_WORDS = 10_000
+
+_STOP = re.compile(r"[.!?。！？।؟](?<!\b[A-Z]\.)(?<!\b[A-Z]\w\.)(?:(?<=[。！？])|\s+(?=[^\sa-z]))")
+_LINE = re.compile(r"\n(?=[^\sa-z])")
 
 
 def check_size(size: int) -> None:
@@ -25,6 +29,18 @@ def check_documents(documents: Iterable[Document]) -> None:
         raise UserError(f"{size:,} characters of text is over the limit of {CHARACTERS:,}")
 
 
+def check_before_analysis(documents: Sequence[Document]) -> None:
+    """Refuse too many sentences by a rough count, which is far quicker than finding them."""
+    check_documents(documents)
+    if sum(len(document.text) for document in documents) > 2 * SENTENCES:
+        count = sum(
+            1 + max(len(end.findall(document.text)) for end in (_STOP, _LINE))
+            for document in documents
+        )
+        if count > SENTENCES:
+            raise UserError(f"about {count:,} sentences is over the limit of {SENTENCES:,}")
+
+
 def check_sentences(sentences: tuple[Sentence, ...]) -> None:
     if len(sentences) > SENTENCES:
         raise UserError(f"{len(sentences):,} sentences is over the limit of {SENTENCES:,}")
@@ -33,5 +49,5 @@ def check_sentences(sentences: tuple[Sentence, ...]) -> None:
             raise UserError(
                 f"{sentence.document.id}: the sentence at character {sentence.start} has"
                 f" {sentence.words:,} words, over the limit of {SENTENCE_WORDS:,};"
-                " if each line is a sentence, use --preprocessor lines"
+                " --preprocessor rules cuts such text into pieces"
             )

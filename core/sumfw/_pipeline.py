@@ -157,7 +157,7 @@ class Pipeline:
     def run(self, task: Task) -> Summary:
         """Summarize a task."""
         pipeline = self.for_task(task)
-        _limits.check_documents((*task.history, *task.documents))
+        _limits.check_before_analysis((*task.history, *task.documents))
         new = pipeline.analyse(_named(task.documents, "text"))
         history = pipeline.analyse(_named(task.history, "read"))
         return attrs.evolve(pipeline.select(pipeline.context(new, history)), id=task.id)
@@ -169,7 +169,7 @@ class Pipeline:
     def analyse(self, documents: Iterable[Document]) -> tuple[Sentence, ...]:
         """The sentences of `documents`, in order of time; undated documents come last."""
         ordered = sorted(documents, key=lambda document: document.instant or _LAST)
-        _limits.check_documents(ordered)
+        _limits.check_before_analysis(ordered)
         with _contracts.blamed("preprocessor", self.preprocessor):
             runs = groupby(zip(ordered, self.languages(ordered), strict=True), key=itemgetter(1))
             sentences = tuple(

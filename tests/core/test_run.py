@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import sumfw
 from sumfw import _limits
 from sumfw.toolkit.text import count_words, first_words
+from sumfw.toolkit.words import make_sentence
 from support import STORY, cli
 
 FIVE = "The dam held. Rain fell all day. Crews rest at noon. Shops open soon. Boats stay in port."
@@ -115,7 +116,7 @@ def test_explain_names_the_read_sentence_behind_an_omission():
 
 def test_input_past_a_limit_is_refused(monkeypatch):
     with pytest.raises(sumfw.UserError, match="over the limit of 10,000"):
-        sumfw.summarize("word " * 10_001 + ".")
+        _limits.check_sentences((make_sentence(sumfw.Document("a " * 10_001), 0, 20_002, 0, "en"),))
     with pytest.raises(sumfw.UserError, match="over the limit of 30,000,000"):
         sumfw.summarize("a" * 20_000_000, read="a" * 20_000_000)
     monkeypatch.setattr(_limits, "SENTENCES", 4)

@@ -1,8 +1,10 @@
+import subprocess
+import sys
 import tomllib
 import unicodedata
 
 import pytest
-import Stemmer
+import snowballstemmer
 from dateparser.data import language_order
 from dateparser.languages.loader import default_loader
 from hypothesis import given, settings
@@ -59,7 +61,26 @@ def test_a_sentence_equals_its_plain_analysis(text, language):
     [("en", "english", "floods"), ("cs", "czech", "mostech"), ("nb", "norwegian", "broene")],
 )
 def test_stems_are_snowballs(code, name, word):
-    assert stemmer(code)(word) == Stemmer.Stemmer(name).stemWord(word) != word
+    assert stemmer(code)(word) == snowballstemmer.stemmer(name).stemWord(word) != word
+
+
+def test_stems_are_the_same_without_pystemmer():
+    pytest.importorskip("Stemmer")
+    script = """if True:
+        import itertools, string, sys
+        if sys.argv[1] == "without":
+            sys.modules["Stemmer"] = None
+        from sumfw.toolkit.words import stemmer
+        words = "floods mostech broene kentlerde brücken мостами γέφυρες الجسور नदियों".split()
+        for code in map("".join, itertools.product(string.ascii_lowercase, repeat=2)):
+            if stemmer(code) is not str:
+                print(code, ascii([stemmer(code)(word) for word in words]))
+    """
+    quick, pure = (
+        subprocess.check_output([sys.executable, "-c", script, how]) for how in ("with", "without")
+    )
+    assert quick == pure
+    assert b"en ['flood'," in pure
 
 
 def test_a_language_without_lists_keeps_its_words():

@@ -26,6 +26,12 @@ ATTRIBUTIONS = frozenset(_SAYING.split())
 _REMEMBERED = 100_000  # The words kept for each language: about 50 MB at most.
 _LONGEST = 24  # A longer run is a link, or a phrase in a script without spaces.
 _LIBRARY_CODE = {"nb": "no", "nn": "no"}
+_ALGORITHMS = """ar:arabic ca:catalan cs:czech da:danish de:german el:greek en:english eo:esperanto
+    es:spanish et:estonian eu:basque fa:persian fi:finnish fr:french ga:irish hi:hindi hu:hungarian
+    hy:armenian id:indonesian it:italian lt:lithuanian ne:nepali nl:dutch no:norwegian pl:polish
+    pt:portuguese ro:romanian ru:russian sr:serbian st:sesotho sv:swedish ta:tamil tr:turkish
+    yi:yiddish"""
+_SNOWBALL = dict(pair.split(":") for pair in _ALGORITHMS.split())
 _FUNCTION_WORDS = Path(__file__).with_name("function_words.toml")
 
 # Hebrew and Arabic vowel points, the Arabic stretch, and the dot that lower() leaves from İ.
@@ -87,12 +93,14 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
     """The function from a token to its stem; the identity if the language has no stemmer."""
-    import Stemmer
+    import snowballstemmer  # It hands the work to PyStemmer, in C, where that is installed.
 
+    code = _LIBRARY_CODE.get(language, language)
     try:
-        snowball = Stemmer.Stemmer(_LIBRARY_CODE.get(language, language), maxCacheSize=0)
+        snowball = snowballstemmer.stemmer(_SNOWBALL.get(code, code))
     except KeyError:
         return str
+    snowball.maxCacheSize = 0  # PyStemmer's own cache is slower than none, behind ours.
     lock = threading.Lock()  # A Snowball stemmer has state.
 
     def stem(token: str) -> str:

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
+from sumfw.toolkit.text import count_words
 from sumfw_plugins.preprocessors.rules.preprocessors import Lines, Rules
 from support import STORY, shared
 
@@ -24,6 +25,16 @@ def cut(text, language="en", preprocessor=Rules, title=None):
         ("en", 'He wrote "never again.| The mill shut.| Staff called it "a shame" today.'),
         ("en", "The vote (a close one.| It took hours.| The bill passed."),
         ("en", "It opened in 1990.[1]| It shut in 2000.[2][3]| It fell."),
+        ("en", "It costs approx. ten pounds, incl. the fee.| The govt. agency pays."),
+        ("en", "Her show Look Up! the Musical won.| Wham! played.| The ship Why Not? sank."),
+        ("en", "Shares fell.| eBay rose.| Staff left.| www.varn.example has more."),
+        ("en", "Great food.| we loved it.| Friendly staff.| will come again"),
+        ("en", "They dug and dug…| Nobody came.| It was… odd […] Lee said.| Wow!!| I won."),
+        ("en", "It fell in '87.| Crews came.| The crews' van broke down.| They walked."),
+        ("en", "Get 'em out.| Crews came.| The crews' van broke down."),
+        ("en", "'We won. The crews' van did not,' he said.| It rained."),
+        ("en", "It fell.[a]| It rose.[citation needed]| It sank.12| It held.*| No.1 Dock shut."),
+        ("de", "Der Bau kostet zuzügl. der Steuer viel.| Er stockt…| Über Geld wird geredet."),
         ("en", "i went home.| then i slept.| it was fine"),
         ("fr", "Il a dit : « Partons. C'est fini. »| Puis M. Roy est parti.| « Où ? » dit-elle."),
         ("cs", "Most byl otevřen 7. července 2005.| Stál 40 mil. korun."),
@@ -41,6 +52,28 @@ def cut(text, language="en", preprocessor=Rules, title=None):
 )
 def test_sentences_end_at_the_bars(language, marked):
     assert cut(marked.replace("|", ""), language) == [s.strip() for s in marked.split("|")]
+
+
+@pytest.mark.parametrize("mark", ["¹", "²³", "⁴,⁵", "†"])
+def test_a_raised_note_mark_ends_a_sentence_and_is_left_out(mark):
+    text = f'The toll rose to 14.{mark}\n\nHe said "Go."{mark} It covers 9 m².{mark} It held.'
+    assert cut(text) == ["The toll rose to 14.", 'He said "Go."', "It covers 9 m².", "It held."]
+
+
+@pytest.mark.parametrize(
+    ("long", "short", "text"),
+    [
+        ("eng", "en", "Gen. Lee saw the dams. They held."),
+        ("ger", "de", "Die Brücken öffnen am 3. Mai. Alle warten."),
+        ("deu-AT", "de", "Die Brücken öffnen am 3. Mai. Alle warten."),
+        ("ell", "el", "Τι έγινε; Το είπε χθες."),
+    ],
+)
+def test_a_three_letter_code_is_its_two_letter_twin(long, short, text):
+    found = [sumfw.Pipeline(language=c).analyse([sumfw.Document(text)]) for c in (long, short)]
+    assert [s.terms for s in found[0]] == [s.terms for s in found[1]]
+    assert len(found[0]) == 2
+    assert found[0][0].terms != found[0][0].tokens
 
 
 def test_a_long_quotation_is_cut():
@@ -188,9 +221,32 @@ def test_lines_are_sentences():
     assert cut(text, preprocessor=Lines) == ["Dam holds", "It held. Crews left."]
 
 
-def test_a_megabyte_without_a_stop_is_refused():
-    with pytest.raises(sumfw.UserError, match="over the limit"):
-        sumfw.summarize("and so on " * 100_000)
+@settings(derandomize=True, max_examples=20)
+@given(
+    st.lists(st.sampled_from(["so ", "quay  ", "then\t", "大桥"]), min_size=1, max_size=5),
+    st.sampled_from([Rules, Lines]),
+)
+def test_a_run_without_stops_is_cut_into_pieces_and_loses_nothing(words, preprocessor):
+    text = "".join(words) * 1_001
+    pieces = cut(text, preprocessor=preprocessor)
+    assert max(map(count_words, pieces)) == 30
+    assert "".join("".join(pieces).split()) == "".join(text.split())
+
+
+def test_a_transcript_does_not_block_its_folder(tmp_path, caplog):
+    (tmp_path / "talk.txt").write_text("and so on " * 4_000)
+    (tmp_path / "news.txt").write_text("The dam above the town held all night.")
+    assert "The dam above the town held all night." in sumfw.summarize(tmp_path).text
+    assert "talk.txt: 12,000 words with no end of a sentence" in caplog.text
+
+
+@pytest.mark.parametrize("unit", ["Dr. Ames saw it. ", "The dam held\n", "大桥开通。"])
+def test_too_many_sentences_are_refused_before_they_are_analysed(unit, monkeypatch):
+    monkeypatch.setattr("sumfw._limits.SENTENCES", 50)
+    assert len(sumfw.Pipeline().analyse([sumfw.Document(unit * 49)])) == 49
+    monkeypatch.setattr(Rules, "analyse", None)
+    with pytest.raises(sumfw.UserError, match="sentences is over the limit of 50"):
+        sumfw.summarize(unit * 30, read=unit * 30)
 
 
 @pytest.mark.parametrize("preprocessor", [Rules, Lines])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 from statistics import fmean
 from typing import ClassVar, Literal
@@ -170,7 +171,8 @@ def _function_words(language: str) -> frozenset[str]:
 
 @lru_cache(maxsize=16)
 def _snowball_name(language: str) -> str | None:
-    return None if stemmer(language) is str else f"pystemmer-{version('PyStemmer')}"
+    library = "pystemmer" if find_spec("Stemmer") else "snowballstemmer"
+    return None if stemmer(language) is str else f"{library}-{version(library)}"
 
 
 @lru_cache(maxsize=64)

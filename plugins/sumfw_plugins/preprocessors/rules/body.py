@@ -9,7 +9,7 @@ from sumfw.toolkit.text import count_words
 from .credits import FRONT, is_credit
 from .layout import Block
 from .punctuation import ends_sentence
-from .wire import copy_spans, lead_start
+from .wire import copy_spans, lead_start, may_have_marks
 
 TITLE_WORDS = 20
 HEADING_WORDS = 10
@@ -53,11 +53,14 @@ def body(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
 
 
 def _without_wire_marks(text: str, blocks: list[Block]) -> list[Block]:
-    return [
-        Block(first + start, first + end, listed, whole)
-        for first, last, listed, whole in blocks
-        for start, end in ([(0, last - first)] if whole else copy_spans(text[first:last]))
-    ]
+    copy: list[Block] = []
+    for block in blocks:
+        paragraph, offset = text[block.start : block.end], block.start
+        if block.whole or not may_have_marks(paragraph):
+            copy.append(block)
+        else:
+            copy += (Block(offset + a, offset + b, block.listed) for a, b in copy_spans(paragraph))
+    return copy
 
 
 def _without_headings(text: str, blocks: list[Block]) -> list[Block]:

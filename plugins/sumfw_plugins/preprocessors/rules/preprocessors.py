@@ -11,6 +11,7 @@ from .body import along_outline, body
 from .languages import check_language
 from .layout import blocks, lines_of
 from .punctuation import sentence_spans
+from .runs import in_pieces
 
 _Spans = Callable[[sumfw.Document, str], Iterable[tuple[int, int]]]
 
@@ -50,7 +51,7 @@ def _analyse(
     sentences: list[sumfw.Sentence] = []
     for document in documents:
         first = len(sentences)
-        for start, end in spans(document, language):
+        for start, end in in_pieces(document, spans(document, language)):
             sentence = make_sentence(document, start, end, len(sentences) - first, language)
             if sentence.tokens:
                 sentences.append(sentence)

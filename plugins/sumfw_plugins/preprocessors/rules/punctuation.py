@@ -15,12 +15,20 @@ CLOSERS = "\"'”“’‘»«›‹)]」』）】》"
 QUOTATION = 240
 """A quotation or bracket of up to this many characters is never cut."""
 
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
+_NOTE = rf"(?:\[(?:\d+|[a-z]|note\s\d+|\w+\sneeded)\]|[{_RAISED}](?:[,˒⁻–-](?=[{_RAISED}]))?)"
+_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?=\s[A-Z])|\*+(?=\s)"  # A mark that is raised no more.
+_FINAL_NOTES = re.compile(rf"{_NOTE}+$")
+_RAISED_NOTES = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*([{_RAISED}][{_RAISED},˒⁻–-]*)$")
 _INVISIBLE = " \u200b\u200e\u200f\u202c\xa0\u202f"
 _STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
 _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"])[^\W\u3000-\u9fff])""")
 _CLOSING = re.compile(
-    rf"""(?:[”’)\]」』）】》{STOPS}]|["'“‘»«›‹](?!\w)|\s[»›”](?!\w)|\s"(?=\s*$|\s\s)|\[\d+\])"""
-    "{,12}"  # Unbounded, a run of such marks would be read again from each stop in it.
+    rf"""(?: [”’)\]」』）】》{STOPS}] | ["'“‘»«›‹](?![^\W{_RAISED}]) | \s[»›”](?!\w)
+           | \s"(?=\s*$|\s\s) | {_NOTE} | {_FLAT_NOTE}
+         ){{,12}}  # Unbounded, a run of such marks would be read again from each stop in it.
+    """,
+    re.VERBOSE,
 )
 # Each opening mark, then those that may close it.
 _PAIRS = '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'
@@ -29,11 +37,29 @@ _VIEW = 24  # Characters looked at on either side of a stop.
 _AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
 _LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
 # Where sentencex's list of English abbreviations has too few, and too many.
-_TITLE = re.compile(r"(?:Amb|Atty|Cdr|Cllr|Const|Gens|Lieut|Mx|Ofc|Spe?c|approx)\.")
-_WORDS = "May may no me Fed fed art ill ore miss arc con ID OK DC LA HR"
+_ABBREVIATION = re.compile(
+    r"(?:Amb|Atty|Cdr|Cllr|Const|Gens|Lieut|Mx|Ofc|Spe?c|[Aa]pprox|esp|excl|incl|resp)\."
+)
+_WORDS = "May may no me us Fed fed art ill ore miss arc con ID OK DC LA HR"
 _FALSE_ABBREVIATION = re.compile(
     r"\.(?= +[A-Z])(?:" + "|".join(rf"(?<= {word}\.)" for word in _WORDS.split()) + ")"
 )
+# The ends of a sentence that sentencex does not know.
+_UNKNOWN_STOP = re.compile(
+    rf"""[.…!?)=_*](?:
+        (?<=[.!?]) (?: [{re.escape(CLOSERS)}]{{,3}}{_NOTE}+ | {_FLAT_NOTE} )
+      | (?<=[^\[(]…) (?=["”’»]?\s+["“‘«]?(?!I\b)[A-ZÀ-ÞΑ-ΩА-Я])
+      | (?: (?<=\w…) | (?<=\w\.)\.++ | (?<=\w[!?])[!?]++ ) (?=\s+I\b)
+      | (?: (?<=[:;]\)) | (?<=[:;]-\)) | (?<=[=_*]{{5}}) ) (?=\s+[A-Z])  # A smiley, a ruled line.
+    )""",
+    re.VERBOSE,
+)
+_SHORT_YEAR = re.compile(r"['‘’]\d\ds?\b")
+_PLAIN_WORD = re.compile(r"[^\W\d]+(?![\w@]|[.:]\S)")  # Not an address.
+_OPENERS = """i you he she it we they there this these the my our your if but so also plus maybe
+    just please thanks what how no not do don very"""
+_OPENER = re.compile(rf"(?:{'|'.join(_OPENERS.split())})\b")
+_CARELESS = re.compile(r" i[ ']|[!?]{2}|[a-z] [!?,]")
 _INDIC_ABBREVIATION = re.compile(r"(?<=[\u0900-\u0b7f\u200b])\.(?!\.)")
 _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
 _THAI_SENTENCE = 60  # Characters.
@@ -43,7 +69,7 @@ def ends_sentence(text: str) -> bool:
     """Whether `text` ends in a stop, closing marks and footnote numbers aside."""
     if text[-1] in STOPS:
         return True
-    bare = re.sub(r"(?:\[\d+\])+$", "", text[-40:]).rstrip(CLOSERS + _INVISIBLE)
+    bare = _FINAL_NOTES.sub("", text[-40:]).rstrip(CLOSERS + _INVISIBLE)
     return bare.endswith(tuple(STOPS))
 
 
@@ -52,18 +78,21 @@ def has_stop(text: str) -> bool:
 
 
 def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
-    """The start and end of each sentence of a block, without the white space around it."""
+    """The start and end of each sentence of a block, without white space and raised note marks."""
     cuts = _thai_cuts(text) if language in ("th", "lo") else _cuts(text, language)
     start = 0
     for cut in (*cuts, len(text)):
         piece = text[start:cut].lstrip()
         if piece:
-            yield cut - len(piece), cut - len(piece) + len(piece.rstrip())
+            first, piece = cut - len(piece), piece.rstrip()
+            notes = piece[-1] in _RAISED and _RAISED_NOTES.search(piece, len(piece) - _VIEW)
+            yield first, first + (notes.start(1) if notes else len(piece))
             start = cut
 
 
 def _cuts(text: str, language: str) -> list[int]:
-    bare, marks = _MARK.subn(" ", text)
+    bare = _UNKNOWN_STOP.sub(_plain_stop, text)
+    bare, marks = _MARK.subn(" ", bare)
     bare = bare.replace("\n", " ").replace("\r", " ")
     if language == "en":
         bare = _FALSE_ABBREVIATION.sub("!", bare)
@@ -77,7 +106,7 @@ def _cuts(text: str, language: str) -> list[int]:
         if stop > cuts[-1]:
             cut = closing.end() if (closing := _CLOSING.match(text, stop)) else stop
             before, after = text[max(cuts[-1], cut - _VIEW) : cut], text[cut : cut + _VIEW]
-            if not _goes_on(before, after, language, capitalised=not text[0].islower()):
+            if not _goes_on(before, after, language, text):
                 cuts.append(cut)
     if marks and len(cuts) > 1:
         enclosed = _enclosed(text)
@@ -85,14 +114,23 @@ def _cuts(text: str, language: str) -> list[int]:
     return cuts[1:]
 
 
-def _goes_on(before: str, after: str, language: str, capitalised: bool) -> bool:
+def _plain_stop(stop: re.Match[str]) -> str:
+    """A stop that sentencex knows, in the same room. A dot stays: it may end an abbreviation."""
+    return ("." if stop[0][0] == "." != stop[0][-1] else "!").ljust(len(stop[0]))
+
+
+def _goes_on(before: str, after: str, language: str, block: str) -> bool:
     """Whether a stop that sentencex took for the end of a sentence plainly is not."""
     *earlier, word = before.split()
     following = after.lstrip()
     if not following or following[0] in ",;:،，、":
         return True
-    if following[0].islower() and capitalised:  # "Why?" he asked; 7. července; wait... and see
-        return not word[:-1].isalpha() or (len(word) <= 4 and language != "en")
+    if following[0].islower() and not block[0].islower():
+        # "Why?" he asked; 7. července; wait... and see
+        if not word[:-1].isalpha() or (len(word) <= 4 and language != "en"):
+            return True
+        is_name = word[0].isupper() and word[-1] in "!?" and bool(earlier)
+        return is_name or bool(_ABBREVIATION.fullmatch(word)) or not _may_open(following, block)
     if word[-1] != ".":
         return after.startswith(("と", "って")) and word[-1] in CLOSERS
     if following == after:  # No space: "held.Crews" is two sentences, but "Σ.Ε.Δ." is one word.
@@ -102,7 +140,16 @@ def _goes_on(before: str, after: str, language: str, capitalised: bool) -> bool:
         return language != "en"  # In English, sentencex tells it from "plan B."
     if word.lower() in ("a.m.", "p.m."):
         return bool(_AFTER_TIME.match(following))
-    return bool(_TITLE.fullmatch(word) or (not earlier and _LABEL.fullmatch(word)))
+    return bool(_ABBREVIATION.fullmatch(word) or (not earlier and _LABEL.fullmatch(word)))
+
+
+def _may_open(following: str, block: str) -> bool:
+    """Whether a sentence may open in lower case: on a name such as eBay, or if typed in haste."""
+    word = _PLAIN_WORD.match(following)
+    if not word or not word[0].islower() or _OPENER.match(following):
+        return True
+    is_closed = ends_sentence(block) or block.endswith(":")
+    return not is_closed or bool(_CARELESS.search(block, 0, 50 * _VIEW))
 
 
 def _enclosed(text: str) -> bytearray:
@@ -112,6 +159,8 @@ def _enclosed(text: str) -> bytearray:
     for match in _MARK.finditer(text):
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
+        if mark in "'‘’" and (_SHORT_YEAR.match(text, at) or (before, after) == ("s", " ")):
+            continue  # '98, and the pilots' union: apostrophes.
         opens = mark in "([（「『„‚" or (not before.isalnum() and before not in STOPS + ",")
         if mark not in ")]）」』" and opens and after.isalnum():
             opened[mark] = at  # An earlier one of its kind was never closed.

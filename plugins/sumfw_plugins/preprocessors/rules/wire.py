@@ -20,20 +20,22 @@ _DASH = r"\s*(?:--?|[_–—―])"
 _OPENS = r"(?:^|(?<=[.!?\"”)]\s)|(?<=\s\s))"
 _LEAD = r"\s*+(?![a-zà-ÿ]+[\s,])"  # Not the lower-case word that follows a dash in prose.
 
+_CODE = r"""\( (?:
+    (?i: (?:begin|end|start) \s (?:of\s)? (?:optional|opt|bracket|ital)\b
+       | optional \s (?:add|trim|material|cut|end)\b
+       | (?:story|column|article) \s (?:can|may|could) \s end\b
+       | (?:eds|editors|attn\s\w+) \s? [:_]
+       | (?:additional\s)? (?:reporting|editing) \s by\s
+    ) [^()]{,300}
+  | MORE | END | ENDS | ENDIT
+) \)"""
+_SIGN_OFF = r"(?<!\S)(?:Endit(?:em)?|ENDIT(?:EM)?|[A-Z-]{3,6}-\d\d-\d\d-\d\d\s\d{4}[A-Z]{3})$"
 _ANYWHERE = rf"""
     (?<!\S) {_STAMP}? {_CITY} (?:{_REGION})? \s? {_AGENCY} {_DASH} {_LEAD}
   | {_OPENS} {_STAMP}? (?:{_PLACE} (?:{_REGION})? \s?)? {_AGENCY} {_DASH} {_LEAD}
   | {_OPENS} {_CITY} (?:{_REGION})? (?:\s?{_TAG})? \s_(?=\s) {_LEAD}
   | ^ {_CITY} {_REGION} (?:\s?{_TAG})? (?:\s?(?:--|[–—])|\s-\s) {_LEAD}
-  | \(\s* (?i:
-        (?:begin|end|start) \s (?:of\s)? (?:optional|opt|bracket|ital)\b
-      | optional \s (?:add|trim|material|cut|end)\b
-      | (?:story|column|article) \s (?:can|may|could) \s end\b
-      | (?:eds|editors|attn\s\w+) \s? [:_]
-      | (?:additional\s)? (?:reporting|editing) \s by\s
-    ) [^()]{{,300}} \)
-  | \( (?:MORE|END|ENDS|ENDIT) \)
-  | (?<!\S) (?: Endit(?:em)? | ENDIT(?:EM)? | [A-Z-]{{3,6}}-\d\d-\d\d-\d\d\s\d{{4}}[A-Z]{{3}} ) $
+  | {_CODE} | {_SIGN_OFF}
 """
 # Prose takes these forms too ("NATO — Russia's rival"), so they count only where an article opens.
 _IN_LEAD = rf"""
@@ -41,9 +43,7 @@ _IN_LEAD = rf"""
   | ^ (?:{_PLACE} (?:{_REGION})? \s?)? {_TAG} (?:{_DASH}|:) {_LEAD}
   | ^ (?=[^–—-]{{,20}}[A-Z]{{4}}) {_CITY} (?:\s?(?:--|[–—])|\s-\s) {_LEAD}
 """
-_SIGN = re.compile(
-    r"[(_–—]|-[-\s]|\d-\d|E[nN][dD]"
-)  # Every mark has one, and most paragraphs none.
+_BRACKETED = re.compile(f"{_AGENCY}|{_CODE}", re.VERBOSE)
 _MARK = re.compile(_ANYWHERE, re.VERBOSE)
 _LEAD_MARK = re.compile(_IN_LEAD, re.VERBOSE)
 
@@ -54,6 +54,12 @@ def lead_start(text: str) -> int:
     return dateline.end() if dateline and dateline.end() < len(text) else 0
 
 
+def may_have_marks(text: str) -> bool:
+    """A quick test that most paragraphs fail, and none with a wire mark."""
+    signs_off = text[-3:].isupper() or text.endswith(("Endit", "Enditem"))
+    return signs_off or "_" in text or bool(_BRACKETED.search(text) or _MARK.match(text))
+
+
 def copy_spans(text: str) -> Iterator[tuple[int, int]]:
     """The stretches of a paragraph that lie between its wire marks.
 
@@ -62,8 +68,7 @@ def copy_spans(text: str) -> Iterator[tuple[int, int]]:
     ['It held.', 'Crews left.']
     """
     start = 0
-    marks = _MARK.finditer(text) if _SIGN.search(text) else ()
-    for end, following in (*(mark.span() for mark in marks), (len(text), 0)):
+    for end, following in (*(mark.span() for mark in _MARK.finditer(text)), (len(text), 0)):
         if piece := text[start:end].lstrip():
             yield end - len(piece), end - len(piece) + len(piece.rstrip())
         start = following
