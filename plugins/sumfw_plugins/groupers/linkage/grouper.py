@@ -17,7 +17,7 @@ ARTICLES = 10_000
 """The most in one batch. The distances between that many take 0.4 GB."""
 OPENING = 200  # Words. What follows is background, which unlike stories share.
 UNSEEN = 50  # Articles that are assumed to share no word, or in a small batch no word is rare.
-LATEST = 5  # A story is known by this many articles, so that it may move on.
+LATEST = 5  # A story is known by its latest articles, so that it may move on.
 
 _BLOCK = 500
 
@@ -28,7 +28,7 @@ class Linkage:
 
     An article is the TF-IDF vector of its title, twice, and its first 200 words, with sublinear
     counts. Groups merge while the mean cosine between them is at least `threshold`. Each then
-    joins the read story to whose latest articles its mean cosine is highest, if that is enough.
+    joins the read story with the article that is nearest to it, if that reaches `continues`.
 
     >>> news = ["Orle dam leaks.", "Rovers win the cup.", "Crews mend the Orle dam."]
     >>> Linkage().group([sumfw.Document(text) for text in news], [], "en")
@@ -39,6 +39,11 @@ class Linkage:
 
     threshold: float = sumfw.option(
         0.11, "The least mean cosine within a story.", minimum=0.001, maximum=1
+    )
+
+    # Higher, since among many read articles some are near by chance.
+    continues: float = sumfw.option(
+        0.17, "The least mean cosine to an article of a read story.", minimum=0.001, maximum=1
     )
 
     def group(
@@ -60,9 +65,9 @@ class Linkage:
         labels = len(stories) + np.arange(groups.max() + 1)
         if stories:
             of_story = np.repeat(np.arange(len(latest)), [*map(len, latest)])
-            cosines = _means(new, groups) @ _means(read, of_story).T
-            joins = cosines.max(axis=1).toarray().ravel() >= self.threshold
-            labels = np.where(joins, np.ravel(cosines.argmax(axis=1)), labels)
+            cosines = _means(new, groups) @ read.T
+            joins = cosines.max(axis=1).toarray().ravel() >= self.continues
+            labels = np.where(joins, of_story[np.ravel(cosines.argmax(axis=1))], labels)
         return [*map(int, labels[groups])]
 
     def _groups(self, vectors: csr_array) -> NDArray[np.intp]:
@@ -102,6 +107,6 @@ def _distances(vectors: csr_array) -> NDArray[np.float64]:
 
 
 def _means(vectors: csr_array, groups: NDArray[np.intp]) -> csr_array:
-    """The product of two such means is the mean cosine between the groups."""
+    """The product of a group's mean with a vector is the group's mean cosine to it."""
     weights = 1 / np.bincount(groups)[groups]
     return csr_array((weights, (groups, np.arange(len(groups))))) @ vectors

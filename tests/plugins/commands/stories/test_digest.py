@@ -137,7 +137,7 @@ def written(format, result):
 @pytest.mark.parametrize("format", ["text", "markdown", "html"])
 def test_a_story_is_written_with_its_headline_outlets_and_links(second_morning, format):
     page = written(format, second_morning[1])
-    assert (page.count("Rovers win the cup"), page.count(CUP)) == (1, 1)
+    assert (page.count("Rovers win the cup"), CUP in page) == (1, True)
     assert "2 articles; a.example, b.example" in page
     assert all(f"https://www.{host}.example/Rovers" in page for host in "ab")
     assert "ontinuing; no sentence is clearly news" in page

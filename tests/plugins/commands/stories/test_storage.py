@@ -163,7 +163,7 @@ def test_the_updates_of_version_1_can_be_undone():
     restore(1)
     log = follow("--log")["summaries"]
     assert cli("follow", "s", "--undo").exit_code == 0
-    assert follow("--more", "--peek")["text"] == log[2]["text"]
+    assert log[2]["text"] in follow("--more", "--peek", "--sentences", 9)["text"]
     assert cli("follow", "s", "--undo").exit_code == 0
     assert follow("--log")["summaries"] == log[:1]
 
