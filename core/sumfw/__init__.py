@@ -14,9 +14,10 @@ _HOMES = {
         "_errors": "Error PluginError UserError warn",
         "_graph": "Graph Pairs Similarity",
         "_hooks": "hookimpl",
-        "_model": "Block Budget Document Sentence Source Task",
+        "_model": "Block Budget Document Edit Sentence Source Task",
         "_pipeline": "Pipeline summarize",
-        "_protocols": "Filter Grouper Metric Preprocessor Ranker Reader Scorer Selector Writer",
+        "_protocols": "Filter Grouper Metric Orderer Preprocessor Ranker Reader Rewriter Scorer"
+        " Selector Writer",
         "_reading": "read",
         "_runner": "map_tasks",
         "_summary": "Omission Pick Summary Timeline",

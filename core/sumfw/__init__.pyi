@@ -24,6 +24,7 @@ from ._hooks import hookimpl as hookimpl
 from ._model import Block as Block
 from ._model import Budget as Budget
 from ._model import Document as Document
+from ._model import Edit as Edit
 from ._model import Sentence as Sentence
 from ._model import Source as Source
 from ._model import Task as Task
@@ -32,9 +33,11 @@ from ._pipeline import summarize as summarize
 from ._protocols import Filter as Filter
 from ._protocols import Grouper as Grouper
 from ._protocols import Metric as Metric
+from ._protocols import Orderer as Orderer
 from ._protocols import Preprocessor as Preprocessor
 from ._protocols import Ranker as Ranker
 from ._protocols import Reader as Reader
+from ._protocols import Rewriter as Rewriter
 from ._protocols import Scorer as Scorer
 from ._protocols import Selector as Selector
 from ._protocols import Writer as Writer

@@ -24,13 +24,17 @@ DEFAULTS: Table = {
     "preprocessor": "rules",
     "filters": ["wellformed", "unread"],
     "judge": "words",
+    "rewriters": [],
     "similarity": "tf",
     "ranker": "marginrank",
     "selector": "coverage",
     "scorer": "rankboost",
+    "orderer": "source",
     "grouper": "linkage",
 }
-STAGES = [key for key in DEFAULTS if key != "filters"]
+CHAINS = {"filters": "filter", "rewriters": "rewriter"}
+"""The keys that list any number of components, and the kind of these."""
+STAGES = [key for key in DEFAULTS if key not in CHAINS]
 _LIMITS = ("words", "sentences", "all")
 
 
@@ -110,8 +114,8 @@ def _overlay(base: Table, layer: Mapping[str, Any]) -> Table:
     for key, value in layer.items():
         if key not in KEYS:
             raise unknown("key", key, KEYS)
-        if key == "filters":
-            value = _overlay_filters(base.get(key, []), value)
+        if key in CHAINS:
+            value = _overlay_chain(key, base.get(key, []), value)
         elif key in STAGES:
             value = _overlay_component(base.get(key), value)
         elif key == "reader":
@@ -132,20 +136,20 @@ def _overlay_component(base: object, spec: object) -> object:
     return spec
 
 
-def _overlay_filters(base: list[Any], filters: object) -> list[Any]:
-    """A list replaces the filters; a table by name sets options of those in use."""
+def _overlay_chain(key: str, base: list[Any], given: object) -> list[Any]:
+    """A list replaces the components; a table by name sets options of those in use."""
     in_use = {spec.get("name"): spec for spec in base if isinstance(spec, Mapping)}
-    if isinstance(filters, Mapping):
-        for name, options in filters.items():
+    if isinstance(given, Mapping):
+        for name, options in given.items():
             if name not in in_use:
-                raise unknown("filter in use", name, map(str, in_use))
+                raise unknown(f"{CHAINS[key]} in use", name, map(str, in_use))
             if not isinstance(options, Mapping):
-                raise UserError(f"set a filter's option as filters.{name}.OPTION")
+                raise UserError(f"set a {CHAINS[key]}'s option as {key}.{name}.OPTION")
         return [
-            {**spec, **filters.get(spec.get("name"), {})} if isinstance(spec, Mapping) else spec
+            {**spec, **given.get(spec.get("name"), {})} if isinstance(spec, Mapping) else spec
             for spec in base
         ]
-    specs = filters if isinstance(filters, list | tuple) else [filters]
+    specs = given if isinstance(given, list | tuple) else [given]
     return [
         in_use.get(spec, {"name": spec}) if isinstance(spec, str) else spec
         for spec in specs

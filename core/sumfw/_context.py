@@ -1,4 +1,4 @@
-"""What filters, rankers, selectors and scorers are shown."""
+"""What the stages from filter to orderer are shown."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import attrs
@@ -21,6 +22,13 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _GRAPH, _ROWS = object(), object()  # Keys that no component can use by chance.
+
+
+class _Rows(dict[Sentence, int]):
+    def __missing__(self, sentence: Sentence) -> int:
+        if not sentence.form_of:
+            raise KeyError(sentence)
+        return self[sentence.form_of]
 
 
 @attrs.frozen
@@ -80,6 +88,8 @@ class Context:
     """A component may say here why it favoured a sentence; `--explain` shows it."""
     _cache: dict[Hashable, Any] = attrs.field(factory=dict)
     _judge: Judge | None = None
+    scores: Mapping[Sentence, float] = attrs.field(factory=dict)
+    """For an orderer: the ranker's last score for each sentence that could be chosen."""
 
     @cached_property
     def candidates(self) -> tuple[Sentence, ...]:
@@ -102,7 +112,7 @@ class Context:
         """The rows of `graph` that stand for `sentences`."""
         import numpy as np
 
-        index = self.cached(_ROWS, lambda: {s: row for row, s in enumerate(self._everything)})
+        index = self.cached(_ROWS, lambda: _Rows(zip(self._everything, count())))
         return np.fromiter(map(index.__getitem__, sentences), np.intp)
 
     def judge(self, cases: Sequence[Case]) -> Sequence[Verdict]:

@@ -13,13 +13,13 @@ from ._components import Stage
 from ._context import Context, Exclusion, Screening
 from ._errors import Error, PluginError
 from ._graph import Pairs
-from ._model import Budget, Document, Sentence
+from ._model import Budget, Document, Edit, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
-    from ._protocols import Filter, Grouper, Ranker, Scorer, Selector
+    from ._protocols import Filter, Grouper, Orderer, Ranker, Rewriter, Scorer, Selector
 
 
 class Breach(Exception):
@@ -142,6 +142,17 @@ def screen(filter: Filter, context: Context) -> Screening:
         return found
 
 
+def rewrite(rewriter: Rewriter, context: Context, sentence: Sentence) -> list[Edit]:
+    with blamed("rewriter", rewriter):
+        edits = list(rewriter.rewrite(context, sentence))
+        for edit in edits:
+            if not isinstance(edit, Edit) or not isinstance(edit.text, str):
+                raise Breach(f"gave {edit!r}, not an Edit with a text")
+            if not 0 <= index(edit.start) <= index(edit.end) <= len(sentence.text):
+                raise Breach("gave an edit that is not within `sentence.text`")
+        return edits
+
+
 def select(
     selector: Selector, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
 ) -> list[Sentence]:
@@ -157,6 +168,14 @@ def select(
         if any(context.rivals(sentence) & distinct for sentence in chosen):
             raise Breach("chose two sentences that conflict")
         return chosen
+
+
+def order(orderer: Orderer, context: Context, chosen: Sequence[Sentence]) -> list[Sentence]:
+    with blamed("orderer", orderer):
+        ordered = list(orderer.order(context, tuple(chosen)))
+        if len(ordered) != len(chosen) or set(ordered) != set(chosen):
+            raise Breach("did not give back the chosen sentences, each once")
+        return ordered
 
 
 def group(

@@ -20,10 +20,12 @@ METHODS = {
     "preprocessor": "analyse",
     "filter": "screen",
     "judge": "judge",
+    "rewriter": "rewrite",
     "similarity": "build",
     "ranker": "rank",
     "selector": "select",
     "scorer": "score",
+    "orderer": "order",
     "grouper": "group",
     "metric": "measure",
     "writer": "write",
@@ -55,6 +57,11 @@ def sumfw_judges() -> Components:
 
 
 @hookspec
+def sumfw_rewriters() -> Components:
+    """Name rewriters, which offer other forms of a sentence."""
+
+
+@hookspec
 def sumfw_similarities() -> Components:
     """Name similarities, which build the graph of sentences."""
 
@@ -72,6 +79,11 @@ def sumfw_selectors() -> Components:
 @hookspec
 def sumfw_scorers() -> Components:
     """Name scorers, which score whole summaries."""
+
+
+@hookspec
+def sumfw_orderers() -> Components:
+    """Name orderers, which put the chosen sentences in reading order."""
 
 
 @hookspec

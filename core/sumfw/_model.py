@@ -113,6 +113,8 @@ class Sentence:
     """A stem or lemma for each token."""
     terms: tuple[str, ...] = attrs.field(repr=False)
     """The stems of the tokens that are not stop words."""
+    form_of: "Sentence | None" = attrs.field(default=None, kw_only=True, repr=False)
+    """The sentence that rewriters made this one from. Its place is that one's; its text is not."""
     words: int = attrs.field(init=False, repr=False)
     """Its length, as `--words` counts it."""
 
@@ -120,8 +122,23 @@ class Sentence:
     def _count_words(self) -> int:
         return count_words(self.text)
 
+    @property
+    def original(self) -> "Sentence":
+        """The sentence as its document has it: itself, unless it is a form of another."""
+        return self.form_of or self
+
     def __str__(self) -> str:
         return self.text
+
+
+class Edit(NamedTuple):
+    """What a rewriter puts in the place of `sentence.text[start:end]`."""
+
+    start: int
+    end: int
+    text: str = ""
+    optional: bool = False
+    """Whether the selector is also offered the sentence without this edit."""
 
 
 @attrs.frozen

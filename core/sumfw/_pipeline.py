@@ -1,16 +1,16 @@
-"""The pipeline: preprocess, filter, rank and select, as a config says."""
+"""The pipeline: preprocess, filter, rewrite, rank, select and order, as a config says."""
 
 import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
 
 import attrs
 
-from . import _config, _contracts, _explanation, _languages, _limits, _selection
+from . import _config, _contracts, _explanation, _languages, _limits, _rewriting, _selection
 from ._accounting import accounted
 from ._assignments import parse_assignments
 from ._components import Stage
@@ -19,7 +19,7 @@ from ._context import Context
 from ._errors import UserError, located, warn
 from ._graph import Similarity
 from ._model import Budget, Document, Sentence, Task
-from ._protocols import Filter, Grouper, Preprocessor, Ranker, Scorer, Selector
+from ._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter, Scorer, Selector
 from ._reading import read
 from ._screening import screened
 from ._summary import Summary
@@ -64,13 +64,14 @@ class Pipeline:
     ranker = _Component[Ranker]()
     selector = _Component[Selector]()
     scorer = _Component[Scorer]()
+    orderer = _Component[Orderer]()
     grouper = _Component[Grouper]()
 
     def __init__(self, config: Config = None, *assignments: str, **settings: Any) -> None:
         layers = list(_config.flattened(config))
         tables = [_config.load(layer) for layer in layers]
         self._stages: dict[str, Stage] = {}
-        self._filters: list[Stage] = []
+        self._chains: dict[str, list[Stage]] = {}
         try:
             base = _config.merge(_config.DEFAULTS, *tables)
             self._configure(base, [settings, *parse_assignments(assignments)])
@@ -83,7 +84,8 @@ class Pipeline:
 
     def _configure(self, base: _config.Table, flags: list[_config.Table]) -> "Pipeline":
         """Components whose settings stay are kept, and with them any model that they loaded."""
-        table, kept = _config.merge(base, *flags), [*self._stages.values(), *self._filters]
+        table = _config.merge(base, *flags)
+        kept = [*self._stages.values(), *chain(*self._chains.values())]
 
         def stage(kind: str, spec: object) -> Stage:
             for each in kept:
@@ -98,7 +100,9 @@ class Pipeline:
         self._base, self._flags = base, flags
         self._settings = _config.settings_of(table)
         self._reader: dict[str, Any] = table.get("reader", {})
-        self._filters = [stage("filter", spec) for spec in table["filters"]]
+        self._chains = {
+            key: [stage(kind, spec) for spec in table[key]] for key, kind in _config.CHAINS.items()
+        }
         self._stages = {kind: stage(kind, table[kind]) for kind in _config.STAGES}
         return self
 
@@ -117,7 +121,11 @@ class Pipeline:
 
     @property
     def filters(self) -> list[Filter]:
-        return [stage.component for stage in self._filters]
+        return [stage.component for stage in self._chains["filters"]]
+
+    @property
+    def rewriters(self) -> list[Rewriter]:
+        return [stage.component for stage in self._chains["rewriters"]]
 
     @property
     def budget(self) -> Budget:
@@ -146,7 +154,7 @@ class Pipeline:
         return {
             **self._settings.to_table(),
             **({"reader": self._reader} if self._reader else {}),
-            "filters": [stage.table for stage in self._filters],
+            **{key: [stage.table for stage in stages] for key, stages in self._chains.items()},
             **{kind: stage.table for kind, stage in self._stages.items()},
         }
 
@@ -218,25 +226,32 @@ class Pipeline:
 
     def select(self, context: Context) -> Summary:
         """The summary of a context."""
-        ranker, chosen = DiscountedRanker(self._stages["ranker"]), []
-        if self._settings.all:  # Of two that tell one fact, the longer loses less.
-            chosen = context.fill(self.budget, sorted(context.eligible, key=lambda s: -s.words))
+        forms = _rewriting.rewritten(context, self.rewriters, self.budget)
+        offered, chosen = _rewriting.offering(context, forms), []
+        ranker = DiscountedRanker(self._stages["ranker"])
+        if self._settings.all:
+            chosen = _selection.everything(offered, self.budget)
         elif context.eligible:
             scorer = DiscountedScorer(self._stages["scorer"])
-            chosen = _contracts.select(self.selector, context, self.budget, ranker, scorer)
+            blind = _rewriting.OnOriginals(ranker, scorer, context.screening)
+            helpers: tuple[Ranker, Scorer] = (blind, blind) if forms else (ranker, scorer)
+            chosen = _contracts.select(self.selector, offered, self.budget, *helpers)
         if not all(sentence in ranker.latest for sentence in context.eligible):
             ranker.rank(context)
-        return self._summary(context, chosen, ranker.latest)
+        whole, last = _selection.completed(offered, self.budget, chosen, ranker.latest)
+        notes = {s.original: context.notes[s] for s in whole if s in context.notes}
+        context = attrs.evolve(context, scores=ranker.latest, notes=context.notes | notes)
+        return self._summary(context, whole, last)
 
     def _summary(
-        self, context: Context, chosen: Sequence[Sentence], scores: Mapping[Sentence, float]
+        self, context: Context, whole: Sequence[Sentence], last: Sentence | None
     ) -> Summary:
-        ranked = sorted(context.eligible, key=lambda sentence: -scores[sentence])
-        whole, last = _selection.completed(context, self.budget, chosen, ranked)
-        shown = [*whole, last] if last else whole
-        picks = [_selection.pick(context, sentence, scores) for sentence in shown]
+        forms = {form.original: form for form in whole}
+        shown = _contracts.order(self.orderer, context, [*forms])
+        picks = [_selection.pick(context, forms[sentence]) for sentence in shown]
         if last:
-            picks[-1] = _selection.cut(picks[-1], self.budget.left(whole))
+            shown.append(last.original)
+            picks.append(_selection.cut(_selection.pick(context, last), self.budget.left(whole)))
         summary = Summary(
             tuple(picks),
             pipeline=self.config,
@@ -244,6 +259,7 @@ class Pipeline:
         )
         if self._settings.explain:
             ranker = _contracts.CheckedRanker(self.ranker)
+            ranked = sorted(context.eligible, key=lambda sentence: -context.scores[sentence])
             summary = _explanation.explained(summary, shown, context, ranked, ranker)
         return accounted(summary, context, self.budget, shown)
 

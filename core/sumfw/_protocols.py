@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Protocol, TextIO
 
 from ._context import Context, Screening
-from ._model import Budget, Document, Sentence, Source, Task
+from ._model import Budget, Document, Edit, Sentence, Source, Task
 from ._summary import Summary, Timeline
 
 if TYPE_CHECKING:
@@ -37,6 +37,13 @@ class Filter(Protocol):
         """What this filter finds. `context.screening` holds what earlier ones found."""
 
 
+class Rewriter(Protocol):
+    """Offers other forms of a sentence, before selection."""
+
+    def rewrite(self, context: Context, sentence: Sentence) -> Iterable[Edit]:
+        """Edits to `sentence.text`. Each must leave a sound sentence, with the others or alone."""
+
+
 class Ranker(Protocol):
     """Scores sentences."""
 
@@ -59,7 +66,14 @@ class Selector(Protocol):
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> Sequence[Sentence]:
-        """Eligible sentences within the budget, no two in conflict, in any order."""
+        """Eligible sentences within the budget, no two in conflict. The orderer sorts them."""
+
+
+class Orderer(Protocol):
+    """Puts the chosen sentences in reading order."""
+
+    def order(self, context: Context, chosen: Sequence[Sentence]) -> Sequence[Sentence]:
+        """The same sentences. They come as written, and in the selector's order."""
 
 
 class Grouper(Protocol):

@@ -13,14 +13,14 @@ from ._protocols import Filter
 
 def screened(context: Context, filters: Iterable[Filter], budget: Budget) -> Context:
     """`context` with the findings of all `filters`."""
-    context = attrs.evolve(context, screening=Screening(conflicts=_copies(context.new)))
+    context = attrs.evolve(context, screening=Screening(conflicts=copies(context.new)))
     for filter in filters:
         found = _contracts.screen(filter, context)
         context = attrs.evolve(context, screening=_combined(context.screening, found))
     return _relaxed(context, budget)
 
 
-def _copies(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
+def copies(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
     """Whatever the filters, a summary never holds the same text twice."""
     by_text = defaultdict(list)
     for sentence in sentences:

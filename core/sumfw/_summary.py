@@ -34,6 +34,13 @@ class Pick:
     """Why it may not be worth reading, such as "retold" or "off topic"."""
     retells: str | None = None
     """The read sentence that it seems to retell."""
+    shown: str | None = None
+    """Its words after the rewriters, if these changed any. `text` stays true to the source."""
+
+    @property
+    def wording(self) -> str:
+        """What the reader sees."""
+        return self.shown or self.text
 
     @property
     def status(self) -> Literal["new", "changed"]:
@@ -94,7 +101,7 @@ class Summary:
     @property
     def text(self) -> str:
         """One sentence a line."""
-        return "\n".join(pick.text for pick in self.sentences)
+        return "\n".join(pick.wording for pick in self.sentences)
 
     @property
     def words(self) -> int:
@@ -154,6 +161,7 @@ class Timeline:
 def _pick_dict(pick: Pick) -> dict[str, Any]:
     return {
         "text": pick.text,
+        **_present(shown=pick.shown),
         "document": pick.document.id,
         "start": pick.start,
         "end": pick.end,

@@ -1,7 +1,10 @@
 """Components that break a promise: the pipeline blames them, and the right check fails."""
 
 import math
+import re
+from functools import partial
 from itertools import count
+from unicodedata import normalize
 
 import attrs
 import numpy as np
@@ -58,6 +61,26 @@ def rivals(context, _budget):
     return list(context.screening.conflicts[0][:2])
 
 
+def rewriter(edit):
+    return component("rewriter", lambda context, sentence: [edit(sentence)])
+
+
+def cleaning(clean, own_document=False):
+    """A preprocessor that analyses a cleaned copy, and names that copy or the true document."""
+
+    def analyse(documents, language):
+        rules = sumfw.create("preprocessor", "rules")
+        return [
+            attrs.evolve(sentence, document=document) if own_document else sentence
+            for document in documents
+            for sentence in rules.analyse(
+                [attrs.evolve(document, text=clean(document.text))], language
+            )
+        ]
+
+    return component("preprocessor", analyse)
+
+
 calls = count()
 
 BREACHES = [
@@ -92,6 +115,17 @@ BREACHES = [
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "retold"))),
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "new", 0, (s,)))),
     ("grouper", "shape", component("grouper", lambda documents, *_: [0.5] * len(documents))),
+    ("rewriter", "spans", rewriter(lambda s: sumfw.Edit(s.start, s.end))),
+    ("rewriter", "spans", rewriter(lambda s: s.text[1:])),
+    ("rewriter", "words_left", rewriter(lambda s: sumfw.Edit(0, len(s.text)))),
+    ("orderer", "same", component("orderer", lambda context, chosen: chosen[1:])),
+    ("orderer", "same", component("orderer", lambda context, chosen: context.new)),
+    ("preprocessor", "offsets", cleaning(str.lower)),
+    ("preprocessor", "offsets", cleaning(lambda text: re.sub(r" \(.*?\)", "", text))),
+    ("preprocessor", "offsets", cleaning(lambda text: " ".join(text.split()), own_document=True)),
+    ("preprocessor", "offsets", cleaning(partial(normalize, "NFKC"), own_document=True)),
+    ("preprocessor", "offsets", cleaning(lambda text: text.replace("“", '"'), own_document=True)),
+    ("preprocessor", "offsets", preprocessor(text="The port reopened.")),
     ("preprocessor", "offsets", preprocessor(start=1)),
     ("preprocessor", "stems", preprocessor(stems=())),
     ("reader", "shape", component("reader", lambda source: [source.content])),
@@ -123,6 +157,9 @@ def test_every_check_has_such_a_component():
         ({"selector": selector(rivals), "filters": []}, "conflict"),
         ({"filters": [component("filter", lambda context: [])]}, "not a Screening"),
         ({"filters": [component("filter", lambda c: sumfw.Screening({*c.new}))]}, "^filter "),
+        ({"rewriters": [rewriter(lambda s: sumfw.Edit(0, 10**6))]}, "^rewriter .* not within"),
+        ({"rewriters": [rewriter(lambda s: s.text)]}, "^rewriter .* not an Edit"),
+        ({"orderer": component("orderer", lambda _, chosen: chosen[1:])}, "^orderer .* each once"),
         ({"similarity": component("similarity", lambda *_: np.eye(2))}, "^similarity "),
         ({"similarity": similarity(product=lambda _: lambda x: x * math.nan)}, "^similarity "),
         ({"ranker": ranker(lambda *_: open("absent"))}, "^ranker .*FileNotFoundError"),  # noqa: SIM115

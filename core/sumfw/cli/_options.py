@@ -101,7 +101,15 @@ def pipeline_options(command: Command) -> Command:
             multiple=True,
             help="Replaces the default filters; repeatable; `none` for no filter.",
         ),
-        **{kind: _named(kind) for kind in ("judge", "similarity", "ranker", "selector", "scorer")},
+        "judge": _named("judge"),
+        "rewriters": _named(
+            "rewriter",
+            "--rewriter",
+            "rewriters",
+            multiple=True,
+            help="Such as trim or dates; repeatable; `none` for no rewriter, the default.",
+        ),
+        **{k: _named(k) for k in ("similarity", "ranker", "selector", "scorer", "orderer")},
         "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
     }
 

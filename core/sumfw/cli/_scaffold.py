@@ -8,11 +8,11 @@ from string import Template
 
 from .. import __version__
 from .._errors import UserError
-from .._hooks import hook_name
+from .._hooks import METHODS, hook_name
 from .._registry import registry
 
 TEMPLATES = Path(__file__).with_name("templates")
-KINDS = ["ranker", "selector", "scorer", "similarity", "metric", "filter", "judge", "grouper"]
+KINDS = [kind for kind in METHODS if (TEMPLATES / f"{kind}.txt").exists()]
 
 
 def write(name: str, kind: str, folder: Path | None) -> Path:

@@ -43,6 +43,15 @@ _NEW = (
     "Divers found three of the boats. The mayor thanked the divers. Schools stayed open.",
 )
 
+UNTIDY = Document(
+    "PORTHAVEN (AP) _ However,  the “Café ﬁve” \U0001f6a2 (a ferry) sank on Tuesday &amp; lies\r\n"
+    "in the\u00a0port.\n\n\tIts master, Ann Lee, 52, who swam ashore, said so in order to help"
+    " <b>divers</b> [1] — and İzmir didn't… The port reopened. The port reopened.",
+    "untidy",
+    date="2025-03-06",
+)
+"""Text that tempts a component to clean it, and so to lose its place."""
+
 ORDINARY = (Sample(_NEW), Sample(_NEW, _READ, "storm damage to boats"))
 
 AWKWARD = {

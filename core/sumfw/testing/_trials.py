@@ -9,15 +9,18 @@ from itertools import product
 from operator import index
 from typing import Any, NamedTuple
 
+import attrs
 import numpy as np
 
 from .._context import Context
 from .._contracts import CheckedRanker, CheckedScorer
 from .._errors import UserError
-from .._model import Budget, Document, Sentence, Source, Task
+from .._forms import edited
+from .._model import Budget, Document, Edit, Sentence, Source, Task
+from .._pipeline import Pipeline
 from .._summary import Pick, Summary, Timeline
 from .._verdicts import KINDS, Case
-from ._samples import Sample
+from ._samples import UNTIDY, Sample
 
 BUDGETS = Budget(25), Budget(2), Budget(2, "sentences"), Budget(12, truncate=True)
 
@@ -129,10 +132,43 @@ def _is_consistent(graph: dict[str, Any], _setup: Setup) -> bool:
 
 
 def _analyse(preprocessor: Any, setup: Setup) -> list[tuple[Any, ...]]:
+    language = setup.sample.language
+    documents = [*setup.documents, *[UNTIDY] * (language == "en")]
     return [
-        (s.text, s.document.text[s.start : s.end], s.tokens, s.stems, s.terms)
-        for s in preprocessor.analyse(setup.documents, setup.sample.language)
+        (_is_in_place(s, documents), s.text, s.tokens, s.stems, s.terms)
+        for s in preprocessor.analyse(documents, language)
     ]
+
+
+def _is_in_place(sentence: Sentence, documents: Sequence[Document]) -> bool:
+    text, start, end = sentence.document.text, sentence.start, sentence.end
+    within = sentence.document in documents and 0 <= start <= end <= len(text)
+    return within and sentence.text.split() == text[start:end].split()
+
+
+def _rewrite(rewriter: Any, setup: Setup) -> list[tuple[str, list[Any]]]:
+    pipeline = Pipeline(filters=[])
+    return [
+        (sentence.text, [*rewriter.rewrite(context, sentence)])
+        for context in (setup.context, pipeline.context(pipeline.analyse([UNTIDY])))
+        for sentence in context.eligible
+    ]
+
+
+def _is_edit_of(text: str, edit: object) -> bool:
+    if not isinstance(edit, Edit) or not isinstance(edit.text, str):
+        return False
+    return 0 <= index(edit.start) <= index(edit.end) <= len(text)
+
+
+def _order(orderer: Any, setup: Setup) -> list[list[int]]:
+    new = setup.context.new
+    context = attrs.evolve(setup.context, scores={s: -s.words for s in new})
+    return [[_place(s, chosen) for s in orderer.order(context, chosen)] for chosen in _some(new)]
+
+
+def _some(sentences: Sequence[Sentence]) -> list[Sequence[Sentence]]:
+    return [(), sentences[::-2], sentences]
 
 
 def _screen(filter: Any, setup: Setup) -> list[list[int]]:
@@ -202,8 +238,8 @@ TRIALS = {
     }),
     "preprocessor": Trial(_analyse, {
         "offsets": Promise(
-            "A sentence's offsets point at its text.",
-            lambda found, _: all(text.split() == piece.split() for text, piece, *_ in found),
+            "A sentence's offsets point at its text, in a document that it was handed.",
+            lambda found, _: all(in_place for in_place, *_ in found),
         ),
         "stems": Promise(
             "Each token has a stem, and each term is a stem.",
@@ -227,6 +263,15 @@ TRIALS = {
         "evidence": Promise(
             "Evidence is from the case's read sentences, and only `new` goes without.",
             lambda found, _: all(-1 not in e and (e or kind == "new") for _, kind, _k, e in found),
+        ),
+    }),
+    "rewriter": Trial(_rewrite, {
+        "spans": Promise(
+            "It gives edits, each within the sentence's text.",
+            lambda found, _: all(_is_edit_of(text, e) for text, edits in found for e in edits),
+        ),
+        "words_left": Promise(
+            "Its edits leave some text.", lambda found, _: all(edited(*each) for each in found)
         ),
     }),
     "similarity": Trial(_build, {
@@ -262,6 +307,13 @@ TRIALS = {
             lambda scores, setup: np.shape(scores) == (len(setup.summaries),),
         ),
         "finite": _FINITE,
+    }),
+    "orderer": Trial(_order, {
+        "same": Promise(
+            "It gives back the chosen sentences, each once.",
+            lambda orders, setup: [*map(sorted, orders)]
+            == [[*range(len(chosen))] for chosen in _some(setup.context.new)],
+        ),
     }),
     "grouper": Trial(_group, {
         "shape": Promise(

@@ -12,7 +12,7 @@ import sumfw
 
 from .shelf import Arrival, Shelf
 
-_DETAILS = ("under", "was_under", "difference", "mark", "retells")
+_DETAILS = ("under", "was_under", "difference", "mark", "retells", "shown")
 
 
 class Settings(NamedTuple):

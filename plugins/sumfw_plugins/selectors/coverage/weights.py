@@ -19,7 +19,7 @@ SMALL_EDIT = 2 / 3  # The share of a sentence that one leaves as it was.
 
 def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
     """The recurring pairs of stems in each eligible sentence or, failing those, single terms."""
-    value = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in context.candidates}
+    value = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in _once(context.candidates)}
     ways: list[Units] = [concepts, lambda sentence: sentence.terms]
     for units in ways:
         held = {sentence: dict.fromkeys(units(sentence)) for sentence in value}
@@ -27,7 +27,10 @@ def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: f
             break
     for unit in weights.keys() & chain.from_iterable(map(units, context.history)):
         weights[unit] *= read
-    return {s: {u: weights[u] for u in held[s] if u in weights} for s in context.eligible}
+    return {
+        s: {u: weights[u] for u in held.get(s) or units(s) if u in weights}
+        for s in context.eligible
+    }
 
 
 def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentence, float]) -> None:
@@ -50,11 +53,11 @@ def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sent
     """For each change of a read fact: how central the fact is, times how clear the change."""
     if not context.screening.changed:
         return {}
-    everything = (*context.history, *context.new)
+    everything = (*context.history, *_once(context.new))
     degrees = context.graph.product(context.rows(everything))(np.ones(len(everything)))
     degree = dict(zip(everything, (degrees / (degrees.max() or 1)).round(9).tolist(), strict=True))
     return {
-        s: max(degree[s], rank[s], 1 / (1 + was.position)) * _clarity(context, s)
+        s: max(degree[s.original], rank[s], 1 / (1 + was.position)) * _clarity(context, s.original)
         for s, was in context.screening.changed.items()
     }
 
@@ -62,10 +65,16 @@ def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sent
 def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
     """For each match of a query that few sentences match, which centrality would drown out."""
     relevance = context.graph.relevance(context.rows(context.new))
-    if not 0 < (matching := np.mean(relevance > 0)) < narrow:
+    written = np.array([not sentence.form_of for sentence in context.new])
+    if not 0 < (matching := np.mean(relevance > 0, where=written)) < narrow:
         return {}
     shares = ((1 - (matching / narrow) ** 2) * relevance / relevance.max()).round(9).tolist()
     return {s: share for s, share in zip(context.new, shares, strict=True) if share}
+
+
+def _once(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """A rewriter's forms hold concepts, but are no evidence that these recur."""
+    return [sentence for sentence in sentences if not sentence.form_of]
 
 
 def _recurring(

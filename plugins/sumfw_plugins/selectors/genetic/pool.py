@@ -88,13 +88,15 @@ def _matches_first(context: Context, ranked: list[Sentence]) -> list[Sentence]:
 
 def _best(context: Context, budget: Budget, ranked: list[Sentence], count: int) -> list[Sentence]:
     """The best `count` sentences that could be chosen, or as many as are ample; no copies."""
-    eligible = set(context.eligible)
+    eligible, ample = set(context.eligible), AMPLE * budget.limit
     by_text: dict[str, Sentence] = {}
+    counted: set[Sentence] = set()  # A sentence counts once, however many forms it has.
     length = 0
     for sentence in ranked:
-        if len(by_text) >= count and length >= AMPLE * budget.limit:
+        if sentence.original not in counted and len(counted) >= count and length >= ample:
             break
         usable = sentence in eligible and budget.cost(sentence) <= budget.limit
         if usable and by_text.setdefault(sentence.text.casefold(), sentence) is sentence:
-            length += budget.cost(sentence)
+            length += budget.cost(sentence) * (sentence.original not in counted)
+            counted.add(sentence.original)
     return list(by_text.values())

@@ -1,0 +1,1 @@
+"""Orderers, which put the chosen sentences in reading order."""
