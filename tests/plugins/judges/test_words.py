@@ -50,6 +50,7 @@ Crews will recieve extra pay this winter. | Crews will receive extra pay this wi
 The mayor of Eastprt has resigned. | The mayor of Eastport has resigned.
 The cafe on the quay will close. | The café on the quay will close.
 When the dam fails, Berg said, the low town floods. | The low town floods.
+The harbour master, Anna Berg, said that there were no survivors. | There were no survivors.
 The warning comes after a week of rain. | The warning came after a week of rain.
 The gale sank 12,000 boats in the bay. | The gale sank 12.000 boats in the bay.
 The fire is mostly contained, officials said. | The fire is contained, officials said.
@@ -104,7 +105,9 @@ Known cases of flu in Varn have passed 900. | Known deaths from flu in Varn have
 The fire began at 19:00 local time. | The rally began about 10:30 local time, in rain.
 The gale sank 12 boats. | The gale sank 12 boats and a ferry.
 The gale sank many boats in the bay. | The gale sank 40 boats in the bay.
-Q: When did you first go to the port? | Q: When did you first hear of the gale?
+The mayor went to the quay and talked of plans for the pier. | The mayor has no time for talks.
+Q: When did you first go to the port? | The mayor went to the quay and talked of plans for the pier. | The mayor has no time for talks.
+Q: When did you first hear of the gale?
 The pier will close in May. | Visitors lose the jetty this spring.
 """
 

@@ -42,11 +42,16 @@ class Search:
         return tuple(dict.fromkeys(self._relatives[self._row[sentence]]))
 
     def near_pairs(self) -> list[tuple[Copies, Copies]]:
-        """The new texts whose terms are much alike, unless both were read; the later one second."""
+        """The new texts whose terms are much alike, the later one second."""
         left, right, _, _ = neighbours(self._vectors, self._vectors, NEAR, RIVALS)
         rows = {(min(pair), max(pair)) for pair in zip(left.tolist(), right.tolist(), strict=True)}
         pairs = ((self.copies[i], self.copies[j]) for i, j in sorted(rows) if i != j)
-        return [(a, b) for a, b in pairs if not (self.read_copy(a[0]) and self.read_copy(b[0]))]
+        return [(a, b) for a, b in pairs if self._may_clash(a[-1], b[-1])]
+
+    def _may_clash(self, a: Sentence, b: Sentence) -> bool:
+        """Dialogue is full of pairs with one term in common. Dated, they may be two states."""
+        alike = a.document.predates(b.document) or len(set(a.terms).intersection(b.terms)) > 1
+        return alike and not (self.read_copy(a) and self.read_copy(b))
 
     def by_promise(self, query: Sentence | None) -> list[Sentence]:
         """The new sentences, by a guess at their chance: central, early, and on the query."""

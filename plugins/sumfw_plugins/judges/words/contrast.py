@@ -25,7 +25,7 @@ class Pair:
         self.gone, self.come = a - b, b - a
         self.likeness = 2 * len(a & b) / (len(a) + len(b)) if a or b else 1
         self.shared = keys(old, CONTENT) & keys(new, CONTENT)
-        self.repeats = len(self.come) <= FEW and repeats(new, old)
+        self.repeats = len(self.come) <= 1 and repeats(new, old)
         self.figures = [] if self.repeats else [*changed_figures(old, new, self.likeness)]
         self.is_another_item = self.renames = False
         self.contrasts = [] if self.repeats else [*self.figures, *self._replaced(), *self._moods()]
@@ -44,7 +44,7 @@ class Pair:
         verb = next((at for at, w in enumerate(self.new[:8]) if w.role in ("aux", "will")), 0)
         odd = {w.key for w in self.old} ^ {w.key for w in self.new}
         order = [[w.key for w in words if w.key in self.shared] for words in (self.old, self.new)]
-        small = len(self.come | self.gone) <= 2 * FEW and len(odd) <= 2 + 2 * len(self.shared)
+        small = len(self.come | self.gone) <= 2 * FEW + 1 and len(odd) <= 2 + 2 * len(self.shared)
         small &= [*dict.fromkeys(order[0])] == [*dict.fromkeys(order[1])]
         for (place, _, was), (its, at, now) in product(self._gaps(self.old), self._gaps(self.new)):
             if not place & its or keys(self.new[at + len(now) :][:1], {"said"}):
@@ -53,22 +53,24 @@ class Pair:
             named = bool(keys(was, {"name"}) and keys(now, {"name"}))
             in_subject = at < verb if verb else at in content[: 1 + 2 * named]
             lone = place == its and small and a and b and self.gone <= a and self.come <= b
-            follows = self.new[at - 1]
-            is_label = at == content[0] + 1 and not a | b and (follows.role == "name" or at < verb)
-            counts_other = self.figures and not has_figure and (lone or at in content[:5])
+            follows = self.new[at - 1].role if at else ""
+            is_label = (
+                at == content[0] + 1 and follows in TERMS and (follows == "name" or at < verb)
+            )
+            other = (is_label and not a | b) or (
+                self.figures and not has_figure and (lone or at in content[:5])
+            )
             if (
                 named
-                and place == its
-                and self.likeness >= CLOSE
-                and not in_subject
-                and not self.figures
+                and not (in_subject or self.figures)
+                and self.likeness >= CLOSE + 0.1 * (place != its)
             ):
                 self.renames = True
                 yield was, now
-            elif named or (lone and in_subject) or (place == its and (is_label or counts_other)):
+            elif named or (lone and in_subject) or (place == its and other):
                 self.is_another_item = True
             elif lone and not has_figure:
-                self.renames = follows.role == "opener"  # It names a thing, and not a state.
+                self.renames = follows == "opener"  # It names a thing, and not a state.
                 yield was, now
 
     def _gaps(self, words: Words) -> Iterator[tuple[set[str], int, Words]]:

@@ -70,7 +70,8 @@ def _verdict(new: Sentence, read: Sequence[Sentence], language: str, retold: flo
     if not evidence or known < min(1, retold + LEAD * is_lead):
         return Verdict(new, "new", known, evidence)
     near = pairs.get(evidence[0])
-    if len(held[evidence[0]]) <= FEW and not (near and near.likeness >= CLOSE):
+    is_part = " ".join(new.tokens) in " ".join(evidence[0].tokens)
+    if len(held[evidence[0]]) <= FEW and not (is_part or (near and near.likeness >= CLOSE)):
         return Verdict(new, "new", known / 2, evidence)  # So few words meet by chance.
     days = [old.document.date for old in evidence if old.document.date]
     dates = {str(number) for day in days for number in (day.year, day.day)}
@@ -85,7 +86,8 @@ def _are_near(old: Sentence, new: Sentence) -> bool:
     a, b = bag(old.terms), bag(new.terms)
     common, sizes = len(a.words & b.words), (len(a.words), len(b.words))
     recounts = common >= FEW and a.numbers - b.numbers and b.numbers - a.numbers
-    alike = common * (6 if recounts else 4) >= sum(sizes) or common + (common > FEW) >= min(sizes)
+    within = common >= FEW and common + (common > FEW) >= min(sizes)
+    alike = within or common * (6 if recounts else 4) >= sum(sizes)
     return alike and max(len(old.tokens), len(new.tokens)) <= LONGEST
 
 

@@ -48,7 +48,7 @@ def bag(terms: tuple[str, ...]) -> Bag:
     return Bag(words | numbers, words, numbers)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def wording(text: str, language: str) -> list[Word]:
     words: list[Word] = []
     for chunk in re.sub(r" (?:%|per ?cent\b)", "%", without_counters(text)).split():
