@@ -106,8 +106,7 @@ The fire began at 19:00 local time. | The rally began about 10:30 local time, in
 The gale sank 12 boats. | The gale sank 12 boats and a ferry.
 The gale sank many boats in the bay. | The gale sank 40 boats in the bay.
 The mayor went to the quay and talked of plans for the pier. | The mayor has no time for talks.
-Q: When did you first go to the port? | The mayor went to the quay and talked of plans for the pier. | The mayor has no time for talks.
-Q: When did you first hear of the gale?
+Q: When did you first go to the port? | Q: When did you first hear of the gale?
 The pier will close in May. | Visitors lose the jetty this spring.
 """
 
