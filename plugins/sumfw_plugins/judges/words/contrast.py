@@ -54,17 +54,11 @@ class Pair:
             in_subject = at < verb if verb else at in content[: 1 + 2 * named]
             lone = place == its and small and a and b and self.gone <= a and self.come <= b
             follows = self.new[at - 1].role if at else ""
-            is_label = (
-                at == content[0] + 1 and follows in TERMS and (follows == "name" or at < verb)
-            )
-            other = (is_label and not a | b) or (
-                self.figures and not has_figure and (lone or at in content[:5])
-            )
-            if (
-                named
-                and not (in_subject or self.figures)
-                and self.likeness >= CLOSE + 0.1 * (place != its)
-            ):
+            is_label = follows == "name" or (follows == "term" and at < verb)  # As in "Route 12".
+            other = is_label and at == content[0] + 1 and not a | b
+            other |= bool(self.figures and not has_figure and (lone or at in content[:5]))
+            close = self.likeness >= CLOSE + 0.1 * (place != its)
+            if named and close and not (in_subject or self.figures):
                 self.renames = True
                 yield was, now
             elif named or (lone and in_subject) or (place == its and other):
