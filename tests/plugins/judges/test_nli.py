@@ -13,8 +13,9 @@ from sumfw_plugins.judges.nli.judge import ENGLISH_MODEL, Nli
 from support import STORY, cli, context_of, texts
 
 READ = "Police ordered the evacuation of the villages below the dam after inspectors found a leak."
-REWORDED = "Police made local people leave villages near the dam."
-SAME_WORDS = "Inspectors from the villages bribed the dam police with cash."
+REWORDED = "Police made people leave their homes in villages near the dam."
+OTHER_NEWS = "Police arrested armed looters in empty villages near the dam."
+RETOLD = "After inspectors found a leak, the villages were evacuated."
 ADDS = f"{READ[:-1]} near the spillway gate."
 CHANGED = READ.replace("a leak", "no leak")
 UNRELATED = "Rovers won the cup on Saturday."
@@ -52,16 +53,17 @@ def library(monkeypatch):
     entailment.load.cache_clear()
 
 
-@pytest.mark.parametrize(("log_odds", "kind"), [(9, "retold"), (-12, "new")])
+@pytest.mark.parametrize(("log_odds", "kind"), [(9, "retold"), (-9, "new")])
 def test_the_model_settles_what_words_leave_in_doubt(library, log_odds, kind):
     library.log_odds = log_odds
-    assert kinds("words", REWORDED, SAME_WORDS) == ["new", "retold"]
-    assert kinds("nli", REWORDED, SAME_WORDS) == [kind, kind]
-    assert library.asked == [(READ, REWORDED), (READ, SAME_WORDS)]
+    assert kinds("words", REWORDED) == ["new"]
+    assert kinds("nli", REWORDED) == [kind]
+    assert library.asked == [(READ, REWORDED)]
 
 
-def test_it_is_not_asked_about_a_change_a_repeat_an_addition_or_other_news(library):
-    assert kinds("nli", CHANGED, READ, ADDS, UNRELATED) == ["changed", "repeat", "new", "new"]
+def test_it_is_asked_about_nothing_else(library):
+    found = kinds("nli", CHANGED, READ, RETOLD, ADDS, UNRELATED)
+    assert found == ["changed", "repeat", "retold", "new", "new"]
     assert library.asked == []
 
 
@@ -135,8 +137,8 @@ def test_a_surer_model_never_makes_a_sentence_less_known(library):
 
 @pytest.mark.extras
 class TestDeberta:
-    def test_it_sees_a_rewording_and_sees_through_shared_words(self):
-        assert kinds("nli", REWORDED, SAME_WORDS) == ["retold", "new"]
+    def test_it_tells_a_rewording_from_news_in_like_words(self):
+        assert kinds("nli", REWORDED, OTHER_NEWS) == ["retold", "new"]
 
     def test_log_odds_are_those_of_the_library_s_probabilities(self):
         pairs = [(READ, REWORDED), (READ, UNRELATED)]
@@ -150,5 +152,5 @@ class TestDeberta:
 
     def test_a_folder_judges_as_the_name_does(self, tmp_path):
         entailment.load(ENGLISH_MODEL).model.save(str(tmp_path))
-        asked = cases(REWORDED, SAME_WORDS)
+        asked = cases(REWORDED, OTHER_NEWS)
         assert Nli(str(tmp_path)).judge(asked) == Nli().judge(asked)

@@ -11,21 +11,21 @@ from sumfw import Case, Verdict
 from .entailment import load
 
 ENGLISH_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-NEUTRAL = -4
-"""The log odds that leave a verdict as it is. A retelling is seldom strictly entailed."""
+NEUTRAL = -2
+"""Log odds up to this leave a verdict as it is. A retelling is not always strictly entailed."""
 WEIGHT = 0.04
-"""What one unit of log odds adds to the share that is known,"""
-REACH = 0.25
-"""and the most that the model can add or take away."""
+"""What each further unit of log odds adds to the share that is known,"""
+REACH = 0.2
+"""and the most that the model can add."""
 
 
 @attrs.frozen
 class Nli:
-    """Judge by `words`, and let an entailment model settle the doubtful retellings.
+    """Judge by `words`, and let an entailment model find the retellings that it missed.
 
-    The model is asked whether a sentence follows from the read sentences that `words` gave as
-    evidence. Its answer moves the share that is known, and so may turn `new` into `retold` or the
-    reverse. A change or a repeat stands: the model finds contradictions in what is merely new.
+    The model is asked whether a sentence that `words` calls new follows from the nearest read
+    sentences. If so, more of it is known, and it may become `retold`. Other verdicts stand: the
+    model often fails to see a true retelling, and finds contradictions in what is merely new.
 
     The model is loaded once a process, and sees at most `shortlist` sentences of an update.
     """
@@ -34,7 +34,7 @@ class Nli:
         ENGLISH_MODEL, "An entailment cross-encoder's name on Hugging Face, or its folder."
     )
     shortlist: int = sumfw.option(
-        40, "How many doubtful sentences the model sees, the likeliest choices first.", minimum=0
+        12, "How many doubtful sentences the model sees, the likeliest choices first.", minimum=0
     )
 
     def judge(self, cases: Sequence[Case]) -> list[Verdict]:
@@ -43,31 +43,37 @@ class Nli:
         if self.model == ENGLISH_MODEL and any(case.language != "en" for case in cases):
             sumfw.warn("the default model of judge 'nli' reads only English; judging by words")
             return verdicts
-        doubtful = (at for at, verdict in enumerate(verdicts) if _is_open(verdict, words.retold))
+        doubtful = (
+            at for at, case in enumerate(cases) if _is_open(case, verdicts[at], words.retold)
+        )
         asked = list(islice(doubtful, self.shortlist))
-        answers = load(self.model).log_odds([_question(verdicts[at]) for at in asked])
+        answers = load(self.model).log_odds([_question(cases[at], verdicts[at]) for at in asked])
         for at, log_odds in zip(asked, answers, strict=True):
             verdicts[at] = _blended(verdicts[at], log_odds, words.retold)
         return verdicts
 
 
-def _is_open(verdict: Verdict, threshold: float) -> bool:
-    """Whether the model could turn the verdict."""
-    if verdict.kind == "retold":
-        return verdict.known - REACH < threshold
-    if verdict.kind != "new" or not verdict.evidence:
+def _is_open(case: Case, verdict: Verdict, threshold: float) -> bool:
+    """Whether the model could turn the verdict, and can be trusted to."""
+    if verdict.kind != "new" or not verdict.evidence or verdict.known + REACH < threshold:
         return False
-    # A model overlooks what is added to a read sentence. `words` does not: it calls such a
-    # sentence new although enough of it is known. Nor does a text follow from a shorter one.
-    fits = len(verdict.sentence.terms) <= sum(len(old.terms) for old in verdict.evidence)
-    return fits and verdict.known < threshold <= verdict.known + REACH
+    return not _extends(case.sentence, verdict.evidence[0])
 
 
-def _question(verdict: Verdict) -> tuple[str, str]:
-    return " ".join(old.text for old in verdict.evidence), verdict.sentence.text
+def _extends(new: sumfw.Sentence, old: sumfw.Sentence) -> bool:
+    """A model overlooks a phrase that is added to a read sentence, and calls the whole entailed."""
+    a, b = set(new.terms), set(old.terms)
+    return len(a) > len(b) and len(b - a) <= len(b) / 3
+
+
+def _question(case: Case, verdict: Verdict) -> tuple[str, str]:
+    """The evidence comes first, since a long premise is cut at its end."""
+    premise = dict.fromkeys((*verdict.evidence, *case.read))
+    return " ".join(old.text for old in premise), case.sentence.text
 
 
 def _blended(verdict: Verdict, log_odds: float, threshold: float) -> Verdict:
-    shift = min(max(WEIGHT * (log_odds - NEUTRAL), -REACH), REACH)
-    known = min(max(verdict.known + shift, 0.0), 1.0)
+    if log_odds <= NEUTRAL:
+        return verdict
+    known = min(verdict.known + min(WEIGHT * (log_odds - NEUTRAL), REACH), 1.0)
     return verdict._replace(kind="retold" if known >= threshold else "new", known=known)
