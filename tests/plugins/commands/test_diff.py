@@ -378,3 +378,15 @@ def test_a_new_release_is_not_the_one_that_fell_off_the_changelog():
     summary = sumfw.diff(read("".join(releases[1:])), read("".join(releases[:2])))
     assert {pick.status for pick in summary.sentences} == {"new"}
     assert texts(summary) == (["1.2.0", "Fixed", fixes[2]], ["1.0.0", "Fixed", fixes[0]])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "language"),
+    [
+        ("Pay within ten days.", "Pay within five days.", "en"),
+        ("The quay shuts in June.", "The quay shuts in July.", "en"),
+        ("Le port est ouvert.", "Le port n'est pas ouvert.", "fr"),
+    ],
+)
+def test_figures_in_words_and_negations_in_any_language_come_first(old, new, language):
+    assert sumfw.diff(old, new, language=language).sentences[0].score >= 0.9

@@ -5,6 +5,7 @@ import re
 import attrs
 
 import sumfw
+from sumfw.toolkit.lexicon import NEGATIONS, NUMBERS, ROLES
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
 from .edits import Edit
@@ -13,10 +14,9 @@ from .units import Unit
 
 MINOR = 0.05
 
-_DECISIVE = frozenset(
-    """not no never none neither nor without cannot may might must shall should will would can could
-    if unless except only until provided subject before after within""".split()  # noqa: SIM905
-)
+_DATES = ("day", "month")
+_MODES = ("maybe", "if", "will", "must")
+_BOUNDS = ("can", "except", "only", "until", "provided", "before", "after", "within")
 
 
 @attrs.frozen
@@ -38,11 +38,11 @@ class Scale:
     def _alone(self, edit: Edit) -> float:
         old, new = edit.old, edit.new
         if old and new:
-            moved = 0.85 if _opposes(old, new) else 0.6
+            moved = 0.85 if self._opposes(old, new) else 0.6
             return max(moved if edit.moved else 0, self._changed(old, new, edit))
         if is_counter(edit.unit):
             return MINOR
-        is_decisive = _is_decisive(edit.unit.wording)
+        is_decisive = self._figures(edit.unit.wording) or self._decisive(edit.unit.wording)
         if new:
             return 0.65 if is_decisive else 0.5
         return 0.85 if is_decisive else 0.8
@@ -54,28 +54,31 @@ class Scale:
         if is_same_row and is_respelling(old.wording, new.wording, self.language):
             return MINOR
         was, now = (" ".join(side) for side in zip(*edit.difference, strict=True))
-        if _figures(was) != _figures(now):
+        if self._figures(was) != self._figures(now):
             return 0.95
-        if _decisive(was) != _decisive(now):
+        if self._decisive(was) != self._decisive(now):
             return 0.9
         gone, come = (set(tokenize(side)) - stop_words(self.language) for side in (was, now))
         if len(gone) > len(come) or old.cells:
             return 0.75
         return 0.55 if gone != come else 0.3
 
+    def _opposes(self, old: Unit, new: Unit) -> bool:
+        """Whether two places differ as "You may:" does from "You must not:"."""
+        return self._decisive(" ".join(old.path[-1:])) != self._decisive(" ".join(new.path[-1:]))
 
-def _opposes(old: Unit, new: Unit) -> bool:
-    """Whether two places differ as "You may:" does from "You must not:"."""
-    return _decisive(" ".join(old.path[-1:])) != _decisive(" ".join(new.path[-1:]))
+    def _figures(self, text: str) -> list[str]:
+        """Its numbers, dates and currencies, in digits or in words."""
+        tokens = tokenize(text) if self.language == "en" else ()
+        spelt = [token for token in tokens if token in NUMBERS or ROLES.get(token) in _DATES]
+        return [*re.findall(r"[$€£¥%]|\d+(?:[.,]\d+)*", text), *spelt]
 
-
-def _is_decisive(text: str) -> bool:
-    return bool(_figures(text) or _decisive(text))
-
-
-def _figures(text: str) -> list[str]:
-    return re.findall(r"[$€£¥%]|\d+(?:[.,]\d+)*", text)
-
-
-def _decisive(text: str) -> list[str]:
-    return sorted(t for t in tokenize(text) if t in _DECISIVE or t.endswith("n't"))
+    def _decisive(self, text: str) -> list[str]:
+        """Its negations, modals and conditions."""
+        negations, english = NEGATIONS.get(self.language, ()), self.language == "en"
+        return sorted(
+            t
+            for t in tokenize(text)
+            if t in negations
+            or (english and (t.endswith("n't") or ROLES.get(t) in _MODES or t in _BOUNDS))
+        )

@@ -5,19 +5,13 @@ from unicodedata import category
 
 from rapidfuzz.distance import OSA, Indel
 
+from sumfw.toolkit.lexicon import AGE, COUNTER, REACTION
 from sumfw.toolkit.words import stop_words, tokenize
 
 from .units import Unit, bare
 
 # Figures and addresses, in which every mark counts.
 _EXACT = re.compile(r"(?<![^\s(<])[^\s(<]*(?:@|://|www\.)\S*\w|(?:(?<!\w)[-−–.(])?\d+(?:\W\d+)*")
-_COUNT = r"(?:\d[\d,.]*[km]?|an?|one)"
-_AGE = rf"{_COUNT} ?(?:s|sec|second|m|min|minute|h|hr|hour|d|day|week|month|year)s? ago|just now"
-_REACTIONS = "comment|like|repl(?:y|ie)|(?:up|down)?vote|view|follower|star"
-_TALLY = rf"{_COUNT} (?:{_REACTIONS})s?|(?:{_REACTIONS})s?(?:: | \()\d[\d,.]*[km]?"
-_COUNTER = re.compile(
-    rf"(?i)\b(?:{_AGE}|{_TALLY})\b|(?<!\S){_COUNT} (?:point|share)s?(?= by| [|·•])"
-)
 # All that may stand beside a counter. In "The bill passed by 52 votes" the figure is the news.
 _FRAME = re.compile(
     r"(?i)\W*(?:(?:last )?(?:posted|published|updated|edited|submitted|asked)\b)?\W*"
@@ -30,12 +24,17 @@ def is_counter(unit: Unit) -> bool:
     """Whether it is only a post's age or its tallies. In a plan's list, "100 views" is a limit."""
     if len(unit.wording) > 120 or (unit.kind in ("item", "row") and " ago" not in unit.wording):
         return False
-    rest, counters = _COUNTER.subn("", unit.wording)
-    return bool(counters and _FRAME.fullmatch(rest))
+    text, rest = unit.wording, _uncounted(unit)
+    is_social = REACTION.search(text) or AGE.search(text) or " vote" in text
+    return bool(rest != text and is_social and _FRAME.fullmatch(rest))
+
+
+def _uncounted(unit: Unit) -> str:
+    return AGE.sub("", COUNTER.sub("", unit.wording))
 
 
 def is_recount(old: Unit, new: Unit) -> bool:
-    rests = {bare(_COUNTER.sub("", unit.wording)) for unit in (old, new)}
+    rests = {bare(_uncounted(unit)) for unit in (old, new)}
     return len(rests) == 1 and is_counter(old) and is_counter(new)
 
 

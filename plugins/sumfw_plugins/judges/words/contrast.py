@@ -8,8 +8,9 @@ from unicodedata import normalize
 
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
+from sumfw.toolkit.lexicon import NEGATIONS, OPPOSITES
+
 from .figures import CLOSE, changed_figures
-from .lexicon import NEGATIONS, OPPOSITES
 from .repetition import repeats
 from .wording import CONTENT, FIGURES, MOODS, TERMS, Word, Words, keys
 

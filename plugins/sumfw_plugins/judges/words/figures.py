@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .lexicon import MEASURES
+from sumfw.toolkit.lexicon import MEASURES
+
 from .wording import FIGURES, TERMS, Word, Words, keys
 
 CLOSE = 0.7  # At this likeness two sentences are versions of one, so a figure's place tells.

@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from sumfw.toolkit.lexicon import AGE, COUNTER, NEGATIONS, NUMBERS, REACTION, ROLES
 from sumfw.toolkit.words import ATTRIBUTIONS, stemmer, stop_words, tokenize
-
-from .lexicon import AGE, COUNTER, NEGATIONS, NUMBERS, REACTION, ROLES
 
 TERMS, FIGURES = {"term", "name"}, {"number", "day", "month"}
 CONTENT, MOODS = TERMS | FIGURES, {"not", "maybe", "if", "will", "must"}

@@ -2,6 +2,8 @@
 
 import re
 
+__all__ = ["AGE", "COUNTER", "MEASURES", "NEGATIONS", "NUMBERS", "OPPOSITES", "REACTION", "ROLES"]
+
 _NEGATIONS = """en not no never none nobody nothing neither nor without cannot deny denies denied
     denying refuse refuses refused refusing fail fails failed unable false untrue
     | ar لا لم لن ليس ليست غير دون ولا ولم ولن | cs ne není nejsou nikdy nikdo žádný bez
