@@ -4,7 +4,7 @@ import re
 
 __all__ = ["AGE", "COUNTER", "MEASURES", "NEGATIONS", "NUMBERS", "OPPOSITES", "REACTION", "ROLES"]
 
-_NEGATIONS = """en not no never none nobody nothing neither nor without cannot deny denies denied
+_NEGATIONS = """en not no never none nobody nothing neither without cannot deny denies denied
     denying refuse refuses refused refusing fail fails failed unable false untrue
     | ar لا لم لن ليس ليست غير دون ولا ولم ولن | cs ne není nejsou nikdy nikdo žádný bez
     | da ikke ingen aldrig | de nicht kein keine keinen keinem keiner nie niemand nichts ohne
@@ -35,6 +35,8 @@ _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelv
     ninety hundred thousand million billion trillion"""
 _VALUES = [*range(20), *range(20, 101, 10), 10**3, 10**6, 10**9, 10**12]
 NUMBERS = dict(zip(_NUMBERS.split(), map(str, _VALUES), strict=True))
+_ORDINALS = "third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+NUMBERS |= {word: str(n) for n, word in enumerate(_ORDINALS.split(), 3)}  # Not "second": a unit.
 
 _REACTIONS = "comments?|likes?|repl(?:y|ies)|upvotes?|downvotes?|retweets?|views?"
 _TALLIES = rf"(?:{_REACTIONS}|votes?|points?|shares?)"

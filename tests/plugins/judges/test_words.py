@@ -209,3 +209,22 @@ def test_real_edits_of_a_fact_are_changed_and_seldom_held_back():
     found = kinds("corpora/pairs-vitaminc.jsonl", "changed")
     assert found["changed"] > 0.8
     assert found["retold"] + found.get("repeat", 0) < 0.12
+
+
+@pytest.mark.parametrize("other", ["The flood injured 40 people.", "The flood took 40 homes."])
+def test_the_same_number_for_another_thing_hides_no_change(other):
+    toll = "The flood has killed 12 people in the valley."
+    assert verdict([toll, other], toll.replace("12", "40")).difference == (("12", "40"),)
+
+
+def test_a_figure_of_another_event_is_no_change():
+    def report(place, count):
+        return sumfw.Document(f"The crash killed {count} people.", title=f"Crash near {place}")
+
+    assert verdict(report("Oslo", 12), report("Oslo", 40)).kind == "changed"
+    assert verdict(report("Oslo", 12), report("Riga", 40)).kind == "new"
+
+
+def test_an_ordinal_is_a_figure():
+    old, new = (f"The club is now {place} in the league." for place in ("third", "5th"))
+    assert verdict(old, new).difference == (("third", "5th"),)

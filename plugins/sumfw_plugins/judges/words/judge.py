@@ -1,5 +1,6 @@
 """The `words` judge."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import reduce
@@ -53,12 +54,12 @@ def _verdict(new: Sentence, read: Sequence[Sentence], language: str, retold: flo
     pairs = {}
     for old in (old for old in read if _are_near(old, new)):
         pair = Pair(wording(old.text, language), wording(new.text, language), language)
-        if pair.is_another_item or (pair.renames and _are_reports(old.document, new.document)):
+        if pair.is_another_item or _are_two_events(pair, old.document, new.document):
             held[old] = set()
         else:
             pairs[old], held[old] = pair, own.terms if pair.says_the_same else held[old]
 
-    if pairs and not new.text.endswith("?") and (was := _changed(pairs, read)):
+    if pairs and not new.text.endswith("?") and (was := _changed(pairs, read, language)):
         difference = {(spelt(a), spelt(b)): None for a, b in pairs[was].contrasts}
         return Verdict(new, "changed", pairs[was].likeness, (was,), tuple(difference))
     for old in (old for old, pair in pairs.items() if pair.repeats):
@@ -91,9 +92,17 @@ def _are_near(old: Sentence, new: Sentence) -> bool:
     return alike and max(len(old.tokens), len(new.tokens)) <= LONGEST
 
 
-def _are_reports(a: sumfw.Document, b: sumfw.Document) -> bool:
+def _are_two_events(pair: Pair, a: sumfw.Document, b: sumfw.Document) -> bool:
     """Another name corrects a version of a text. In another report it is another item."""
-    return a is b or bool(a.date and b.date and not (a.id and a.id == b.id))
+    if pair.renames and (a is b or (a.date and b.date and not (a.id and a.id == b.id))):
+        return True
+    return bool(pair.contrasts) and _is_unnamed_in(a, b) and _is_unnamed_in(b, a)
+
+
+def _is_unnamed_in(report: sumfw.Document, other: sumfw.Document) -> bool:
+    """Whether a headline has names, and the other report none of them."""
+    names = [word for word in re.findall(r"\w+", report.title or "")[1:] if word[0].isupper()]
+    return bool(names) and not any(name in f"{other.title} {other.text}" for name in names)
 
 
 def _cover(terms: set[str], held: Held) -> tuple[float, tuple[Sentence, ...]]:
@@ -110,7 +119,9 @@ def _cover(terms: set[str], held: Held) -> tuple[float, tuple[Sentence, ...]]:
     return covered / (covered + len(rest) or 1), tuple(evidence)
 
 
-def _changed(pairs: Mapping[Sentence, Pair], read: Sequence[Sentence]) -> Sentence | None:
+def _changed(
+    pairs: Mapping[Sentence, Pair], read: Sequence[Sentence], language: str
+) -> Sentence | None:
     """The latest of the closest read versions that differ, unless another has told it already."""
     differing = {old: pair.likeness for old, pair in pairs.items() if pair.contrasts}
     if not differing:
@@ -120,7 +131,7 @@ def _changed(pairs: Mapping[Sentence, Pair], read: Sequence[Sentence]) -> Senten
     come = {word.key for _, now in pairs[was].contrasts for word in now}
     for old in (old for old in read if old not in differing):
         if pairs[was].figures:  # A figure that returns is a reprint, but a state can change back.
-            if come <= {*bag(old.terms).numbers, *old.tokens}:
+            if come <= {*bag(old.terms).numbers, *old.tokens} and _recounts(was, old, language):
                 return None
         elif (
             old in pairs
@@ -129,3 +140,8 @@ def _changed(pairs: Mapping[Sentence, Pair], read: Sequence[Sentence]) -> Senten
         ):
             return None
     return was
+
+
+def _recounts(was: Sentence, other: Sentence, language: str) -> bool:
+    """Whether `other` has a figure for the same thing, and not the same number by chance."""
+    return bool(Pair(wording(was.text, language), wording(other.text, language), language).figures)
