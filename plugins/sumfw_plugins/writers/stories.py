@@ -33,7 +33,7 @@ def for_display(story: sumfw.Summary) -> sumfw.Summary:
     def renamed(document: sumfw.Document) -> sumfw.Document:
         if document.title != story.title:
             return document
-        return attrs.evolve(document, title=_host(document.url or "") or None)
+        return attrs.evolve(document, title=_host(document.url or "") or document.title)
 
     picks = (attrs.evolve(pick, document=renamed(pick.document)) for pick in story.sentences)
     headlines = () if is_quiet(story) else tuple(map(renamed, story.headlines))
