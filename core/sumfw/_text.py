@@ -1,8 +1,9 @@
 """Text as the whole product sees it: decoded, counted, cut, and safe to print."""
 
+import codecs
 import re
 
-from ._errors import UserError
+from ._errors import UserError, warn
 
 # Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han: scripts written without spaces.
 UNSPACED = (
@@ -12,6 +13,11 @@ UNSPACED = (
 _UNSPACED = f"[{UNSPACED}]"
 _WORD = f"{_UNSPACED}[\u3001-\u303f\uff01-\uff0f\uff1a-\uff1f]*|[^\\s{UNSPACED}]+"
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ud800-\udfff]"
+_MARKS: dict[str, bytes | tuple[bytes, ...]] = {  # UTF-32's mark opens like UTF-16's.
+    "utf-8": codecs.BOM_UTF8,
+    "utf-32": (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE),
+    "utf-16": (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE),
+}
 
 
 def count_words(text: str) -> int:
@@ -40,12 +46,22 @@ def encoding_of(content: bytes) -> str:
     return "utf-8" if found in (None, "ascii") else str(found)
 
 
-def decode(content: bytes, encoding: str | None = None) -> str:
-    """The text in `content`, with `\\n` for line ends. Binary content is a `UserError`."""
+def decode(content: bytes, encoding: str | None = None, *, name: str = "a file") -> str:
+    """The text in `content`, with `\\n` for line ends. Binary content is a `UserError`.
+
+    A byte-order mark counts first, then `encoding`; with neither, the encoding is detected.
+    Bytes that do not fit a declared encoding are replaced, with a warning about `name`.
+    """
+    declared = next((each for each, mark in _MARKS.items() if content.startswith(mark)), encoding)
     try:
-        text = content.decode(encoding or encoding_of(content))
-    except (UnicodeDecodeError, LookupError) as error:
+        text = content.decode(declared or encoding_of(content), "replace" if declared else "strict")
+    except (UnicodeError, LookupError) as error:
         raise UserError(f"binary or damaged, not text ({error})") from error
     if "\0" in text:
         raise UserError("binary, not text")
+    if declared and "\ufffd" in text and text != content.decode(declared, "ignore"):
+        warn(
+            f"{name}: replaced bytes that are not {declared}, its declared encoding;"
+            " if it has another, name that with --set reader.encoding=NAME"
+        )
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -7,7 +7,7 @@ _READERS = {
     "markdown:Markdown": "md markdown",
     "pages:Html": "html htm xhtml",
     "pdf.reader:Pdf": "pdf",
-    "word:Word": "docx",
+    "word.reader:Word": "docx docm",
     "tables:Table": "csv tsv",
     "objects:Json": "json jsonl ndjson",
     "feeds:Feed": "rss atom xml",

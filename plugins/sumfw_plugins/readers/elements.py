@@ -1,28 +1,31 @@
 """The paragraphs of some HTML, each with the elements around it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple, cast
 
 import attrs
 
+from .inline import Line
 from .structure import Body, Cell, Paragraph, assembled, paragraph
 
 _HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
-_BLOCKS = frozenset(_HEADINGS) | frozenset(
+BLOCKS = frozenset(_HEADINGS) | frozenset(
     "address article aside blockquote body caption center dd details div dl dt figcaption figure"  # noqa: SIM905
     " footer form header hr li main nav ol p pre section summary table td th tr ul".split()
 )
-_UNSEEN = frozenset(
+UNSEEN = frozenset(
     "del iframe noscript pre rp rt s script select strike style svg template textarea title".split()  # noqa: SIM905
 )
-_BOLD = frozenset(["b", "strong", "summary", "dt"])
+# The elements of which it matters whether one is open, by what they make of their text.
+_COUNTED = dict.fromkeys(UNSEEN, "unseen") | dict.fromkeys(["b", "strong", "summary", "dt"], "bold")
+_COUNTED |= {"li": "li", "thead": "thead"}
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _SPAN = 50  # The most rows or columns that one cell is taken to span.
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Element:
     tag: str
     classes: str
@@ -87,26 +90,26 @@ class _Prose:
 
     def __init__(self) -> None:
         self._found: list[Found] = []
-        self._pieces: list[str] = []
+        self._line = Line()
         self._element = Element("", "", "", None)
         self._grids: list[_Grid] = []
         self._ranks: list[int] = []
-        self._links: list[bool] = []
-        self._open: Counter[str] = Counter()
-        self._characters: Counter[str] = Counter()
+        self._links = [False]
+        self._open = dict.fromkeys(_COUNTED.values(), 0)
+        self._size = self._bold = self._linked = 0  # The characters of the open paragraph.
         self._icon = ""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._cross(tag, +1)
-        if tag in _BLOCKS:
-            classes, id = attributes.get("class", ""), attributes.get("id", "")
-            self._element = Element(tag, classes, id, self._element)
-        if tag == "br":
-            self._pieces.append("\n")
-        elif tag == "a":
-            target = attributes.get("href")
-            self._links.append(target is not None and not (self._ranks and target[:1] == "#"))
-        elif tag in _HEADINGS:
+        if tag in _COUNTED or tag in BLOCKS:
+            self._cross(tag, +1)
+        if tag not in BLOCKS:
+            self._start_inline(tag, attributes)
+            return
+        classes, id = (
+            (attributes.get("class", ""), attributes.get("id", "")) if attributes else ("", "")
+        )
+        self._element = Element(tag, classes, id, self._element)
+        if tag in _HEADINGS:
             self._ranks.append(_HEADINGS[tag])
         elif tag == "table":
             self._grids.append(_Grid())
@@ -114,16 +117,27 @@ class _Prose:
             self._grids[-1].next_row()
         elif tag in ("td", "th") and self._grids:
             self._grids[-1].next_cell(tag == "th" or self._open["thead"] > 0, attributes)
+
+    def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._line.start(tag, attributes)
+        if tag == "br":
+            self._line.add("\n")
+        elif tag == "a":
+            target = attributes.get("href")
+            self._links.append(target is not None and not (self._ranks and "#" in target))
         elif self._element.tag == "td":  # A price list says yes and no with pictures.
             self._icon = attributes.get("aria-label") or attributes.get("alt") or self._icon
 
     def end(self, tag: str) -> None:
-        self._cross(tag, -1)
-        if tag in _BLOCKS:
-            self._element = self._element.parent or self._element
-        if tag == "a":
-            self._links.pop()
-        elif tag in _HEADINGS:
+        if tag in _COUNTED or tag in BLOCKS:
+            self._cross(tag, -1)
+        if tag not in BLOCKS:
+            self._line.end(tag)
+            if tag == "a":
+                self._links.pop()
+            return
+        self._element = self._element.parent or self._element
+        if tag in _HEADINGS:
             self._ranks.pop()
         elif tag == "table":
             self._grids.pop()
@@ -131,33 +145,33 @@ class _Prose:
             self._grids[-1].cell = None
 
     def data(self, text: str) -> None:
-        if not self._open["unseen"]:
-            self._pieces.append(text.replace("\n", " "))
-            self._characters["all"] += (size := len(text.strip()))
-            self._characters["bold"] += size * bool(self._open["bold"])
-            self._characters["linked"] += size * any(self._links[-1:])
+        if self._open["unseen"] or not ((size := len(text.strip())) or self._size):
+            return
+        self._line.add(text.replace("\n", " "))
+        self._size += size
+        if self._open["bold"]:
+            self._bold += size
+        if self._links[-1]:
+            self._linked += size
 
     def close(self) -> list[Found]:
         self._end_block()
         return self._found
 
     def _cross(self, tag: str, step: int) -> None:
-        if tag in _BLOCKS:
+        if tag in BLOCKS and (self._size or self._icon):
             self._end_block()
-        self._open["unseen" if tag in _UNSEEN else "bold" if tag in _BOLD else tag] += step
+        if tag in _COUNTED:
+            self._open[_COUNTED[tag]] += step
 
     def _end_block(self) -> None:
-        if size := self._characters["all"] or len(self._icon):
-            text = "".join(self._pieces) if self._characters["all"] else self._icon
-            rank, cell = self._ranks[-1] if self._ranks else 0, self._grids and self._grids[-1].cell
-            bold = self._characters["bold"] == size
-            # One <br> only wraps a line; two make a blank line, which ends the paragraph.
-            for block in re.split(r"\n\s*\n", text):
-                made = paragraph(block, rank, self._open["li"], cell or None, bold=bold)
-                if made.text:
-                    self._found.append(
-                        Found(made, self._element, self._characters["linked"] / size)
-                    )
-        self._pieces.clear()
-        self._characters.clear()
+        words = self._line.take()
+        text, size = (words, self._size) if self._size else (self._icon, len(self._icon))
+        rank, cell = self._ranks[-1] if self._ranks else 0, self._grids and self._grids[-1].cell
+        # One <br> only wraps a line; two make a blank line, which ends the paragraph.
+        for block in _BLANK_LINE.split(text):
+            made = paragraph(block, rank, self._open["li"], cell or None, bold=self._bold == size)
+            if made.text:
+                self._found.append(Found(made, self._element, self._linked / size))
+        self._size = self._bold = self._linked = 0
         self._icon = ""

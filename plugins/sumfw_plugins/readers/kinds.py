@@ -1,10 +1,8 @@
 """Tell a format by its first bytes, where the name says nothing."""
 
-import codecs
 import re
 
-from sumfw import Source, UserError
-from sumfw.toolkit.text import decode
+from sumfw import UserError
 
 OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
@@ -42,24 +40,8 @@ def kind_of(content: bytes, *, likely: bool = False) -> str | None:
     return next((kind for kind, opening in openings if re.match(opening, head)), None)
 
 
-def decoded(source: Source) -> str:
-    refuse_unread(source.content)
-    return decode(source.content, source.encoding)
-
-
 def refuse_unread(content: bytes) -> None:
     """Name a format that is known and not read, which tells the user more than "binary" does."""
     for signature, message in _UNREAD.items():
         if content.startswith(signature):
             raise UserError(message)
-
-
-def declared(charset: str | None, content: bytes) -> str | None:
-    """The declared charset as browsers take it, unless the content belies it."""
-    try:
-        name = codecs.lookup(charset or "").name
-        name = "cp1252" if name in ("ascii", "iso8859-1") else name
-        content.decode(name)
-    except (LookupError, ValueError):
-        return None
-    return None if content.startswith(codecs.BOM_UTF8) else name

@@ -8,10 +8,11 @@ import attrs
 
 import sumfw
 
+from .charsets import decoded
 from .dates import Dated
 from .elements import paragraphs_in
-from .kinds import decoded
 from .markup import is_prose, one_line, web_link, without_pictures
+from .raised import Run, Shift, joined
 from .structure import Cell, Paragraph, assembled, headline, paragraph
 
 if TYPE_CHECKING:
@@ -26,6 +27,9 @@ _FRONT_MATTER = r"""(?msx) \A\s* (?:---|\+\+\+) [ \t]*\n
     (?= (?:[ \t]*(?:\#[^\n]*)?\n)*+ (?: ["']?[\w -]+["']?\ *[:=] | --- ) )
     (.*?) ^(?:---|\+\+\+|\.\.\.) [ \t]*$"""
 _FIELD = r"""(?m)^(\w+) *[:=] *(?:[>|]-?\n +)?(?:"(.*)"|'(.*)'|(.*))"""
+_PRODUCT = r"(`+[^`]*`+)|(?<=\d)\*(?=\d)"  # Code takes no escapes.
+_TAG = re.compile(r"(?i)<(/?)(br|sup|sub|del|s|strike)(?:\s[^>]*)?/?>")
+_SHIFTS: dict[str, Shift] = {"sup": "^", "sub": "_"}
 # Common syntax beyond CommonMark, which the parser leaves in the text.
 _EXTENSIONS = {
     r"\[\^[^\[\]\s]+\]:?": "",  # a footnote
@@ -54,6 +58,7 @@ class Markdown(Dated):
         fields, body = _split(without_pictures(decoded(source)))
         parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         parser.core.ruler.before("inline", "limit", _check_marks)
+        parser.core.ruler.before("inline", "products", _keep_products)
         found = [each for each in _paragraphs(parser.parse(body), parser) if each.text]
         text, outline = assembled(found)
         title = fields.get("title") or headline(found)
@@ -82,6 +87,13 @@ def _check_marks(state: "StateCore") -> None:
             )
 
 
+def _keep_products(state: "StateCore") -> None:
+    """As emphasis, the marks of 2*3*4 would vanish and leave 234."""
+    for token in state.tokens:
+        if token.type == "inline" and "*" in token.content:
+            token.content = re.sub(_PRODUCT, lambda found: found[1] or r"\*", token.content)
+
+
 def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt") -> Iterator[Paragraph]:
     lists, cell = 0, Cell(0, 0, 0)
     for index, token in enumerate(tokens):
@@ -107,14 +119,24 @@ def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt") -> Iterator[Par
 
 
 def _inline(tokens: Sequence["Token"]) -> str:
-    pieces, struck = [], 0
+    runs: list[Run] = []
+    struck = 0
+    shift: Shift = ""
+    closed = {each.content[2:-1].lower() for each in tokens if each.content.startswith("</")}
     for token in tokens:
-        struck += token.nesting * (token.tag == "s")
-        if token.type.endswith("break") or re.fullmatch(r"(?i)<br */?>", token.content):
-            pieces.append(" ")
+        tag, nesting = token.tag, token.nesting
+        if token.type == "html_inline" and (html := _TAG.match(token.content)):
+            tag, nesting = html[2].lower(), -1 if html[1] else 1
+        if tag == "br":
+            runs.append((" ", ""))
+        elif tag in _SHIFTS:
+            shift = _SHIFTS[tag] if nesting > 0 else ""
+        elif tag in ("s", "del", "strike"):
+            # An HTML tag that is never closed is only mentioned.
+            struck = max(0, struck + nesting * (tag in closed or token.tag == "s"))
         elif token.type in ("text", "code_inline") and not struck:
-            pieces.append(token.content)
-    text = "".join(pieces)
+            runs.append((token.content, shift))
+    text = joined(runs)
     for syntax, kept in _EXTENSIONS.items():
         text = re.sub(syntax, kept, text)
     return one_line(text)

@@ -16,7 +16,9 @@ def paragraphs(blocks: Iterable[str]) -> str:
 
 def one_line(text: str) -> str:
     """`text` with single spaces, and without the invisible marks that only guide line breaks."""
-    return " ".join(re.sub("[\xad\u2060\ufeff]", "", text).split())
+    text = text.replace("\xad", "").replace("\u2060", "").replace("\ufeff", "")
+    is_tidy = text.isprintable() and "  " not in text  # Most is, and splitting is slow.
+    return text.strip() if is_tidy else " ".join(text.split())
 
 
 def heading(text: str) -> str:

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Iterator
+from typing import TypeGuard
 
 import attrs
 
 import sumfw
 
-from .kinds import decoded
+from .charsets import decoded
 from .records import Record, Records
 
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -20,6 +21,8 @@ class Json(Records):
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
         values = list(_values(decoded(source)))
+        if len(values) == 1 and _is_feed(feed := values[0][1]) and not feed.get("items"):
+            return []  # No entries today, which is no fault.
         if len(values) == 1 and (items := self._items(values[0][1])) is not None:
             values = [(f"item {number}", item) for number, item in enumerate(items, 1)]
         return self.documents(source, [self._record(*each) for each in values])
@@ -28,6 +31,8 @@ class Json(Records):
         """The list of documents that `value` is, or wraps as an API's answer does."""
         if not isinstance(value, dict):
             return value if isinstance(value, list) else None
+        if _is_feed(value) and isinstance(entries := value.get("items"), list):
+            return entries
         # A list called "documents" is surely the one, whatever stands beside it.
         for name in sorted(value, key=lambda name: name != "documents") if depth else ():
             items = self._items(value[name], depth - 1)
@@ -47,6 +52,10 @@ class Json(Records):
         if "documents" in value and "text" not in self.columns(value):
             raise sumfw.UserError(f"{where}: a task, not a document; use `sumfw batch`")
         return Record(where, value)
+
+
+def _is_feed(value: object) -> TypeGuard[dict[str, object]]:
+    return isinstance(value, dict) and "jsonfeed.org" in str(value.get("version"))
 
 
 def _values(text: str) -> Iterator[tuple[str, object]]:

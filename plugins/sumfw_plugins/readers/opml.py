@@ -9,8 +9,8 @@ import attrs
 
 import sumfw
 
+from .charsets import decoded, xml_label
 from .elements import parse_into
-from .kinds import decoded
 from .markup import check_markup, web_link
 
 
@@ -27,7 +27,7 @@ class Opml:
         check_markup(len(source.content))
         addresses = _Addresses()
         # Exports often hold a bare & or <, at which a parser of XML gives up or drops text.
-        parse_into(addresses, f"<body>{decoded(source)}")
+        parse_into(addresses, f"<body>{decoded(source, xml_label(source.content))}")
         feeds = []
         for address in addresses:
             try:

@@ -10,10 +10,11 @@ import attrs
 import sumfw
 from sumfw.toolkit.text import printable
 
+from .charsets import decoded, html_label
 from .dates import Dated, date_line
-from .elements import paragraphs_in, parse_into
-from .kinds import decoded, kind_of
-from .markup import is_prose, one_line, web_link, without_pictures
+from .elements import BLOCKS, UNSEEN, paragraphs_in, parse_into
+from .kinds import kind_of
+from .markup import ends_sentence, is_prose, one_line, web_link, without_pictures
 from .restoring import restored
 from .structure import Body, assembled
 
@@ -22,12 +23,20 @@ _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxy
 # folded sections are only a click away, and stay.
 _ASIDES = f"""//nav | //aside | //footer | //dialog | //figcaption | //pre | //rt
     | //button[not(parent::h2 or parent::h3 or parent::h4 or parent::dt)]
+              [not(preceding-sibling::text()[normalize-space()]
+                   and following-sibling::text()[normalize-space()])]
     | //del | //s | //strike | //noscript[not(.//p)]
     | //body//*[@hidden or contains(translate({_LOWER.format("@style")}, ' ', ''), 'display:none')]
                [not(.//article or .//main or .//h1 or self::article or self::main)]
                [not(@role='tabpanel' or @role='region' or @hidden='until-found')]
     | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='dialog']
-    | //sup[.//a[starts-with(@href, '#')]]"""
+    | //sup[.//a[starts-with(@href, '#')]]
+    | //a[starts-with(@href, '#')][sup][not(text()[normalize-space()])]"""
+_ORNAMENTS = """//body//*[@aria-hidden='true' or contains(@class, 'hid')
+    or contains(@class, 'noprint') or contains(@class, 'd-none')]"""
+_HIDING = {"hidden", "hide", "noprint", "d-none"}
+_PICTURED = r"icon|material-symbols|katex-html"
+_SPOKEN = r"sr-only|visually-?hidden|screen-reader"
 # A page or fragment with none of this has no menus to take away.
 _FURNITURE = "(//a[@href] | //body//*[@class or @id] | //header | //article | //main)[1]"
 # The posts of a live blog: articles under the page's one headline that are not links to others.
@@ -55,12 +64,13 @@ class Html(Dated):
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
         if (kind := kind_of(source.content)) in ("pdf", "docx", "rss"):
             return [attrs.evolve(source, kind=kind)]
-        page = parsed(without_pictures(decoded(source)))
+        page = parsed(without_pictures(decoded(source, html_label(source.content))))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
         _keep_preformatted_prose(page)
         for element in page.xpath(_ASIDES):
             element.drop_tree()
+        _drop_ornaments(page)
         stated = stated or next(_marked_dates(page), None)
         title = _title(page, meta)
         text, outline = _article(page)
@@ -110,6 +120,48 @@ def _keep_preformatted_prose(page: Any) -> None:
                 lxml.etree.SubElement(element, "p").text = printable(block)
 
 
+def _drop_ornaments(page: Any) -> None:
+    """Inside a line: what a class hides, icons, and the copy of what is spelled out beside it."""
+    for element in page.xpath(_ORNAMENTS):
+        classes = element.get("class", "")
+        if element.tag in BLOCKS or _has_blocks(element):
+            continue
+        beside = (each for each in (element.getprevious(), element.getnext()) if each is not None)
+        is_ornament = element.get("aria-hidden") == "true" and (
+            re.search(_PICTURED, classes)
+            or not re.search(r"\w", element.text_content())
+            or any(re.search(_SPOKEN, each.get("class", "")) for each in beside)
+        )
+        # "hidden md:inline" hides only on a small screen.
+        if is_ornament or (
+            _HIDING.intersection(classes.split()) and not re.search(":|d-..-", classes)
+        ):
+            element.text = None
+            del element[:]
+
+
+def _has_blocks(element: Any) -> bool:
+    return next(element.iterdescendants(*BLOCKS), None) is not None
+
+
+def _flatten_prose(page: Any) -> None:
+    """The extractor judges an element by its tag and class, even in the midst of a sentence."""
+    from lxml import etree
+
+    for block in [each for each in page.iter(*BLOCKS) if len(each) and not _has_blocks(each)]:
+        own = "".join([block.text or "", *(child.tail or "" for child in block)])
+        if re.search(r"\w", own) or ends_sentence(block.text_content().strip()):
+            etree.strip_elements(block, *UNSEEN, "math", with_tail=False)
+            for element in block.iterdescendants():
+                href = element.get("href")
+                element.attrib.clear()
+                if element.tag == "a" and href:
+                    element.set("href", href)
+                elif element.tag != "br":
+                    element.tag = "span"
+            etree.strip_tags(block, "span")
+
+
 def _article(page: Any) -> Body:
     import lxml.html
 
@@ -129,13 +181,18 @@ def _article(page: Any) -> Body:
 
 def _extracted(page: Any) -> str:
     with warnings.catch_warnings(action="ignore"):  # Of a proxy library that it can do without.
+        import trafilatura.htmlprocessing
         import trafilatura.settings
 
+    _flatten_prose(page)
     config = trafilatura.settings.use_config()
     # Below this size it gives the whole page as one line, with the menus and with split words.
     config["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "0"
-    article = trafilatura.extract(page, output_format="html", include_comments=False, config=config)
-    return article or ""
+    # `extract` would also spend an eighth of its time on a fingerprint.
+    article: Any = trafilatura.bare_extraction(
+        page, output_format="html", include_comments=False, config=config
+    )
+    return trafilatura.htmlprocessing.build_html_output(article) if article else ""
 
 
 def _metadata(page: Any) -> dict[str, str]:

@@ -6,8 +6,9 @@ import attrs
 
 import sumfw
 
+from .charsets import decoded
 from .dates import Dated, date_line
-from .kinds import decoded, kind_of
+from .kinds import kind_of
 
 _TITLE_CHARACTERS = 160
 _NO_TITLE = r"""(?:[.,;:。、，।۔]|[!?…]["'”’»]?\s.*[!?])["'”’»)]*$|^[Bb]y [A-Z]|^[\W\d]*$"""

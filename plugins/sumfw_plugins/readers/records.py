@@ -1,9 +1,10 @@
 """Documents from records, whether the rows of a table or JSON objects."""
 
 import datetime
+import html.entities
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import attrs
@@ -28,6 +29,11 @@ _USUAL = {
 }
 _WRAPPERS = ("rendered", "$date", "$oid")
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
+# What plain text, even about HTML, hardly has: an element that is closed, or one that is empty.
+_MARKUP = r"""(?ix) </(?:p|div|h\d|a|b|i|u|em|strong|span|font|li|[ou]l|td|table|blockquote|su[bp]
+    |time|code|pre|small|mark|cite|abbr|q|s|del|ins|figure|section|article|body)>
+    | <[bh]r\ ?/?> | <(?:img|a|p|div|span)\ [\w-]+=["'] | (?:^|[.!?])\s*<p> | <!--\ /?wp:"""
+_ENTITY = r"&(?:\w{2,8}|#\d{2,6}|#[xX][\da-fA-F]{2,5});"
 
 
 class Record(NamedTuple):
@@ -67,7 +73,7 @@ class Records(Dated):
             sumfw.Document(
                 (body := _prose(row.get("text", ""))).text,
                 row.get("id", f"{source.name}#{number}"),
-                " ".join(row.get("title", "").split()) or None,
+                " ".join(_prose(row.get("title", "")).text.split()) or None,
                 _date(row["date"], order, record.where) if "date" in row else of_file,
                 web_link(row.get("url")),
                 outline=body.outline,
@@ -112,13 +118,24 @@ def _fields(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
     return fields
 
 
+@lru_cache(maxsize=4096)
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
 def _prose(text: str) -> Body:
-    """Exports from blogs and feeds hold whole paragraphs of HTML."""
-    return body_of(text) if re.match(r"(?is)\s*<(p|div|h\d)\b.*</\1>", text) else Body(text)
+    """Exports from blogs and feeds hold HTML, whole or in part."""
+    if "<" not in text or not re.search(_MARKUP, text):
+        return Body(re.sub(_ENTITY, _character, text))
+    if not re.search(r"(?i)<p[\s>]|^\s*<div\b", text):  # Blank lines part its paragraphs.
+        text = re.sub(r"\n\s*\n", "<br><br>", text)
+    return body_of(re.sub(r"<(?=[\w.+-]+@|https?:)", "&lt;", text))  # An address is no tag.
+
+
+def _character(entity: re.Match[str]) -> str:
+    """`unescape` alone would find "&not" in "&notes;"."""
+    name = entity[0][1:]
+    return html.unescape(entity[0]) if name[0] == "#" else html.entities.html5.get(name, entity[0])
 
 
 def _date(spelled: str, order: Order | None, where: str) -> datetime.date:

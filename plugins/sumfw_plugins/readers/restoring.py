@@ -5,12 +5,15 @@ price list the prices, and in a changelog all releases but one.
 """
 
 import re
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from .elements import Element, Found
 from .markup import ends_sentence, heading
 from .structure import MINOR_HEADING, Paragraph
+from .teasers import teasers
 
 _FURNITURE = re.compile(
     r"(?i)(?<![a-z])(?:ads?|advert\w*|author|banner|bio|breadcrumbs?|byline|caption|comments?"
@@ -18,6 +21,7 @@ _FURNITURE = re.compile(
     r"|related|share|sidebar|social|subscribe|tags|teasers?|toc|trending|widget)(?![a-z])"
 )
 _IN_FORCE = re.compile(r"(?i)^(?:last (?:updated|revised|modified)|effective)\b.*\d")
+_LONG = 60  # The characters of a paragraph that is more than a label or a notice.
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
 
 
@@ -26,10 +30,16 @@ def restored(extracted: Sequence[Paragraph], page: Sequence[Found]) -> list[Para
     kept, strays = _aligned(extracted, page)
     if not kept:
         return list(extracted)
-    article, found, last = _Article([page[at] for at in kept], page), dict(kept), max(kept)
+    others = teasers(page)
+    # The extractor may have taken the teasers for the story, and nothing else.
+    kept = {at: each for at, each in kept.items() if at not in others} or {
+        at: each.paragraph for at, each in enumerate(page) if at not in others and _is_prose(each)
+    }
+    article, found, last = _Article([*kept], page), dict(kept), max(kept)
     for _ in range(2):  # What is put back in one section shows what the others lack.
         for section in _sections(page):
             found |= {at: page[at].paragraph for at in article.lacks(section, kept, last)}
+        found = {at: each for at, each in found.items() if at not in others}
         article.shapes.update(_shape(page[at].element) for at in found.keys() - kept.keys())
     places = sorted([*found.items(), *strays], key=lambda place: place[0])
     return _without_empty_headings(places, kept)
@@ -53,25 +63,61 @@ def _aligned(
         own = extracted[first.src_start : [first, *rest][-1].src_end]
         places = range(first.dest_start, [first, *rest][-1].dest_end)
         if is_same:
-            kept |= {
-                at: page[at].paragraph._replace(text=own[at - places[0]].text) for at in places
-            }
+            kept |= {at: _as_listed(page[at].paragraph, own[at - places[0]]) for at in places}
             continue
         # trafilatura cut these elsewhere, or lost words of them.
         words = {word for each in own for word in _words(each)}
         alike = {at: p for at in places if _is_among(p := page[at].paragraph, words)}
         words = {word for each in alike.values() for word in _words(each)}
-        strays += [(first.dest_start - 1, each) for each in own if not _is_among(each, words)]
         kept |= alike
-    return kept, strays
+        if rest_of := [each for each in own if not _is_among(each, words)]:
+            holders = _holders(page, places)
+            for each in rest_of:
+                if (at := _origin(each, holders)) is None:
+                    strays.append((first.dest_start - 1, each))
+                else:
+                    kept[at] = page[at].paragraph
+    # trafilatura also moves some, such as a headline.
+    first_at = {key: at for at, key in reversed([*enumerate(keys[1])])}
+    held = {keys[1][at] for at in kept}
+    moved = {first_at[key] for _, p in strays if (key := _key(p)) in first_at and key not in held}
+    kept |= {at: page[at].paragraph for at in moved}
+    return dict(sorted(kept.items())), [each for each in strays if _key(each[1]) not in first_at]
+
+
+def _as_listed(paragraph: Paragraph, extracted: Paragraph) -> Paragraph:
+    """The page's own words. The extractor only says whether they take a bullet."""
+    is_same = paragraph.text.removeprefix("• ") == extracted.text.removeprefix("• ")
+    text = unicodedata.normalize("NFC", extracted.text if is_same else paragraph.text)
+    return paragraph if text == paragraph.text else paragraph._replace(text=text)
+
+
+def _holders(page: Sequence[Found], places: range) -> dict[str, set[int]]:
+    """The paragraphs that hold each word."""
+    holders = defaultdict(set)
+    for at in places:
+        for word in _words(page[at].paragraph):
+            holders[word].add(at)
+    return holders
+
+
+def _origin(remnant: Paragraph, holders: dict[str, set[int]]) -> int | None:
+    """The first paragraph with all the words of `remnant`."""
+    sets = sorted((holders.get(word, set()) for word in _words(remnant)), key=len)
+    return min(set.intersection(*sets), default=None) if sets else None
 
 
 def _key(paragraph: Paragraph) -> str:
-    return "".join(heading(paragraph.text).removeprefix("• ").split())
+    return "".join(heading(_on_the_line(paragraph)).removeprefix("• ").split())
 
 
 def _words(paragraph: Paragraph) -> list[str]:
-    return re.findall(r"\w+", paragraph.text)
+    return re.findall(r"\w+", _on_the_line(paragraph))
+
+
+def _on_the_line(paragraph: Paragraph) -> str:
+    """The extractor has 105 where the page has 10⁵."""
+    return re.sub(r"\^\(?", "", unicodedata.normalize("NFKC", paragraph.text).replace("−", "-"))
 
 
 def _is_among(paragraph: Paragraph, words: set[str]) -> bool:
@@ -91,7 +137,8 @@ def _is_heading(paragraph: Paragraph) -> bool:
 class _Article:
     """Where in the page the extracted paragraphs lie, and what they look like."""
 
-    def __init__(self, kept: Sequence[Found], page: Sequence[Found]) -> None:
+    def __init__(self, places: Sequence[int], page: Sequence[Found]) -> None:
+        kept = [page[at] for at in places]
         self._page = page
         self._holders = {element for each in kept for element in each.element.lineage()}
         self.shapes = {_shape(each.element) for each in kept}
@@ -102,7 +149,11 @@ class _Article:
             around.intersection_update(each.element.lineage())
         lineage = [element for element in kept[0].element.lineage() if element in around]
         mains = [element for element in lineage if element.tag in ("article", "main")]
-        self._scope = (mains or lineage)[0]
+        scope = (mains or lineage)[0]
+        self._scopes = {scope, *_sequels(scope, kept, page[places[-1] + 1 :])}
+        self._span, self._parents = range(places[0], places[-1]), {e.element.parent for e in kept}
+        self._names = {name for each in kept if _is_long(each) for name in _names(each.element)}
+        self._long = Counter(e.element.parent for e in page if e.element.tag == "p" and _is_long(e))
         self._has_sections = sum(_is_heading(each.paragraph) for each in page) > 3
         lists = groupby(page, lambda each: each.paragraph.kind == "item" and each.element.parent)
         self._menus = {key for key, run in lists if all(each.linked > 0.5 for each in run)}
@@ -121,7 +172,7 @@ class _Article:
                 yield at
             elif each.paragraph.kind == "item":
                 yield from [at] * (each.element.parent not in self._menus)
-            elif _is_prose(each) and (is_lost or self._is_content(each)):
+            elif _is_prose(each) and (is_lost or self._is_content(each) or self._is_body(at)):
                 yield at
 
     def _is_content(self, each: Found) -> bool:
@@ -129,15 +180,49 @@ class _Article:
         is_dated = self._has_sections and _IN_FORCE.search(text)
         return bool(_shape(each.element) in self.shapes or _PRICE.search(text) or is_dated)
 
+    def _is_body(self, at: int) -> bool:
+        """A sentence with no name among the article's own, or one of a second block of prose."""
+        element = (each := self._page[at]).element
+        if element.parent in self._parents:
+            is_plain = not (element.classes or element.id) and ends_sentence(each.paragraph.text)
+            return is_plain and at in self._span
+        is_block = self._long[element.parent] > 1 or not self._names.isdisjoint(_names(element))
+        return element.tag == "p" and _is_long(each) and is_block
+
     def _holds(self, element: Element, is_below: bool) -> bool:
         """An id in the midst of the text names a section: terms may well have one on comments."""
         for each in element.lineage():
-            if each is self._scope:
+            if each in self._scopes:
                 return True
             names = f"{each.classes} {each.id * is_below}"
             if each not in self._holders and (each.tag == "form" or _FURNITURE.search(names)):
                 return False
         return False
+
+
+def _sequels(scope: Element, kept: Sequence[Found], below: Sequence[Found]) -> Iterator[Element]:
+    """The blocks like `scope` in which its prose goes on, with no new headline."""
+    shapes, depth = {_shape(each.element) for each in kept if _is_long(each)}, len(_shape(scope))
+    found = {scope}
+    for each in below:
+        lineage = [*each.element.lineage()]
+        if not found.isdisjoint(lineage):
+            continue
+        if each.element.tag in ("h1", "h2") or (each.paragraph.title and each.linked):
+            return
+        if _is_long(each) and _shape(each.element) in shapes and depth < len(lineage):
+            found.add(lineage[-depth])
+            yield lineage[-depth]
+
+
+def _names(element: Element) -> list[str]:
+    """The first class of the block around it, which says what that is; the others only vary it."""
+    return element.parent.classes.split()[:1] if element.parent else []
+
+
+def _is_long(each: Found) -> bool:
+    text = each.paragraph.text
+    return len(text) >= _LONG and each.linked < 0.5 and ends_sentence(text)
 
 
 def _is_prose(each: Found) -> bool:

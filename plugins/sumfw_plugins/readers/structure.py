@@ -66,6 +66,10 @@ def assembled(paragraphs: Iterable[Paragraph]) -> Body:
     found = [each for each in paragraphs if each.text]
     text = "\n\n".join(each.text for each in found)
     starts = accumulate((len(each.text) + 2 for each in found), initial=0)
+    if not any(each.cell for each in found):  # The usual case, and far faster.
+        spans = zip(starts, found, strict=False)
+        plain = [Part(at, at + len(each.text), each.kind, each.level) for at, each in spans]
+        return Body(text, tuple(nested(text, plain)))
     parts: list[Part] = []
     for _, run in groupby(map(_Placed, starts, found), lambda each: each.cell.table):
         parts += _table(list(run))

@@ -12,7 +12,7 @@ import attrs
 import sumfw
 from sumfw.toolkit.text import SOURCE_BYTES
 
-from .kinds import decoded
+from .charsets import decoded
 from .records import Record, Records
 
 _SEPARATORS = ",;\t|^~:\x1f "

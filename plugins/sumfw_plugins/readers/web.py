@@ -8,7 +8,8 @@ import attrs
 
 import sumfw
 
-from .kinds import declared, kind_of
+from .charsets import codec
+from .kinds import kind_of
 from .markup import web_link
 
 VALIDATOR = "validator"
@@ -63,7 +64,7 @@ class Web:
             or _MEDIA_TYPES.get(answer.headers.get_content_type())
             or _by_suffix(answer.url)
         )
-        encoding = source.encoding or declared(answer.headers.get_content_charset(), answer.content)
+        encoding = source.encoding or codec(answer.headers.get_content_charset())
         found = attrs.evolve(source, content=answer.content, kind=kind, url=answer.url)
         return [attrs.evolve(found, encoding=encoding)]
 

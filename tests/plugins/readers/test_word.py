@@ -110,13 +110,39 @@ def understated():
         (lambda: zipped({"a.txt": "The dam held."}), "damaged, or not a DOCX"),
         (lambda: with_part("word/document.xml", "<w:document"), "damaged, or not a DOCX"),
         (lambda: with_part("word/document.xml", "<other/>"), "damaged, or not a DOCX"),
-        (lambda: with_part("word/styles.xml", "<other/>"), "damaged, or not a DOCX"),
+        (lambda: with_part("word/styles.xml", "<w:styles"), "damaged, or not a DOCX"),
         (lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted or old"),
         (lambda: with_part("word/document.xml", bytes(3_000_000)), "unpacks to more than"),
         (understated, "bad checksum"),
     ],
 )
 def test_a_file_that_cannot_be_read_says_why(make, cause, monkeypatch):
-    monkeypatch.setattr("sumfw_plugins.readers.word.SOURCE_BYTES", 2_000_000)
+    monkeypatch.setattr("sumfw_plugins.readers.word.package.SOURCE_BYTES", 2_000_000)
     with pytest.raises(sumfw.UserError, match=cause):
         read(make())
+
+
+@pytest.mark.parametrize(
+    ("name", "usual", "other"),
+    [
+        (
+            "a.docx",
+            b"schemas.openxmlformats.org/wordprocessingml/2006",
+            b"purl.oclc.org/ooxml/wordprocessingml",
+        ),
+        (
+            "a.docm",
+            b"openxmlformats-officedocument.wordprocessingml.document.main",
+            b"ms-word.document.macroEnabled.main",
+        ),
+    ],
+)
+def test_strict_and_macro_enabled_files_read_as_the_usual_one(tmp_path, name, usual, other):
+    document = docx.Document()
+    document.add_heading("Is the dam safe?")
+    document.add_paragraph("It held", style="List Bullet")
+    with zipfile.ZipFile(io.BytesIO(saved(document))) as archive:
+        parts = {each: archive.read(each).replace(usual, other) for each in archive.namelist()}
+    (tmp_path / name).write_bytes(zipped(parts))
+    [found] = sumfw.read(tmp_path / name)
+    assert (found.title, found.text) == ("Is the dam safe?", "Is the dam safe\n\n• It held")

@@ -16,10 +16,9 @@ from typing import Any
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode
 
+from ..charsets import codec, decoded, html_label
 from ..dates import date_or_none
-from ..kinds import declared
 from ..markup import one_line
 from ..structure import Body
 from .trimming import Role, own_html, own_text
@@ -69,7 +68,7 @@ def _document(content: bytes, name: str, encoding: str | None) -> sumfw.Document
         if raw.keys().isdisjoint(["from", "subject", "date", "message-id"]):
             raise sumfw.UserError("not a mail message: it has no From, Subject or Date")
         subject = one_line(message["Subject"] or "")
-        bodies = _bodies(message, _role(subject, "in-reply-to" in raw), encoding)
+        bodies = _bodies(message, _role(subject, "in-reply-to" in raw), name, encoding)
     except (RecursionError, LookupError, AttributeError) as error:  # The parser's own faults.
         raise sumfw.UserError("a damaged mail message") from error
     return sumfw.Document(
@@ -94,13 +93,13 @@ def _sent(spelled: str) -> Any:
         return date_or_none(spelled) if spelled else None
 
 
-def _bodies(part: EmailMessage, role: Role, encoding: str | None) -> list[Body]:
+def _bodies(part: EmailMessage, role: Role, name: str, encoding: str | None) -> list[Body]:
     """The texts that a mail program shows for `part`."""
     if part.is_attachment():
         return []
     if part.is_multipart():
         parts: Any = part.get_payload()
-        found = [_bodies(each, role, encoding) for each in parts]
+        found = [_bodies(each, role, name, encoding) for each in parts]
         if part.get_content_subtype() != "alternative":
             return [body for bodies in found for body in bodies]
         # The plainest comes first and marks its quotations best, but may only say "see the HTML".
@@ -109,10 +108,12 @@ def _bodies(part: EmailMessage, role: Role, encoding: str | None) -> list[Body]:
     if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
         return []
     content: Any = part.get_payload(decode=True)
-    text = decode(content, encoding or declared(part.get_content_charset(), content))
+    kind, encoding = part.get_content_subtype(), encoding or codec(part.get_content_charset())
+    label = html_label(content) if kind == "html" else None
+    text = decoded(sumfw.Source(name, content, kind, encoding=encoding), label)
     if str(part.get_param("format")).lower() == "flowed":
         text = _unflowed(text, space="" if str(part.get_param("delsp")).lower() == "yes" else " ")
-    body = own_html(text, role) if part.get_content_subtype() == "html" else own_text(text, role)
+    body = own_html(text, role) if kind == "html" else own_text(text, role)
     return [body] if body.text else []
 
 

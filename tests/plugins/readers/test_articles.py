@@ -1,0 +1,85 @@
+"""Which blocks of a page are its article."""
+
+import pytest
+
+import sumfw
+
+BODY = [
+    f"Engineers inspected pier {n} of the old bridge today and found that its footing had moved."
+    for n in range(6)
+]
+BLURB = "A baker from the valley has won prize number {} at the county fair with a loaf of rye."
+
+
+def paragraphs(texts):
+    return "".join(f"<p>{each}</p>" for each in texts)
+
+
+def read(body):
+    html = f"<html><body><div class=menu><a href=/>Home</a></div>{body}</body></html>"
+    return (
+        sumfw.create("reader", "html").read(sumfw.Source("a.html", html.encode(), "html"))[0].text
+    )
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<h1>Bridge</h1><div><div class=post-body>{}</div></div><img><div><div class=post-body>{}",
+        "<article><h1>Bridge</h1><div class=article-body>{}</div><div class=ad>Buy</div>"
+        "<div class='article-body rest'>{}</div></article>",
+        "<main><h1>Bridge</h1><section><div class=entry-content>{}</div></section>"
+        "<div class=more><div class=text>{}</div></div></main>",
+        "<article><h1>Bridge</h1><div class=lead>{}</div><div class=story-body>{}</div></article>",
+        "<article><h1>Bridge</h1>{}</article><figure><img></figure><article>{}</article>",
+        "<div><div class=entry-content><h1>Bridge</h1>{}</div></div>"
+        "<div><div class=entry-content>{}</div></div>",
+    ],
+    ids=range(6),
+)
+@pytest.mark.parametrize("cut", [1, 3, 4])
+def test_a_body_in_two_blocks_is_whole(layout, cut):
+    text = read(layout.format(paragraphs(BODY[:cut]), paragraphs(BODY[cut:])))
+    assert text.removeprefix("Bridge\n\n").split("\n\n") == BODY
+
+
+CARDS = [
+    "<li><h3><a href=/{0}>Baker wins prize {0}</a></h3><p>{1}</p></li>",
+    "<article><h2><a href=/{0}>Baker wins prize {0}</a></h2><p>{1}</p><p>2 hours ago</p></article>",
+    "<a href=/{0}><h3>Baker wins prize {0}</h3><p>{1}</p></a>",
+    "<div><a href=/{0}>Baker wins prize {0}</a><p>{1}</p></div>",
+    "<div><h3>Baker wins prize {0}</h3><p>{1}</p><a href=/{0}>Read more</a></div>",
+]
+
+
+def cards(card, count=4):
+    return "".join(card.format(n, BLURB.format(n)) for n in range(count))
+
+
+@pytest.mark.parametrize("card", CARDS, ids=range(len(CARDS)))
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div id=main><article><h1>Bridge</h1>{0}</article><div>{1}</div></div>",
+        "<main><h1>Bridge</h1><div>{0}</div><section><h2>Elsewhere</h2>{1}</section></main>",
+        "<main><div>{1}</div><article><h1>Bridge</h1>{0}</article></main>",
+        "<article><h1>Bridge</h1><div>{0}</div><section><h2>Elsewhere</h2>{1}</section></article>",
+    ],
+    ids=range(4),
+)
+def test_teasers_for_other_stories_stay_out(layout, card):
+    text = read(layout.format(paragraphs(BODY[:3]), cards(card, 2 + 2 * layout.endswith("</div>"))))
+    assert text.removeprefix("Bridge\n\n").split("\n\n") == BODY[:3]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        f"<article><h1>Ten bakers</h1>{paragraphs(BODY[:3])}{{}}</article>",
+        "<main><h1>What is new</h1><p>All our changes are here.</p><ul>{}</ul></main>",
+    ],
+    ids=["listicle", "index"],
+)
+def test_linked_headings_that_are_the_story_stay(layout):
+    text = read(layout.format(cards(CARDS[0])))
+    assert all(BLURB.format(n) in text for n in range(4))
