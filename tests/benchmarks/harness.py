@@ -12,7 +12,7 @@ SUMFW = str(Path(sys.executable).with_name("sumfw"))
 
 
 def records(name):
-    return [json.loads(line) for line in (CORPORA / name).read_text("utf-8").splitlines()]
+    return [json.loads(line) for line in (CORPORA / name).read_bytes().splitlines()]
 
 
 def seconds(work, repeats=3):
