@@ -12,6 +12,7 @@ from ._context import Context, Exclusion, Screening
 from ._forms import forms_of, keeping_changes
 from ._model import Budget, Sentence
 from ._screening import copies
+from ._worth import worth
 
 if TYPE_CHECKING:
     from ._graph import Floats
@@ -49,6 +50,9 @@ def offering(context: Context, forms: Forms) -> Context:
     def shared(found: Mapping[Sentence, T]) -> dict[Sentence, T]:
         return {form: value for s, value in found.items() for form in family([s])}
 
+    # Worth is reckoned once, from the originals; a form is as well known as its original.
+    worths = {form: worth(context, sentence) for sentence, own in forms.items() for form in own}
+    context.cached(worth, dict[Sentence, float]).update(worths)
     found, new = context.screening, family(context.new)
     replaced = {sentence: _REWRITTEN for sentence, own in forms.items() if sentence not in own}
     groups = [*found.conflicts, *([sentence] for sentence in forms)]
@@ -73,7 +77,7 @@ class OnOriginals:
     def rank(self, context: Context) -> Floats:
         import numpy as np
 
-        plain = self._plain(context, self.screening)
+        plain = self._plain(context)
         scores = dict(zip(plain.candidates, self.ranker.rank(plain), strict=True))
         lowest = min(scores.values(), default=0)  # For the other forms of what is chosen already.
         return np.array([scores.get(s.original, lowest) for s in context.candidates], float)
@@ -81,11 +85,9 @@ class OnOriginals:
     def score(
         self, context: Context, summaries: Sequence[Sequence[Sentence]]
     ) -> Sequence[float] | Floats:
-        screening = attrs.evolve(self.screening, verdicts=context.screening.verdicts)
-        return self.scorer.score(self._plain(context, screening), summaries)
+        return self.scorer.score(self._plain(context), summaries)
 
-    @staticmethod
-    def _plain(context: Context, screening: Screening) -> Context:
+    def _plain(self, context: Context) -> Context:
         history, new, selected = (
             dict.fromkeys(sentence.original for sentence in sentences)
             for sentences in (context.history, context.new, context.selected)
@@ -95,5 +97,5 @@ class OnOriginals:
             history=tuple(history),
             new=tuple(sentence for sentence in new if sentence not in history),
             selected=tuple(selected),
-            screening=screening,
+            screening=self.screening,
         )

@@ -2,7 +2,18 @@
 
 import re
 
-__all__ = ["AGE", "COUNTER", "MEASURES", "NEGATIONS", "NUMBERS", "OPPOSITES", "REACTION", "ROLES"]
+__all__ = [
+    "AGE",
+    "COUNTER",
+    "MEASURES",
+    "MONTHS",
+    "NEGATIONS",
+    "NUMBERS",
+    "OPPOSITES",
+    "REACTION",
+    "ROLES",
+    "WEEKDAYS",
+]
 
 _NEGATIONS = """en not no never none nobody nothing neither without cannot deny denies denied
     denying refuse refuses refused refusing fail fails failed unable false untrue
@@ -20,10 +31,12 @@ _ROLES = """maybe may might could possibly perhaps maybe probably likely unlikel
     | if if unless | will will would shall | must must should
     | aux is are was were has have had been | opener the an its their of at
     | idle longer nearly almost approximately roughly today yesterday tonight reporters
-    | day monday tuesday wednesday thursday friday saturday sunday
-    | month january february march april june july august september october november december
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
-ROLES = {word: role for role, *words in map(str.split, _ROLES.split("|")) for word in words}
+    | month jan feb mar apr jun jul aug sep sept oct nov dec"""
+_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
+_MONTHS = "january february march april may june july august september october november december"
+WEEKDAYS, MONTHS = _WEEKDAYS.split(), _MONTHS.split()
+ROLES = dict.fromkeys(WEEKDAYS, "day") | dict.fromkeys(MONTHS, "month")  # "May" becomes a doubt.
+ROLES |= {word: role for role, *words in map(str.split, _ROLES.split("|")) for word in words}
 MEASURES = {"year", "month", "week", "day", "hour", "minut", "mile", "km", "mph", "metr", "feet"}
 
 _OPPOSITES = """for/against above/below over/under before/after up/down in/out on/off more/less

@@ -1,0 +1,1 @@
+"""Rewriters, which offer other forms of a sentence."""

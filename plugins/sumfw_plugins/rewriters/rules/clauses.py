@@ -1,0 +1,100 @@
+"""What commas or dashes set off. It may hold the news, so the selector decides."""
+
+import re
+from collections.abc import Iterator
+
+from sumfw import Edit
+from sumfw.toolkit.words import ATTRIBUTIONS
+
+from .verbs import FINITE, WEEKDAY, has_verb
+
+_DASH = re.compile(r" (?:--?|[–—_]) |(?<=\w)(?:—|--)(?=\w)")
+_COMMA = re.compile(r"(?<!\d), |, (?!\d{4}\b)")  # Not that of "March 4, 2025".
+
+_RELATIVE = re.compile(r"(?:which|who|whose|whom|where|(?:\w+ )?of (?:which|whom)) ")
+_DESCRIPTION = re.compile(
+    r"(?:an?|the|former|formerly|one of|(?:also |better )?known as|(?:[A-Z]\w+ )?[A-Z]\w+['’]s) "
+)
+_ROLE = re.compile(r"(?:[a-z]+ ){0,2}[a-z]+(?<!ing)(?<!ed) (?:of|for|at) ")
+_EXAMPLES = re.compile(r"(?:including|such as) ")
+_PLACE = re.compile(r"(?:about|some|around) \d.* (?:north|south|east|west)\w* of |located ")
+_PARTICIPLE = re.compile(r"(?!during|following|being|\w*thing)[a-z]{2,}ing (?!and\b|or\b)")
+_NAME_AT_END = re.compile(rf"(?!{WEEKDAY})\b[A-Z][\w'’.-]*$")
+_NEEDS_A_MAIN_CLAUSE = re.compile(
+    r"(?:^|\b(?:that|and|but|said) )(?i:after|although|as|because|before|if|once|since|though|until"
+    r"|when|whereas|while|with|despite|according|\w+ing)\b"
+)
+_NO_SUBJECT = re.compile(
+    r"(?i)(?:in|on|at|by|for|from|to|under|during|among|like|unlike|last|this|earlier|later|today"
+    r"|yesterday|now|then|however|meanwhile|\w+ly|\w+ed)\b"
+)
+_PREDICATE = re.compile(rf"(?:(?:also|then|later|now|\w+ly) )?{FINITE}(?! by\b)")
+_TAG = re.compile(
+    rf"according to .*|(?:[\w'’.-]+ ){{1,6}}(?:said|says?|reported)(?: on)?(?: {WEEKDAY})?"
+)
+_LIST_END = re.compile(r"\b(?:and|or)\b")
+_SAYS = re.compile(r"\b(?:said|says?|reported)\b")
+_COUNT = re.compile(r"\d|\b(?:kill|injur|wound)")
+
+
+def between_dashes(text: str) -> Iterator[Edit]:
+    dashes = list(_DASH.finditer(text))
+    if len(dashes) == 2 and not any(text[dash.start() - 1].isdigit() for dash in dashes):
+        yield Edit(dashes[0].start(), dashes[1].end(), " ", optional=True)
+
+
+def between_commas(text: str) -> Iterator[Edit]:
+    """Appositions and non-restrictive clauses, between a subject and its verb or at the end."""
+    body = text.removesuffix(".")
+    commas = [comma.start() for comma in _COMMA.finditer(body)]
+    parts = _COMMA.split(body)
+    last = len(parts) - 1 - bool(_TAG.fullmatch(parts[-1]))
+    for at in range(1, last + 1):
+        start, part = commas[at - 1], parts[at]
+        if ";" in part or ":" in part or part.count("(") != part.count(")") or _DASH.search(part):
+            continue
+        if at < last and _interrupts(parts[:at], part, parts[at + 1 : last + 1]):
+            yield Edit(start, commas[at] + 1, optional=True)
+        elif at == last and body != text and _trails(parts[:at], part):
+            yield Edit(start, start + 2 + len(part), optional=True)
+
+
+def _interrupts(earlier: list[str], part: str, after: list[str]) -> bool:
+    """Whether `part` stands between a subject and its verb. A second verb may be the true one."""
+    if not _PREDICATE.match(after[0]) or any(map(_PREDICATE.match, after[1:])):
+        return False
+    *opening, before = earlier
+    if not all(_NO_SUBJECT.match(each) or _is_subordinate(each) for each in opening):
+        return False  # The closing comma may close an earlier aside too.
+    if _RELATIVE.match(part) or _EXAMPLES.match(part) or _PLACE.match(part):
+        return True
+    if _LIST_END.search(part) and not re.match(r"\w+s\b", after[0]):
+        return False  # "France, the Netherlands and Spain, have ..."
+    opens_with_subject = not (_NO_SUBJECT.match(before) or _NEEDS_A_MAIN_CLAUSE.search(before))
+    return opens_with_subject and _describes(before, part)
+
+
+def _trails(earlier: list[str], part: str) -> bool:
+    """Whether `part` only adds to a sentence that is whole without it."""
+    before = earlier[-1]
+    main = (_SAYS.split(each)[-1] for each in earlier if not _is_subordinate(each))
+    if not any(map(has_verb, main)):  # Then the verb is in `part`, whose closing comma is missing.
+        return False
+    if before.rpartition(" ")[2] in ATTRIBUTIONS or _NEEDS_A_MAIN_CLAUSE.search(before):
+        return False
+    if _RELATIVE.match(part) or _EXAMPLES.match(part) or _PLACE.match(part):
+        return True
+    if has_verb(part):
+        return False
+    if _PARTICIPLE.match(part):  # Not one of a list, nor the toll.
+        return not (re.search(r"\w{3}ing\b", before) or _COUNT.search(part))
+    return _describes(before, part) and not _LIST_END.search(part)
+
+
+def _is_subordinate(part: str) -> bool:
+    return bool(_RELATIVE.match(part) or _NEEDS_A_MAIN_CLAUSE.match(part))
+
+
+def _describes(before: str, part: str) -> bool:
+    """Whether `part` is in apposition to a name."""
+    return bool(_NAME_AT_END.search(before) and (_DESCRIPTION.match(part) or _ROLE.match(part)))

@@ -1,0 +1,78 @@
+"""The rewriter that only deletes."""
+
+import re
+
+import attrs
+
+import sumfw
+from sumfw import Context, Edit, Sentence
+from sumfw.toolkit.lexicon import NEGATIONS, ROLES
+from sumfw.toolkit.words import ATTRIBUTIONS, tokenize
+
+from . import asides, clauses
+from .quotes import is_quoted
+
+_LIMITS = """only except excluding until whether provided providing assuming depending pending
+    subject contingent conditional but yet nor"""
+_HEDGES = {word for word, role in ROLES.items() if role in ("maybe", "if")}
+_KEPT = NEGATIONS["en"].union(_HEDGES, _LIMITS.split(), ATTRIBUTIONS - {"state", "states"})
+_CONTESTED = re.compile(
+    r"\b(?:accus|alleg|anonym|blam|citing|claim|contest|debunk|den[iy]|discredit|dismiss|disput"
+    r"|doubt|fake|hoax|purport|quot|reject|retract|rumou?r|self-|so-called|unverifi|wrong)"
+)
+_LONGEST = 1000  # Characters. More is no sentence, and would take quadratic time.
+
+
+@attrs.frozen
+class Trim:
+    """Cut asides, ages, connectives, appositions and non-restrictive clauses.
+
+    It only deletes, and never a negation, a doubt, a condition, a source or a quoted word. The
+    selector decides whether an apposition or a clause is worth its words. Beyond English, only an
+    abbreviation in brackets is cut.
+
+    >>> text = "However, Ann Lee, 52, who runs the ferry, has left (by bus), police said."
+    >>> sumfw.summarize(text, rewriters=[Trim()]).text
+    'Ann Lee has left, police said.'
+
+    It costs a few regular expressions for each sentence.
+
+    After the shallow trimming of Conroy, Schlesinger and O'Leary's CLASSY.
+    """
+
+    clauses: bool = sumfw.option(True, "Also offer to cut appositions and clauses.")
+    day: bool = sumfw.option(True, "Also cut a weekday that is the document's own date.")
+
+    def rewrite(self, context: Context, sentence: Sentence) -> list[Edit]:
+        text, english = sentence.text, context.language == "en"
+        if len(text) > _LONGEST:
+            return []
+        cuts = [*asides.brackets(sentence, english)]
+        if english:
+            cuts += [*asides.connectives(text), *asides.ages(text), *asides.occasions(text)]
+        if english and self.day:
+            cuts += asides.own_day(sentence)
+        if english and self.clauses:
+            cuts += [*clauses.between_dashes(text), *clauses.between_commas(text)]
+        return [cut for cut in cuts if _is_safe(sentence, cut)]
+
+
+def _is_safe(sentence: Sentence, cut: Edit) -> bool:
+    text = sentence.text
+    if is_quoted(sentence, cut.start) or is_quoted(sentence, cut.end):
+        return False
+    if cut.start == 0:  # A connective, from a closed list.
+        return True
+    lost = text[cut.start : cut.end]
+    if any(word in _KEPT or word.endswith("n't") for word in tokenize(lost)):
+        return False
+    if _CONTESTED.search(lost.lower()):
+        return False
+    # Who speaks matters most where the claim is contested, and a description tells who.
+    speaks = _CONTESTED.search(text) and _names_a_source(text[: cut.start], text[cut.end :])
+    return not (cut.optional and speaks)
+
+
+def _names_a_source(before: str, after: str) -> bool:
+    near = [*tokenize(before)[-5:], *tokenize(after)[:2]]
+    return any(word in ATTRIBUTIONS or _CONTESTED.match(word) for word in near)
