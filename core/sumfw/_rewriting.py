@@ -13,6 +13,7 @@ from ._forms import forms_of, keeping_changes
 from ._model import Budget, Sentence
 from ._screening import copies
 from ._worth import worth
+from .toolkit.outline import outlined
 
 if TYPE_CHECKING:
     from ._graph import Floats
@@ -31,12 +32,18 @@ def rewritten(context: Context, rewriters: Sequence[Rewriter], budget: Budget) -
         edits = [edit for each in rewriters for edit in _contracts.rewrite(each, context, sentence)]
         if edits and (was := context.screening.changed.get(sentence)):
             edits = keeping_changes(edits, sentence.text, was.text)
-        if edits:
+        if edits and not _is_row(sentence):
             own = forms_of(sentence, edits)
             # An addition must not put a sentence out of reach.
             if not min(map(budget.cost, own)) > budget.limit >= budget.cost(sentence):
                 forms[sentence] = own
     return forms
+
+
+def _is_row(sentence: Sentence) -> bool:
+    """A table's row is shown cell by cell, from its document."""
+    block = outlined(sentence.document).block_at(sentence.start)
+    return block is not None and block.kind == "row"
 
 
 def offering(context: Context, forms: Forms) -> Context:

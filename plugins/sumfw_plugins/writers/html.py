@@ -44,6 +44,7 @@ class Html:
             prose=prose,
             stories=stories,
             pieces=_marked,
+            word_diff=pieces,
             passage=_passage,
             direction=_direction,
         )
@@ -67,12 +68,13 @@ def _extent(summaries: Sequence[sumfw.Summary]) -> str:
 
 def _marked(pick: sumfw.Pick, side: int) -> list[Piece]:
     """The old (0) or new (1) sentence in pieces, of which only those that matter are changed."""
-    parts = pieces(pick.was or "", pick.text, cased=bool(pick.difference))
+    now = pick.wording if side else pick.text  # What a rewriter cut is no change to the old.
+    parts = pieces(pick.was or "", now, cased=bool(pick.difference))
     exact = [(part.old.strip(), part.new.strip()) for part in parts if part.changed]
     if not pick.difference or exact == list(pick.difference) or places.is_row(pick):
         return parts
     words = "|".join(re.escape(pair[side]) for pair in pick.difference if pair[side])
-    text = (pick.was or "", pick.text)[side]
+    text = (pick.was or "", now)[side]
     cut = re.split(rf"(?ai)(?<!\w)({words})(?!\w)", text) if words else [text]
     return [Piece(piece, piece, at % 2 == 1) for at, piece in enumerate(cut)]
 

@@ -5,13 +5,13 @@ from sumfw.toolkit.outline import cells, outlined
 
 
 def wording(pick: sumfw.Pick) -> str:
-    """The sentence; or a table's row, with the name of each cell."""
+    """The sentence as it is shown; or a table's row, with the name of each cell."""
     block = _whole(pick)
     if block and block.kind == "row":
         return " | ".join(": ".join(filter(None, cell)) for cell in cells(pick.document, block))
     if block and block.kind == "heading" and not is_heading(pick):
         return pick.document.text[pick.start : pick.end].replace("\n\n", " | ")
-    return pick.text
+    return pick.wording
 
 
 def is_row(pick: sumfw.Pick) -> bool:

@@ -36,7 +36,7 @@ class Text:
         elif result.pipeline.get("all"):
             _print(_spaced(_text_alone(result)), out)
         else:
-            out.writelines(f"{printable(pick.text)}\n" for pick in result.sentences)
+            out.writelines(f"{printable(pick.wording)}\n" for pick in result.sentences)
 
 
 class Line(NamedTuple):

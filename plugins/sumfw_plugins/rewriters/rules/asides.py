@@ -29,6 +29,7 @@ _WITHIN = re.compile(rf", (?:{_LINKS}),(?= {FINITE})| also(?= {FINITE})(?! known
 _AGE = re.compile(
     rf"\b([A-Z][\w'’-]+)(, (?:aged? )?\d\d?(?: years old)?)(?:(,)(?= {FINITE})|(?=, [a-z]|\.$))"
 )
+_OPEN_ASIDE = re.compile(r", (?:[a-z]+ed|known|who|which) [^,]*$")
 
 _SUBJECT = r"(?:the|he|she|it|they|there|its|his|her|their|an?)\b"
 _SAID = r"\b(?:said|says|reported|announced|told (?:reporters|journalists))"
@@ -64,7 +65,8 @@ def connectives(text: str) -> Iterator[Edit]:
 def ages(text: str) -> Iterator[Edit]:
     for found in _AGE.finditer(text):
         if found[1].lower() not in (*MONTHS, *WEEKDAYS):
-            yield Edit(found.start(2), found.end())
+            closes_an_aside = _OPEN_ASIDE.search(text, 0, found.start(2))  # Then its comma stays.
+            yield Edit(found.start(2), found.end(2 if closes_an_aside else 0))
 
 
 def occasions(text: str) -> Iterator[Edit]:

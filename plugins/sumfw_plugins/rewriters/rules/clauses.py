@@ -29,11 +29,14 @@ _NO_SUBJECT = re.compile(
     r"|yesterday|now|then|however|meanwhile|\w+ly|\w+ed)\b"
 )
 _PREDICATE = re.compile(rf"(?:(?:also|then|later|now|\w+ly) )?{FINITE}(?! by\b)")
+_MAY_BE_PRESENT = re.compile(r"(?!\w*(?:ss|us|wards|haps|times|sides)\b)[a-z]{3,}s (?!and\b|of\b)")
+_REMARK = re.compile(rf" {FINITE}$")  # As in "Lee, a witness recalled, had left".
 _TAG = re.compile(
     rf"according to .*|(?:[\w'’.-]+ ){{1,6}}(?:said|says?|reported)(?: on)?(?: {WEEKDAY})?"
 )
 _LIST_END = re.compile(r"\b(?:and|or)\b")
 _SAYS = re.compile(r"\b(?:said|says?|reported)\b")
+_AGE = re.compile(r"(?:aged )?\d\d?")
 _COUNT = re.compile(r"\d|\b(?:kill|injur|wound)")
 
 
@@ -53,25 +56,31 @@ def between_commas(text: str) -> Iterator[Edit]:
         start, part = commas[at - 1], parts[at]
         if ";" in part or ":" in part or part.count("(") != part.count(")") or _DASH.search(part):
             continue
-        if at < last and _interrupts(parts[:at], part, parts[at + 1 : last + 1]):
+        # An age goes by a rule of its own.
+        earlier = [parts[0], *(each for each in parts[1:at] if not _AGE.fullmatch(each))]
+        if at < last and _interrupts(earlier, part, parts[at + 1 : last + 1]):
             yield Edit(start, commas[at] + 1, optional=True)
-        elif at == last and body != text and _trails(parts[:at], part):
+        elif at == last and body != text and _trails(earlier, part):
             yield Edit(start, start + 2 + len(part), optional=True)
 
 
 def _interrupts(earlier: list[str], part: str, after: list[str]) -> bool:
     """Whether `part` stands between a subject and its verb. A second verb may be the true one."""
-    if not _PREDICATE.match(after[0]) or any(map(_PREDICATE.match, after[1:])):
-        return False
     *opening, before = earlier
+    verbless = not (has_verb(before) or any(map(has_verb, after)))  # So the verb is a present one.
+    if not (_PREDICATE.match(after[0]) or (verbless and _MAY_BE_PRESENT.match(after[0]))):
+        return False
+    if any(map(_PREDICATE.match, after[1:])):
+        return False
     if not all(_NO_SUBJECT.match(each) or _is_subordinate(each) for each in opening):
         return False  # The closing comma may close an earlier aside too.
     if _RELATIVE.match(part) or _EXAMPLES.match(part) or _PLACE.match(part):
         return True
     if _LIST_END.search(part) and not re.match(r"\w+s\b", after[0]):
         return False  # "France, the Netherlands and Spain, have ..."
-    opens_with_subject = not (_NO_SUBJECT.match(before) or _NEEDS_A_MAIN_CLAUSE.search(before))
-    return opens_with_subject and _describes(before, part)
+    if _NO_SUBJECT.match(before) or _NEEDS_A_MAIN_CLAUSE.search(before) or _REMARK.search(part):
+        return False
+    return _describes(before, part) or (not has_verb(before) and part.startswith(("a ", "an ")))
 
 
 def _trails(earlier: list[str], part: str) -> bool:

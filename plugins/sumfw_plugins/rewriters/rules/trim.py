@@ -13,11 +13,12 @@ from . import asides, clauses
 from .quotes import is_quoted
 
 _LIMITS = """only except excluding until whether provided providing assuming depending pending
-    subject contingent conditional but yet nor"""
+    subject contingent conditional but yet nor actually rather instead again mostly partly"""
 _HEDGES = {word for word, role in ROLES.items() if role in ("maybe", "if")}
 _KEPT = NEGATIONS["en"].union(_HEDGES, _LIMITS.split(), ATTRIBUTIONS - {"state", "states"})
 _CONTESTED = re.compile(
     r"\b(?:accus|alleg|anonym|blam|citing|claim|contest|debunk|den[iy]|discredit|dismiss|disput"
+    r"|believ|think|underst|most part|puts? it"
     r"|doubt|fake|hoax|purport|quot|reject|retract|rumou?r|self-|so-called|unverifi|wrong)"
 )
 _LONGEST = 1000  # Characters. More is no sentence, and would take quadratic time.

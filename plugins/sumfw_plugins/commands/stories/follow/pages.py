@@ -108,7 +108,9 @@ def _plainly(
     batch: Batch, context: sumfw.Context, chosen: Sequence[sumfw.Sentence]
 ) -> sumfw.Summary:
     """A page of `chosen`, each marked with the reason for which it was held back."""
-    page = batch.showing(context, set(chosen))
+    page, budget = batch.showing(context, set(chosen)), batch.pipeline.budget
+    if chosen[1:] and budget.unit == "words" and page.words > budget.limit:  # A rewriter added.
+        return _plainly(batch, context, chosen[:-1])
     reasons = {(id(s.document), s.start): context.screening.excluded.get(s) for s in chosen}
 
     def marked(pick: sumfw.Pick) -> sumfw.Pick:
