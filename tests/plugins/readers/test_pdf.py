@@ -18,12 +18,12 @@ BODY = [
 CELLS = [(50, "Street"), (300, "Homes")]
 
 
-def pdf(*pages, info="", trailer=""):
+def pdf(*pages, info="", trailer="", paper=""):
     """A PDF in Courier. A page is a list of (x, y, size, text), or the bytes of its stream."""
     kids = " ".join(f"{5 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]>>".encode(),
+        f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}/MediaBox[0 0 612 792]{paper}>>".encode(),
         b"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
         f"<<{info}>>".encode(),
     ]
@@ -43,6 +43,8 @@ def pdf(*pages, info="", trailer=""):
 
 
 def drawn(line):
+    if isinstance(line, str):  # Operators, as they are.
+        return f"{line}\n".encode()
     x, y, size, text, turn = (*line, "1 0 0 1")[:5]
     return f"BT /F {size} Tf {turn} {x} {y} Tm <{text.encode('cp1252').hex()}> Tj ET\n".encode()
 
@@ -104,12 +106,155 @@ def test_a_heading_in_the_size_of_the_text_is_its_own_paragraph():
         ("co-", "op", "co-op"),
         ("with-", "out", "without"),
         ("flood-", "wall", "flood-wall"),
+        ("10-", "12", "10-12"),
     ],
 )
 def test_hyphens_at_the_end_of_a_line(first, second, joined):
     start, rest = "A co-op with no flood came out without a wall, as", "said."
     lines = column(f"{start} {first}", f"{second} {rest}")
     assert read(pdf(lines)).text == f"{start} {joined} {rest}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "joined"),
+    [
+        ("cost-", "effective", "cost-effective"),
+        ("storm-", "damaged", "storm-damaged"),
+        ("break-", "water", "breakwater"),
+        ("Kest-", "wick", "Kestwick"),
+    ],
+)
+def test_a_compound_keeps_its_hyphen_in_a_document_that_splits_words(first, second, joined):
+    lines = column(
+        "The government said that the govern-", f"ment would pay for the {first}", second
+    )
+    assert read(pdf(lines)).text.endswith(f"government would pay for the {joined}")
+
+
+def test_a_short_line_that_ends_in_a_hyphen_goes_on():
+    lines = column("The dam will be shut to all traffic for a further", "spell of 10-", "12 weeks.")
+    assert read(pdf(lines)).text.endswith("a further spell of 10-12 weeks.")
+
+
+def raised(before, mark, after):
+    x = 50 + 6 * len(before)
+    return [(50, 700, 10, before), (x, 704, 6, mark), (x + 3.6 * len(mark), 700, 10, after)]
+
+
+@pytest.mark.parametrize(
+    ("before", "mark", "after", "text"),
+    [
+        ("It sank 14", "2", " boats.", "It sank 14 boats."),
+        ("It sank in 1990", "2,3", ".", "It sank in 1990."),
+        ("It cost 5%", "17", " more.", "It cost 5% more."),
+        ("It sank boats", "17", " and ships.", "It sank boats and ships."),
+        ("The toll rose to 14.", "17", " It fell.", "The toll rose to 14. It fell."),
+        ("It sank 14", "17", " boats.", "It sank 14¹⁷ boats."),
+        ("It holds 10", "2", " tonnes.", "It holds 10² tonnes."),
+        ("It is 10", "-3", " of it.", "It is 10⁻³ of it."),
+        ("It covers 9 km", "2", ".", "It covers 9 km²."),
+        ("It came 1", "st", " in May.", "It came 1st in May."),
+    ],
+)
+def test_a_raised_number_never_joins_the_text(before, mark, after, text):
+    note = [(50, 103, 5, "2"), (53, 100, 8, "40 owners were asked.")]
+    page = raised(before, mark, after) + note
+    assert read(pdf(page)).text == f"{text}\n\n40 owners were asked."
+
+
+@given(st.sampled_from([1, 2, 5]), st.integers(0, 900), st.sampled_from([20, 520]), st.booleans())
+def test_line_numbers_are_left_out(step, offset, x, drawn_last):
+    lines = column(*textwrap.wrap(" ".join(BODY), 30))
+    numbers = [(x, line[1], 8, str(offset + row)) for row, line in enumerate(lines)]
+    if x > 50:
+        numbers = [(250, *rest) for _, *rest in numbers]
+    first, last = lines[:-1] + numbers[:-1:step], [lines[-1], numbers[-1]]
+    page = first if drawn_last else sorted(first, key=lambda line: (-line[1], line[0]))
+    assert read(pdf(page, last)).text.replace(".\n\n", ". ") == " ".join(BODY)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [(1, "Old Town"), (2, "Harrow Bridge"), (3, "Mill Lane")],
+        [(year, "the river burst its banks") for year in (2019, 2020, 2021)],
+        [(count, "homes were flooded in the night") for count in (4, 12, 40)],
+    ],
+)
+def test_the_figures_of_a_table_are_no_line_numbers(rows):
+    cells = [
+        (x, 600 - 12 * row, 10, str(cell))
+        for row, both in enumerate(rows)
+        for x, cell in zip((20, 70), both, strict=True)
+    ]
+    assert read(pdf(cells)).text.split() == " ".join(cell[3] for cell in cells).split()
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3])
+@pytest.mark.parametrize("opening", ["The", "After the", "A swollen", "In May the", "I saw the"])
+def test_a_drop_capital_opens_its_word(opening, rows):
+    text = opening + BODY[0].removeprefix("The")
+    size = 8 + 12 * rows
+    lines = [
+        (x + (0.6 * size + 2) * (row < rows), *rest)
+        for row, (x, *rest) in enumerate(column(*textwrap.wrap(text[1:].strip(), 50)))
+    ]
+    for place in (0, rows):  # LibreOffice draws it after the lines beside it.
+        page = [*lines[:place], (50, 712 - 12 * rows, size, text[0]), *lines[place:]]
+        document = read(pdf(page))
+        assert (document.text, document.title) == (text, None)
+
+
+SECRET = (50, 600, 10, "The dam failed.")
+GROUND = "40 590 200 30 re f"
+PICTURE = "q 200 0 0 30 40 590 cm BI /W 1 /H 1 /CS /G /BPC 8 ID A EI Q"
+
+
+@pytest.mark.parametrize("paper", ["", "/Rotate 90", "/CropBox[30 300 500 750]"])
+@pytest.mark.parametrize(
+    ("drawing", "shows"),
+    [
+        (["1 g", SECRET], False),
+        (["0 0 0 0 k", SECRET], False),
+        (["3 Tr", SECRET], False),
+        (["3 Tr", (52, 700, *SECRET[2:])], False),
+        (["0 0 9 9 re W n", SECRET], False),
+        (["1 0 0 rg", GROUND, SECRET], False),
+        ([SECRET, "1 g", GROUND], False),
+        ([(700, *SECRET[1:])], False),
+        ([GROUND, "1 g", SECRET], True),
+        ([PICTURE, "1 g", SECRET], True),
+        ([PICTURE, "3 Tr", SECRET], True),
+        ([SECRET, PICTURE], True),
+        (["1 g 1 Tr", SECRET], True),
+        ([".8 g", SECRET], True),
+        ([SECRET, "30 580 220 50 re 40 590 200 30 re f*"], True),
+    ],
+)
+def test_only_what_the_page_shows_is_read(drawing, shows, paper):
+    text = read(pdf([*column("The dam held."), *drawing], paper=paper)).text
+    assert sorted(text.split()) == sorted(f"The dam held. {SECRET[3] * shows}".split())
+
+
+def test_a_clip_or_the_crop_box_may_cut_a_line_short():
+    line = (50, 600, 10, "The dam held. Draft only.")
+    assert read(pdf(["0 0 130 792 re W n", line])).text == "The dam held."
+    assert read(pdf([line], paper="/CropBox[0 0 130 792]")).text == "The dam held."
+
+
+@pytest.mark.parametrize(
+    ("text", "garbled"),
+    [
+        (BODY[0], False),
+        ("Die Brücke über den Fluß wurde früh geöffnet, où l'été a déjà séché la vallée.", False),
+        ("Река вышла из берегов рано утром после трёх дней дождя".encode("cp1251"), True),
+        ("".join(chr(ord(c) - 29) if c.islower() else c for c in BODY[0]), True),
+    ],
+)
+def test_garbled_text_gets_a_warning(text, garbled, caplog):
+    text = text.decode("cp1252") if isinstance(text, bytes) else text
+    read(pdf(column(*textwrap.wrap(text, 60))))
+    assert ("looks garbled on 1 of 1 pages" in caplog.text) == garbled
 
 
 def test_a_figure_that_changes_from_page_to_page_is_no_running_head():

@@ -35,11 +35,11 @@ def _gutters(page: Sequence[Line]) -> list[float]:
     return sorted(
         min(right.left for _, right in pairs) - _SLACK
         for pairs in rows.values()
-        if len(pairs) >= _ROWS and all(map(_is_prose, zip(*pairs, strict=True)))
+        if len(pairs) >= _ROWS and all(map(is_prose, zip(*pairs, strict=True)))
     )
 
 
-def _is_prose(lines: Sequence[Line]) -> bool:
+def is_prose(lines: Sequence[Line]) -> bool:
     """The cells of a table are short, or open with a capital or a figure."""
     return sum(len(line.text) >= 20 and line.text[0].islower() for line in lines) >= len(lines) / 4
 

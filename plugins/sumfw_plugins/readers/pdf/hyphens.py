@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sumfw.toolkit.text import UNSPACED
 
+from .lexicon import is_english
+
 _HYPHENS = "-\u2010\xad"
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _UNSPACED = re.compile(f"[{UNSPACED}\u3001-\u303f\uff01-\uff1f]")
@@ -67,4 +69,8 @@ def _splits_a_word(cut: _Cut, words: set[str]) -> bool | None:
     changes_case = cut.head[-1].islower() != cut.tail[0].islower()
     is_compound = "-" in head + tail or (head in words and tail in words and len(tail) > 2)
     is_usual = tail in _CONJUNCTIONS or _ENGLISH_COMPOUND.fullmatch(f"{head}-{tail}")
-    return False if changes_case or is_compound or is_usual else None
+    if changes_case or is_compound or is_usual:
+        return False
+    if "the" in words and min(len(head), len(tail)) > 2 and not is_english(head + tail):
+        return False if is_english(head) and is_english(tail) else None
+    return None

@@ -12,6 +12,7 @@ from .hyphens import unwrap
 
 _BULLET = re.compile(r"[•◦▪■●‣∙\uf0a7\uf0b7]\s*")
 _NUMBERED = re.compile(r"(?:[-–*]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]) ")
+_BROKEN_OFF = re.compile(r"\w[-\u2010\xad–]\w")  # Across the end of a line: 10-12, Anglo-Saxon.
 _CONTENTS = re.compile(r"(?:\. ?){5} ?[\divx]+$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _NEAR = 3  # The lines above and below that show how wide a column is.
@@ -85,7 +86,8 @@ def _continues(lines: Sequence[Line], index: int, leading: dict[float, float]) -
     if not same_size or _BULLET.match(line.text) or _CONTENTS.search(above.text):
         return False
     gap = above.baseline - line.baseline if is_below else 0
-    if is_open and line.text[0].islower() and not _NUMBERED.match(line.text):
+    is_resumed = line.text[0].islower() and not _NUMBERED.match(line.text)
+    if (is_open and is_resumed) or _BROKEN_OFF.fullmatch(above.text[-2:] + line.text[0]):
         return gap < 2.6 * line.size
     if gap > 1.2 * leading.get(line.size, 1.3 * line.size):
         return False

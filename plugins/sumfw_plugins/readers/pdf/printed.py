@@ -6,16 +6,21 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import repeat
 from typing import Any
 
 from pypdfium2 import raw
 
+from .hidden import hidden_characters
 from .layout import Line
+from .notes import RAISED
 
 _HYPHEN = "\x02"  # pdfium gives this in place of a hyphen and the line break after it.
 _LINE = re.compile(rf"[^\s{_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
 _SPACE = re.compile(r"(?<=\S) +(?=\S)")
-_FOOTNOTE_MARK = re.compile(r"(?<=[^\d\s][.,;”)])\d{1,3}(?!\S)")
+_NUMBER = re.compile(r"[-−+0-9](?:[-−–,0-9]{,20}[0-9])?(?<=[0-9])")
+_LINE_NUMBER = re.compile(r"^\d{1,5}( +)(?=\S)|(?<=\S)( +)\d{1,5} *$")
+_CAPITAL = re.compile(r"[A-ZÀ-ÞΑ-ΩА-Я]['’]?")
 
 
 def lines_of(page: Any, number: int) -> list[Line]:
@@ -27,6 +32,7 @@ def lines_of(page: Any, number: int) -> list[Line]:
         characters[angle] += end - start
     upright = max(characters, key=characters.__getitem__, default=0)
     letters.turn(upright)
+    letters.spell_raised_numbers()
     return [
         letters.line(*piece, number)
         for span, angle in spans
@@ -40,10 +46,13 @@ class _Letters:
 
     def __init__(self, page: Any) -> None:
         self._letters, self._paper = page.get_textpage(), page.get_bbox()
-        count = self._letters.count_chars()
-        codes = (raw.FPDFText_GetUnicode(self._letters.raw, index) for index in range(count))
-        self.text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        indices = range(self._letters.count_chars())
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._letters.raw), indices)
+        self.text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
         self._turn = 1 + 0j
+        self._box = [ctypes.c_double() for _ in range(4)]
+        hidden = hidden_characters(page, self._letters, self.text)
+        self._rewrite({index: "\n" if self.text[index] == _HYPHEN else " " for index in hidden})
 
     def angle(self, index: int) -> int:
         """The direction of writing, in steps of 15 degrees."""
@@ -54,51 +63,120 @@ class _Letters:
         """Measure from now on as if text at `angle` ran from left to right."""
         self._turn = complex(math.cos(math.radians(angle)), -math.sin(math.radians(angle)))
 
+    def spell_raised_numbers(self) -> None:
+        """Write small, raised digits as such, so that 14 with a mark 2 is never 142."""
+        numbers = [number.span() for number in _NUMBER.finditer(self.text)]
+        raised = (index for span in numbers for index in self._raised(*span))
+        self._rewrite({index: self.text[index].translate(RAISED) for index in raised})
+
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
-        """The parts of a line between gaps that are wide enough to part two columns."""
-        size = self._type(start)[0]
-        for space in _SPACE.finditer(self.text, start, end):
-            if raw.FPDFText_IsGenerated(self._letters.raw, space.start()):
-                gap = min(self._edges(space.end())) - max(self._edges(space.start() - 1))
-                if gap > 1.2 * size:
-                    yield start, space.start()
-                    start = space.end()
-        yield start, end
+        """The parts of a line between the gaps that may part columns, or set off a line number.
+
+        A drop capital is a part too.
+        """
+        size, line = self._type(start)[0], self.text[start:end]
+        widths = {
+            space.span(): 1.2 * size
+            for space in _SPACE.finditer(self.text, start, end)
+            if raw.FPDFText_IsGenerated(self._letters.raw, space.start())
+        }
+        for number in _LINE_NUMBER.finditer(line):
+            left, right = number.span(number.lastindex or 0)
+            widths[start + left, start + right] = 0.7 * size
+        cuts = [gap for gap, width in widths.items() if self._parts(gap[0] - 1, gap[1], width)]
+        for left, right in self._drop_capitals(start, end):
+            cuts += [(left, left), (right, right)]
+        for left, right in (*sorted(cuts), (end, end)):
+            if piece := self.text[start:left].lstrip():
+                yield left - len(piece), left
+            start = max(start, right)
 
     def line(self, start: int, end: int, page: int) -> Line:
-        inked = [index for index in range(start, end) if not self.text[index].isspace()]
+        inked = [i for i, each in enumerate(self.text[start:end], start) if not each.isspace()]
         samples = inked[:: max(1, len(inked) // 4)]
         size, baseline = sorted(map(self._type, samples))[len(samples) // 2]
         edges = [edge for index in (*samples, inked[-1]) for edge in self._edges(index)]
         margin = min(abs(corner.imag - baseline) for corner in self._corners(self._paper))
-        text = self._spelled(start, end, size)
-        return Line(text, page, min(edges), max(edges), baseline, size, margin)
+        return Line(self._spelled(start, end), page, min(edges), max(edges), baseline, size, margin)
 
-    def _spelled(self, start: int, end: int, size: float) -> str:
-        """The text with its ligatures spelled out, and without footnote marks."""
-
-        def unless_small(mark: re.Match[str]) -> str:
-            return "" if self._type(start + mark.start())[0] < 0.85 * size else mark[0]
-
-        text = _FOOTNOTE_MARK.sub(unless_small, self.text[start:end]).replace(_HYPHEN, "-")
+    def _spelled(self, start: int, end: int) -> str:
+        """The text with its ligatures spelled out."""
+        text = self.text[start:end].replace(_HYPHEN, "-")
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         text = re.sub("[\ufb00-\ufb06]", lambda tied: unicodedata.normalize("NFKC", tied[0]), text)
         return re.sub(r"[\x00-\x1f]", "\ufffd", " ".join(text.split()))
+
+    def _rewrite(self, characters: dict[int, str]) -> None:
+        if characters:
+            self.text = "".join(characters.get(i, each) for i, each in enumerate(self.text))
+
+    def _drop_capitals(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """The letters that tower over a line. pdfium may put one in the middle of it."""
+        middle = end - len(self.text[(start + end) // 2 : end].lstrip())
+        size = min(self._type(start)[0], self._type(min(middle, end - 1))[0])
+        for capital in _CAPITAL.finditer(self.text, start, end):
+            first, (left, right, bottom, top) = capital.start(), self._box
+            raw.FPDFText_GetCharBox(self._letters.raw, first, left, right, bottom, top)
+            if top.value - bottom.value > size and self._type(first)[0] > 1.6 * size:
+                is_quoted = first > start and self.text[first - 1] in '"“‘«„'
+                yield first - is_quoted, capital.end()
+
+    def _raised(self, start: int, end: int) -> range:
+        """The part of a number that is raised: its end, or its start where it opens a line."""
+        before = start - 1
+        while before >= 0 and self.text[before].isspace():
+            before -= 1
+        if before >= 0 and self._object(before) == self._object(end - 1):
+            return range(0)
+        kind, first = self._type(end - 1), end - 1
+        while first > start and self._type(first - 1) == kind:
+            first -= 1
+        base = first - 1 if first > start else before
+        if base >= 0 and self._is_raised(kind, base) and abs(self._distance(base, first)) < kind[0]:
+            return range(first, end)
+        if start == 0 or self.text[start - 1] in "\r\n":
+            kind = self._type(start)
+            for base in range(start + 1, min(end + 4, len(self.text))):
+                if not self.text[base].isspace() and self._type(base) != kind:
+                    return range(start, min(base, end)) if self._is_raised(kind, base) else range(0)
+        return range(0)
+
+    def _is_raised(self, kind: tuple[float, float], base: int) -> bool:
+        """Whether type of this size and baseline is a superscript to the character at `base`."""
+        size, baseline = self._type(base)
+        return kind[0] < 0.9 * size and 0.2 * size < kind[1] - baseline < 0.8 * size
+
+    def _object(self, index: int) -> bytes:
+        """The address of the text object that draws a character, in one size on one baseline."""
+        return bytes(raw.FPDFText_GetTextObject(self._letters.raw, index))
+
+    def _parts(self, left: int, right: int, width: float) -> bool:
+        """Whether two characters are over `width` apart, or on rows that pdfium ran together."""
+        distance = self._distance(left, right)
+        return distance > width or (
+            distance < -width and self._type(left)[1] - self._type(right)[1] > 0.8 * width
+        )
+
+    def _distance(self, left: int, right: int) -> float:
+        return min(self._edges(right)) - max(self._edges(left))
 
     def _type(self, index: int) -> tuple[float, float]:
         """A character's size as printed, and its baseline."""
         matrix, x, y = self._matrix(index), ctypes.c_double(), ctypes.c_double()
         raw.FPDFText_GetCharOrigin(self._letters.raw, index, x, y)
         size = raw.FPDFText_GetFontSize(self._letters.raw, index) * math.hypot(matrix.c, matrix.d)
-        return round(abs(size), 1), (complex(x.value, y.value) * self._turn).imag
+        return round(abs(size), 1), round((complex(x.value, y.value) * self._turn).imag, 2)
 
     def _matrix(self, index: int) -> Any:
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._letters.raw, index, matrix)
         return matrix
 
-    def _edges(self, index: int) -> list[float]:
-        return [corner.real for corner in self._corners(self._letters.get_charbox(index))]
+    def _edges(self, index: int) -> tuple[float, float]:
+        left, right, bottom, top = self._box
+        raw.FPDFText_GetCharBox(self._letters.raw, index, left, right, bottom, top)
+        one, other = self._corners((left.value, bottom.value, right.value, top.value))
+        return one.real, other.real
 
     def _corners(self, box: tuple[float, float, float, float]) -> tuple[complex, complex]:
         return complex(*box[:2]) * self._turn, complex(*box[2:]) * self._turn

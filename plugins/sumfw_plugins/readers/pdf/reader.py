@@ -16,9 +16,13 @@ from ..dates import Dated, date_or_none
 from ..markup import one_line
 from ..plain import title_of
 from ..structure import assembled, paragraph
+from .capitals import with_capitals_joined
 from .columns import in_reading_order
+from .garbling import is_garbled
 from .layout import Line, blocks_of, body_size
 from .margins import without_margins
+from .notes import without_note_marks
+from .numbering import without_line_numbers
 from .printed import lines_of
 
 PAGES = 5_000
@@ -35,7 +39,11 @@ class Pdf(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        pages, metadata = _load(source.content)
+        printed, metadata = _load(source.content)
+        pages = [
+            without_note_marks(in_reading_order(with_capitals_joined(page)))
+            for page in without_line_numbers(printed)
+        ]
         _check_text(pages, source.name)
         lines = without_margins(pages)
         blocks, large = blocks_of(lines), 1.15 * body_size(lines)
@@ -76,6 +84,11 @@ def _check_text(pages: list[list[Line]], name: str) -> None:
         sumfw.warn(f"{name}: {len(blank)} of {len(pages)} pages have no text; scans need OCR")
     if len(re.findall(_REVERSED_ARABIC, text)) > 2:
         sumfw.warn(f"{name}: some Arabic words come out backwards; use a DOCX or HTML copy")
+    elif garbled := [number for number, page in enumerate(pages, 1) if is_garbled(page)]:
+        sumfw.warn(
+            f"{name}: the text looks garbled on {len(garbled)} of {len(pages)} pages, first on"
+            f" page {garbled[0]}; run OCR on it, or use a DOCX or HTML copy"
+        )
 
 
 def _load(content: bytes) -> tuple[list[list[Line]], dict[str, str]]:
@@ -87,7 +100,7 @@ def _load(content: bytes) -> tuple[list[list[Line]], dict[str, str]]:
             pages = []
             for number, page in enumerate(document):
                 with closing(page):
-                    pages.append(in_reading_order(lines_of(page, number)))
+                    pages.append(lines_of(page, number))
             return pages, {key: _metadata(document, key) for key in ("Title", "CreationDate")}
     except pypdfium2.PdfiumError as error:
         if re.search("(?i)password|security", str(error)):

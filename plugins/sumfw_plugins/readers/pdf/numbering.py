@@ -1,0 +1,82 @@
+"""Line numbers in the margin, as in manuscripts, bills and court papers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from statistics import median
+
+from .columns import is_prose
+from .layout import Line
+
+_FEWEST = 3
+_YEARS = range(1900, 2100)
+_BESIDE = 72  # Points from a number to its line, at most.
+
+
+def without_line_numbers(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
+    """`pages` without the columns of numbers that count lines of prose, on this page or another."""
+    stacks = [list(_stacks(page)) for page in pages]
+    margins = {
+        (round(stack[-1].left), round(stack[-1].right))
+        for page, found in zip(pages, stacks, strict=True)
+        for stack in found
+        if _counts_lines(stack, page)
+    }
+    numbers = {
+        number
+        for page, found in zip(pages, stacks, strict=True)
+        for stack in found
+        if any(left < stack[-1].right and stack[-1].left < right for left, right in margins)
+        if _is_in_margin(stack, page)
+        for number in stack
+    }
+    return [[line for line in page if line not in numbers] for page in pages]
+
+
+def _stacks(page: Sequence[Line]) -> Iterator[list[Line]]:
+    """The groups of bare numbers that stand one above another, each from the top."""
+    stacks: list[list[Line]] = []
+    numbers = (line for line in page if line.text.isdecimal() and len(line.text) <= 5)
+    for number in sorted(numbers, key=lambda line: line.left):
+        if stacks and number.left < stacks[-1][0].right + number.size / 2:
+            stacks[-1].append(number)
+        else:
+            stacks.append([number])
+    return (sorted(stack, key=lambda line: -line.baseline) for stack in stacks)
+
+
+def _counts_lines(stack: Sequence[Line], page: Sequence[Line]) -> bool:
+    """A table's numbers, or a list's, do not rise by one for each line of running prose."""
+    steps = [int(below.text) - int(above.text) for above, below in pairwise(stack)]
+    if not steps or (step := median(steps)) not in (1, 2, 3, 4, 5, 10):
+        return False
+    left, right = stack[-1].left, stack[-1].right
+    lines = [
+        line
+        for line in _level_with(stack, page)
+        if line.left < right + _BESIDE and line.right > left - _BESIDE
+    ]
+    counted, rows = step * len(steps) + 1, len({round(line.baseline) for line in lines})
+    is_count = counted >= _FEWEST and 0.7 * rows <= counted <= 3 * rows
+    return is_count and int(stack[0].text) not in _YEARS and is_prose(lines)
+
+
+def _is_in_margin(stack: Sequence[Line], page: Sequence[Line]) -> bool:
+    """Whether the numbers rise, and no text runs through them. Near a lone one, none may."""
+    values = [int(number.text) for number in stack]
+    others = _level_with(stack, page, reach=0 if len(stack) >= _FEWEST else 5)
+    left, right = stack[-1].left, stack[-1].right
+    crossing = sum(line.left < right and left < line.right for line in others)
+    falls = sum(below <= above for above, below in pairwise(values))
+    return max(crossing, falls) <= len(stack) // 8
+
+
+def _level_with(stack: Sequence[Line], page: Sequence[Line], reach: float = 0) -> list[Line]:
+    """The other lines from the first of `stack` to its last, and `reach` times their size more."""
+    own = set(stack)
+    return [
+        line
+        for line in page
+        if line not in own
+        if stack[-1].baseline - (reach + 0.5) * line.size < line.baseline
+        if line.baseline < stack[0].baseline + (reach + 0.5) * line.size
+    ]
