@@ -23,6 +23,15 @@ jobs clean/bin | cmp - expected
 clean/bin/pip install --quiet --force-reinstall --no-deps "git+file://$root"
 jobs clean/bin | cmp - expected
 
+# The lowest versions that pyproject.toml allows do the main job, with the same result.
+clean/bin/pip install --quiet uv
+clean/bin/uv venv --quiet --python "$python" lowest
+clean/bin/uv pip install --quiet --python lowest --resolution lowest-direct \
+    --requirements "$root/pyproject.toml" dist/*.whl
+main_job() { "$1/sumfw" run examples/story --since 2025-03-08; }
+main_job clean/bin > expected
+main_job lowest/bin | cmp - expected
+
 # A third party's ranker, and a new one, work as soon as they are installed.
 clean/bin/sumfw plugins new fresh --kind ranker
 clean/bin/pip install --quiet ./examples/sumfw-burst ./sumfw-fresh

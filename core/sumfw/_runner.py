@@ -102,8 +102,9 @@ def _on_cluster(work: Callable[[T], R], tasks: Iterable[T], scheduler: str) -> I
     except (OSError, ValueError) as error:
         raise UserError(f"cannot reach the scheduler at {scheduler}: {error}") from error
     with client:
-        workers = max(1, sum(client.nthreads().values()))
-        yield from _windowed(partial(client.submit, work, pure=False), tasks, workers)
+        if not (workers := sum(client.nthreads().values())):
+            warn(f"the scheduler has no workers; waiting for one (dask worker {scheduler})")
+        yield from _windowed(partial(client.submit, work, pure=False), tasks, max(1, workers))
 
 
 def _windowed(submit: Callable[[T], Any], tasks: Iterable[T], workers: int) -> Iterator[Any]:

@@ -84,6 +84,20 @@ def test_a_cluster_gives_the_same_lines(tasks):
     assert result.stdout == cli("batch", path).stdout
 
 
+@pytest.mark.extras
+def test_a_cluster_with_no_workers_says_so_and_waits(caplog):
+    from distributed import LocalCluster
+
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
+
+        def late():
+            assert "has no workers" in caplog.text
+            cluster.scale(1)
+            yield -3
+
+        assert list(sumfw.map_tasks(abs, late(), scheduler=cluster.scheduler_address)) == [3]
+
+
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_tasks_stream(jobs):
     endless = count()

@@ -1,7 +1,10 @@
 """The `sumfw` command: it finds subcommands lazily, and turns errors into exit codes."""
 
+import glob
 import io
+import os
 import sys
+from collections.abc import Iterator, Sequence
 from pkgutil import resolve_name
 from typing import Any, cast
 
@@ -28,6 +31,16 @@ DEBUG = click.Option(
 )
 
 
+def _expanded(arguments: Sequence[str]) -> Iterator[str]:
+    """Do the work of a Unix shell, but leave free text alone, which click would expand too."""
+    for previous, argument in zip(["", *arguments], arguments, strict=False):
+        if {previous, argument.partition("=")[0]} & {"--query", "--set"}:
+            yield argument
+        else:
+            path = os.path.expandvars(os.path.expanduser(argument))
+            yield from sorted(glob.glob(path, recursive=True)) or [path]
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._help())
@@ -52,12 +65,14 @@ class Commands(click.Group):
         with formatter.section("Commands"):
             formatter.write_dl(list(self._help().items()))
 
-    def main(self, *args: Any, **kwargs: Any) -> Any:
+    def main(self, args: Sequence[str] | None = None, *more: Any, **kwargs: Any) -> Any:
+        if args is None and os.name == "nt":
+            args = list(_expanded(sys.argv[1:]))
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         log.addHandler(handler := WarningHandler())
         try:
-            return super().main(*args, **kwargs)
+            return super().main(args, *more, **kwargs)
         finally:
             log.removeHandler(handler)
 
