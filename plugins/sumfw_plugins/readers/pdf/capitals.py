@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from .layout import Line
+from .layout import Line, body_size
 from .lexicon import is_english
 
 _CAPITAL = re.compile(r"[\"“‘«„]? ?[^\W\d_]['’]?")
@@ -13,9 +13,10 @@ _LARGER = 1.6
 def with_capitals_joined(page: Sequence[Line]) -> list[Line]:
     """`page`, with each large letter joined to the first of the lines that stand beside it."""
     lines = list(page)
+    large = _LARGER * body_size(page) if page else 0
     for capital in page:
-        if len(capital.text) > 4 or not (
-            _CAPITAL.fullmatch(capital.text) and capital.text.isupper()
+        if not (
+            capital.size > large and _CAPITAL.fullmatch(capital.text) and capital.text.isupper()
         ):
             continue
         beside = sorted(

@@ -3,13 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from ..raised import marked
 from .layout import Line
 
-_PLAIN, _RAISED = "0123456789+-−–,", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻˒"
-RAISED = str.maketrans(_PLAIN, _RAISED)
-
-_DIGITS = _RAISED[:10]
-_MARK = re.compile(rf"[{_DIGITS}]+(?:[⁻˒] ?[{_DIGITS}]+)*")
+_DIGITS = marked("0123456789", "^")
+_MARK = re.compile(rf"[{_DIGITS}]+(?:[⁻,] ?[{_DIGITS}]+)*")
 _LABEL = re.compile(rf"(?:\d{{1,3}}(?![\d,])|[{_DIGITS}]{{1,3}})(?=.*[^\W\d]{{3}})")
 _ISOTOPE = re.compile(r"[B-HJ-Z]\b|[/⁄]|$")  # Or a numerator.
 _NO_BASE = re.compile(r"(?:[.,;:!?%”’\"»]|[^\W\d]{4}\)?)$")  # What is never raised to a power.
@@ -22,7 +20,7 @@ def without_note_marks(page: Sequence[Line]) -> list[Line]:
 
     def unmarked(line: Line) -> Line:
         below = {
-            label.translate(RAISED)
+            marked(label, "^") if label.isascii() else label
             for note, label in notes
             if note.baseline < line.baseline and (note.size < line.size or label[0] in _DIGITS)
         }
@@ -33,7 +31,7 @@ def without_note_marks(page: Sequence[Line]) -> list[Line]:
                 return mark[0] if _ISOTOPE.match(line.text, mark.end()) else ""
             if after.isalnum() or after in ("/", "⁄"):
                 return mark[0]
-            has_note = re.split("[⁻˒]", mark[0])[0] in below and not _BASE.search(before)
+            has_note = re.split("[⁻,]", mark[0])[0] in below and not _BASE.search(before)
             return "" if has_note or _NO_BASE.search(before) else mark[0]
 
         return line._replace(text=" ".join(_MARK.sub(kept, line.text).split()))

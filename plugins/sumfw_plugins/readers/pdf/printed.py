@@ -11,9 +11,9 @@ from typing import Any
 
 from pypdfium2 import raw
 
+from ..raised import marked
 from .hidden import hidden_characters
 from .layout import Line
-from .notes import RAISED
 
 _HYPHEN = "\x02"  # pdfium gives this in place of a hyphen and the line break after it.
 _LINE = re.compile(rf"[^\s{_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
@@ -50,6 +50,7 @@ class _Letters:
         codes = map(raw.FPDFText_GetUnicode, repeat(self._letters.raw), indices)
         self.text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
         self._turn = 1 + 0j
+        self._types: dict[bytes, tuple[float, float]] = {}
         self._box = [ctypes.c_double() for _ in range(4)]
         hidden = hidden_characters(page, self._letters, self.text)
         self._rewrite({index: "\n" if self.text[index] == _HYPHEN else " " for index in hidden})
@@ -67,7 +68,7 @@ class _Letters:
         """Write small, raised digits as such, so that 14 with a mark 2 is never 142."""
         numbers = [number.span() for number in _NUMBER.finditer(self.text)]
         raised = (index for span in numbers for index in self._raised(*span))
-        self._rewrite({index: self.text[index].translate(RAISED) for index in raised})
+        self._rewrite({i: marked(self.text[i], "^") for i in raised if self.text[i] != ","})
 
     def pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The parts of a line between the gaps that may part columns, or set off a line number.
@@ -92,10 +93,10 @@ class _Letters:
             start = max(start, right)
 
     def line(self, start: int, end: int, page: int) -> Line:
-        inked = [i for i, each in enumerate(self.text[start:end], start) if not each.isspace()]
-        samples = inked[:: max(1, len(inked) // 4)]
+        last = start + len(self.text[start:end].rstrip()) - 1
+        samples = list(map(self._inked, range(start, last + 1, (last - start) // 5 + 1)))
         size, baseline = sorted(map(self._type, samples))[len(samples) // 2]
-        edges = [edge for index in (*samples, inked[-1]) for edge in self._edges(index)]
+        edges = [edge for index in (*samples, last) for edge in self._edges(index)]
         margin = min(abs(corner.imag - baseline) for corner in self._corners(self._paper))
         return Line(self._spelled(start, end), page, min(edges), max(edges), baseline, size, margin)
 
@@ -112,8 +113,7 @@ class _Letters:
 
     def _drop_capitals(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The letters that tower over a line. pdfium may put one in the middle of it."""
-        middle = end - len(self.text[(start + end) // 2 : end].lstrip())
-        size = min(self._type(start)[0], self._type(min(middle, end - 1))[0])
+        size = min(self._type(start)[0], self._type(self._inked((start + end) // 2))[0])
         for capital in _CAPITAL.finditer(self.text, start, end):
             first, (left, right, bottom, top) = capital.start(), self._box
             raw.FPDFText_GetCharBox(self._letters.raw, first, left, right, bottom, top)
@@ -160,8 +160,19 @@ class _Letters:
     def _distance(self, left: int, right: int) -> float:
         return min(self._edges(right)) - max(self._edges(left))
 
+    def _inked(self, index: int) -> int:
+        """The first character from `index` on that is not white space, or the page's last."""
+        while self.text[index].isspace() and index + 1 < len(self.text):
+            index += 1
+        return index
+
     def _type(self, index: int) -> tuple[float, float]:
         """A character's size as printed, and its baseline."""
+        if (address := self._object(index)) not in self._types:
+            self._types[address] = self._measured(index)
+        return self._types[address]
+
+    def _measured(self, index: int) -> tuple[float, float]:
         matrix, x, y = self._matrix(index), ctypes.c_double(), ctypes.c_double()
         raw.FPDFText_GetCharOrigin(self._letters.raw, index, x, y)
         size = raw.FPDFText_GetFontSize(self._letters.raw, index) * math.hypot(matrix.c, matrix.d)
@@ -175,8 +186,8 @@ class _Letters:
     def _edges(self, index: int) -> tuple[float, float]:
         left, right, bottom, top = self._box
         raw.FPDFText_GetCharBox(self._letters.raw, index, left, right, bottom, top)
-        one, other = self._corners((left.value, bottom.value, right.value, top.value))
-        return one.real, other.real
+        cos, sin = self._turn.real, self._turn.imag
+        return left.value * cos - bottom.value * sin, right.value * cos - top.value * sin
 
     def _corners(self, box: tuple[float, float, float, float]) -> tuple[complex, complex]:
         return complex(*box[:2]) * self._turn, complex(*box[2:]) * self._turn
