@@ -8,14 +8,14 @@ from ._model import Edit, Sentence
 from .toolkit.edits import pieces
 from .toolkit.words import tokenize
 
-_SPARED = 3  # So many optional edits are each left out in turn. All subsets would be too many.
-
 
 def forms_of(sentence: Sentence, edits: Sequence[Edit]) -> list[Sentence]:
-    """The sentence with every edit, then without one optional edit, then without any of those."""
-    optional = [edit for edit in edits if edit.optional]
-    omissions = [[], *([edit] for edit in optional[:_SPARED]), optional]
-    texts = (edited(sentence.text, (e for e in edits if e not in left)) for left in omissions)
+    """The sentence with every edit, and then without the optional ones.
+
+    The forms in between would slow a selector, and are seldom chosen.
+    """
+    required = [edit for edit in edits if not edit.optional]
+    texts = (edited(sentence.text, made) for made in (edits, required))
     return [_form(sentence, text) for text in dict.fromkeys(texts) if text] or [sentence]
 
 

@@ -138,7 +138,7 @@ class Edit(NamedTuple):
     end: int
     text: str = ""
     optional: bool = False
-    """Whether the selector is also offered the sentence without this edit."""
+    """Whether the selector is also offered the sentence without its optional edits."""
 
 
 @attrs.frozen

@@ -9,15 +9,15 @@ from sumfw.toolkit.words import ATTRIBUTIONS
 from .verbs import FINITE, WEEKDAY, has_verb
 
 _DASH = re.compile(r" (?:--?|[–—_]) |(?<=\w)(?:—|--)(?=\w)")
-_COMMA = re.compile(r"(?<!\d), |, (?!\d{4}\b)")  # Not that of "March 4, 2025".
+_COMMA = re.compile(r", (?!(?<=\d, )\d{4}\b)")  # Not that of "March 4, 2025".
 
 _RELATIVE = re.compile(r"(?:which|who|whose|whom|where|(?:\w+ )?of (?:which|whom)) ")
 _DESCRIPTION = re.compile(
     r"(?:an?|the|former|formerly|one of|(?:also |better )?known as|(?:[A-Z]\w+ )?[A-Z]\w+['’]s) "
 )
 _ROLE = re.compile(r"(?:[a-z]+ ){0,2}[a-z]+(?<!ing)(?<!ed) (?:of|for|at) ")
-_EXAMPLES = re.compile(r"(?:including|such as) ")
-_PLACE = re.compile(r"(?:about|some|around) \d.* (?:north|south|east|west)\w* of |located ")
+_PLACE = r"(?:about|some|around) \d.* (?:north|south|east|west)\w* of |located "
+_CLAUSE = re.compile(rf"{_RELATIVE.pattern}|including |such as |{_PLACE}")
 _PARTICIPLE = re.compile(r"(?!during|following|being|\w*thing)[a-z]{2,}ing (?!and\b|or\b)")
 _NAME_AT_END = re.compile(rf"(?!{WEEKDAY})\b[A-Z][\w'’.-]*$")
 _NEEDS_A_MAIN_CLAUSE = re.compile(
@@ -37,7 +37,7 @@ _TAG = re.compile(
 _LIST_END = re.compile(r"\b(?:and|or)\b")
 _SAYS = re.compile(r"\b(?:said|says?|reported)\b")
 _AGE = re.compile(r"(?:aged )?\d\d?")
-_COUNT = re.compile(r"\d|\b(?:kill|injur|wound)")
+_TOLL = re.compile(r"\d|\b(?:kill|injur|wound)")
 
 
 def between_dashes(text: str) -> Iterator[Edit]:
@@ -48,6 +48,8 @@ def between_dashes(text: str) -> Iterator[Edit]:
 
 def between_commas(text: str) -> Iterator[Edit]:
     """Appositions and non-restrictive clauses, between a subject and its verb or at the end."""
+    if ", " not in text:
+        return
     body = text.removesuffix(".")
     commas = [comma.start() for comma in _COMMA.finditer(body)]
     parts = _COMMA.split(body)
@@ -74,7 +76,7 @@ def _interrupts(earlier: list[str], part: str, after: list[str]) -> bool:
         return False
     if not all(_NO_SUBJECT.match(each) or _is_subordinate(each) for each in opening):
         return False  # The closing comma may close an earlier aside too.
-    if _RELATIVE.match(part) or _EXAMPLES.match(part) or _PLACE.match(part):
+    if _CLAUSE.match(part):
         return True
     if _LIST_END.search(part) and not re.match(r"\w+s\b", after[0]):
         return False  # "France, the Netherlands and Spain, have ..."
@@ -86,18 +88,19 @@ def _interrupts(earlier: list[str], part: str, after: list[str]) -> bool:
 def _trails(earlier: list[str], part: str) -> bool:
     """Whether `part` only adds to a sentence that is whole without it."""
     before = earlier[-1]
-    main = (_SAYS.split(each)[-1] for each in earlier if not _is_subordinate(each))
-    if not any(map(has_verb, main)):  # Then the verb is in `part`, whose closing comma is missing.
+    if not (_CLAUSE.match(part) or _is_phrase(before, part)):
         return False
     if before.rpartition(" ")[2] in ATTRIBUTIONS or _NEEDS_A_MAIN_CLAUSE.search(before):
         return False
-    if _RELATIVE.match(part) or _EXAMPLES.match(part) or _PLACE.match(part):
-        return True
-    if has_verb(part):
-        return False
-    if _PARTICIPLE.match(part):  # Not one of a list, nor the toll.
-        return not (re.search(r"\w{3}ing\b", before) or _COUNT.search(part))
-    return _describes(before, part) and not _LIST_END.search(part)
+    # With no verb so far, it is in `part`, whose closing comma is missing.
+    return any(has_verb(_SAYS.split(each)[-1]) for each in earlier if not _is_subordinate(each))
+
+
+def _is_phrase(before: str, part: str) -> bool:
+    """Whether `part` is a participle's phrase or an apposition, and no item of a list."""
+    if _PARTICIPLE.match(part):
+        return not (re.search(r"\w{3}ing\b", before) or _TOLL.search(part) or has_verb(part))
+    return _describes(before, part) and not (_LIST_END.search(part) or has_verb(part))
 
 
 def _is_subordinate(part: str) -> bool:
@@ -106,4 +109,4 @@ def _is_subordinate(part: str) -> bool:
 
 def _describes(before: str, part: str) -> bool:
     """Whether `part` is in apposition to a name."""
-    return bool(_NAME_AT_END.search(before) and (_DESCRIPTION.match(part) or _ROLE.match(part)))
+    return bool((_DESCRIPTION.match(part) or _ROLE.match(part)) and _NAME_AT_END.search(before))
