@@ -205,6 +205,11 @@ def test_a_drop_capital_opens_its_word(opening, rows):
         assert (document.text, document.title) == (text, None)
 
 
+def test_capitals_after_small_type_are_no_drop_capitals():
+    page = [(40, 700, 4, "a"), (50, 700, 10, "The gauge at dam:II read NIL all night.")]
+    assert read(pdf(page)).text.endswith(page[1][3])
+
+
 SECRET = (50, 600, 10, "The dam failed.")
 GROUND = "40 590 200 30 re f"
 PICTURE = "q 200 0 0 30 40 590 cm BI /W 1 /H 1 /CS /G /BPC 8 ID A EI Q"

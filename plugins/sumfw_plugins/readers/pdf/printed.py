@@ -113,7 +113,8 @@ class _Letters:
 
     def _drop_capitals(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The letters that tower over a line. pdfium may put one in the middle of it."""
-        size = min(self._type(start)[0], self._type(self._inked((start + end) // 2))[0])
+        quarters = (self._inked(start + (end - start) * part // 4) for part in (1, 2, 3))
+        size = sorted(self._type(index)[0] for index in quarters)[1]
         for capital in _CAPITAL.finditer(self.text, start, end):
             first, (left, right, bottom, top) = capital.start(), self._box
             raw.FPDFText_GetCharBox(self._letters.raw, first, left, right, bottom, top)
