@@ -9,9 +9,8 @@ import attrs
 import sumfw
 
 from .charsets import decoded
-from .dates import Dated
 from .elements import paragraphs_in
-from .markup import is_prose, one_line, web_link, without_pictures
+from .markup import Marked, is_prose, one_line, web_link, without_pictures
 from .raised import Run, Shift, joined
 from .structure import Cell, Paragraph, assembled, headline, paragraph
 
@@ -43,7 +42,7 @@ _EXTENSIONS = {
 
 
 @attrs.frozen
-class Markdown(Dated):
+class Markdown(Marked):
     """Read Markdown, without its code blocks, front matter, pictures and link syntax.
 
     >>> text = b"# Open?\\nThe [port](x.html) is *open*.\\n\\n    code"
@@ -59,7 +58,7 @@ class Markdown(Dated):
         parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         parser.core.ruler.before("inline", "limit", _check_marks)
         parser.core.ruler.before("inline", "products", _keep_products)
-        found = [each for each in _paragraphs(parser.parse(body), parser) if each.text]
+        found = [each for each in _paragraphs(parser.parse(body), parser, self.code) if each.text]
         text, outline = assembled(found)
         title = fields.get("title") or headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
@@ -94,7 +93,7 @@ def _keep_products(state: "StateCore") -> None:
             token.content = re.sub(_PRODUCT, lambda found: found[1] or r"\*", token.content)
 
 
-def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt") -> Iterator[Paragraph]:
+def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt", code: bool) -> Iterator[Paragraph]:
     lists, cell = 0, Cell(0, 0, 0)
     for index, token in enumerate(tokens):
         lists += token.nesting * (token.tag == "li")
@@ -108,7 +107,11 @@ def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt") -> Iterator[Par
             yield from (each.paragraph for each in paragraphs_in(token.content))
         elif token.type == "code_block" and is_prose(token.content):  # Only indented too far.
             flat = parser.parse(re.sub(r"(?m)^[ \t>]+", "", token.content))
-            yield from _paragraphs([each for each in flat if each.type != "code_block"], parser)
+            yield from _paragraphs(
+                [each for each in flat if each.type != "code_block"], parser, code
+            )
+        elif token.type in ("code_block", "fence") and code:
+            yield from (Paragraph(one_line(line)) for line in token.content.splitlines())
         elif token.children:
             tag, text = tokens[index - 1].tag, _inline(token.children)
             if tag in ("th", "td"):

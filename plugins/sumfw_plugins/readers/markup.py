@@ -3,10 +3,21 @@
 import re
 from collections.abc import Iterable
 
-from sumfw import UserError
+import attrs
+
+from sumfw import UserError, option
+
+from .dates import Dated
 
 MARKUP_CHARACTERS = 20_000_000
 """One HTML or Markdown file or one feed, whose parsers are far slower than those of tables."""
+
+
+@attrs.frozen
+class Marked(Dated):
+    """The options of the readers of HTML and Markdown."""
+
+    code: bool = option(False, "Keep code blocks, a line a paragraph. `sumfw diff` sets it.")
 
 
 def paragraphs(blocks: Iterable[str]) -> str:

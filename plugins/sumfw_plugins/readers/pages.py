@@ -11,11 +11,11 @@ import sumfw
 from sumfw.toolkit.text import printable
 
 from .charsets import decoded, html_label
-from .dates import Dated, date_line
+from .dates import date_line
 from .elements import BLOCKS, UNSEEN, paragraphs_in, parse_into
 from .kinds import kind_of
-from .markup import ends_sentence, is_prose, one_line, web_link, without_pictures
-from .restoring import restored
+from .markup import Marked, ends_sentence, is_prose, one_line, web_link, without_pictures
+from .restoring import CODE, restored
 from .structure import Body, assembled
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
@@ -53,7 +53,7 @@ _DATE_MARKS = """.//time | .//*[@itemprop='datePublished' or contains(@class, 'd
 
 
 @attrs.frozen
-class Html(Dated):
+class Html(Marked):
     """Read the article in a web page, without its menus, captions and readers' comments.
 
     >>> html = b"<p>The port of <a>Riga</a>, long closed, re<b>opened</b> today.</p>"
@@ -67,7 +67,7 @@ class Html(Dated):
         page = parsed(without_pictures(decoded(source, html_label(source.content))))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
-        _keep_preformatted_prose(page)
+        _keep_preformatted(page, self.code)
         for element in page.xpath(_ASIDES):
             element.drop_tree()
         _drop_ornaments(page)
@@ -109,15 +109,23 @@ class _Limits:
         pass
 
 
-def _keep_preformatted_prose(page: Any) -> None:
+def _keep_preformatted(page: Any, code: bool) -> None:
+    """Prose in <pre> is always kept."""
     import lxml.etree
 
-    for element in page.xpath("//pre[not(.//code or .//pre)]"):
-        if is_prose(text := element.text_content()):
-            element.clear(keep_tail=True)
-            element.tag = "div"
-            for block in re.split(r"\n\s*\n", text):
-                lxml.etree.SubElement(element, "p").text = printable(block)
+    for element in page.xpath("//pre[not(.//pre)]"):
+        if element.find(".//code") is None and is_prose(text := element.text_content()):
+            blocks, tag, attributes = re.split(r"\n\s*\n", text), "p", {}
+        elif code:
+            for wrap in element.iter("br", "div"):
+                wrap.tail = f"\n{wrap.tail or ''}"
+            blocks, tag, attributes = element.text_content().splitlines(), "div", {"class": CODE}
+        else:
+            continue
+        element.clear(keep_tail=True)
+        element.tag = "div"
+        for block in blocks:
+            lxml.etree.SubElement(element, tag, attributes).text = printable(block)
 
 
 def _drop_ornaments(page: Any) -> None:
@@ -184,6 +192,8 @@ def _extracted(page: Any) -> str:
         import trafilatura.htmlprocessing
         import trafilatura.settings
 
+    for lines in page.xpath(f"//div[div[1]/@class='{CODE}']"):
+        lines.drop_tree()  # Code must not sway the choice of the prose.
     _flatten_prose(page)
     config = trafilatura.settings.use_config()
     # Below this size it gives the whole page as one line, with the menus and with split words.

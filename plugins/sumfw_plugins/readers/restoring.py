@@ -15,6 +15,9 @@ from .markup import ends_sentence, heading
 from .structure import MINOR_HEADING, Paragraph
 from .teasers import teasers
 
+CODE = "sumfw-code"
+"""The class of a line of code that is wanted wherever the article holds it."""
+
 _FURNITURE = re.compile(
     r"(?i)(?<![a-z])(?:ads?|advert\w*|author|banner|bio|breadcrumbs?|byline|caption|comments?"
     r"|consent|footer|menu|modal|nav\w*|newsletter|pagination|popular|popup|promo|recommended"
@@ -168,7 +171,7 @@ class _Article:
             each = self._page[at]
             if at in kept or each.element.tag == "h1" or not self._holds(each.element, at > last):
                 continue
-            if each.paragraph.cell or _is_heading(each.paragraph):
+            if each.paragraph.cell or _is_heading(each.paragraph) or each.element.classes == CODE:
                 yield at
             elif each.paragraph.kind == "item":
                 yield from [at] * (each.element.parent not in self._menus)

@@ -390,3 +390,30 @@ def test_a_new_release_is_not_the_one_that_fell_off_the_changelog():
 )
 def test_figures_in_words_and_negations_in_any_language_come_first(old, new, language):
     assert sumfw.diff(old, new, language=language).sentences[0].score >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("suffix", "form"),
+    [
+        ("md", "# Setup\n\nRun this once.\n\n```sh\ncd /srv\n{}\n```\n"),
+        (
+            "html",
+            "<main><h1>Setup</h1><p>Run this once.</p>"
+            "<div class=highlight><pre><code><b>cd</b> /srv\n{}</code></pre></div></main>",
+        ),
+    ],
+)
+def test_an_edited_command_is_an_edit_but_in_no_summary(tmp_path, suffix, form):
+    old, new = tmp_path / f"old.{suffix}", tmp_path / f"new.{suffix}"
+    old.write_text(form.format("serve --port 80 --safe"))
+    new.write_text(form.format("serve --port 8080 --safe"))
+    [edit] = sumfw.diff(old, new).sentences
+    assert (edit.text, edit.under) == ("serve --port 8080 --safe", "Setup")
+    assert "8080" in cli("diff", old, new).stdout
+    assert "8080" not in cli("diff", old, new, "--set", "reader.code=false").stdout
+    assert sumfw.summarize(new, all=True, filters=[]).text == "Run this once."
+
+
+def test_a_changed_exponent_is_a_changed_figure():
+    [edit] = sumfw.diff("It lifts 10⁵ tonnes of silt.", "It lifts 10⁶ tonnes of silt.").sentences
+    assert edit.score == 0.95

@@ -21,7 +21,7 @@ def diff(old: str, new: str, flags: PipelineFlags, output: Output) -> None:
     if old == new == "-":
         raise sumfw.UserError("only one version can come from standard input")
     check_output(output.path, old, new)
-    pipeline = flags.pipeline()
+    pipeline = flags.pipeline(report.WITH_CODE)
     versions = pipeline.read(old), pipeline.read(new)
     with working("Comparing"):
         summary = report.diff(*versions, config=flags.config)

@@ -71,7 +71,7 @@ class Scale:
         """Its numbers, dates and currencies, in digits or in words."""
         tokens = tokenize(text) if self.language == "en" else ()
         spelt = [token for token in tokens if token in NUMBERS or ROLES.get(token) in _DATES]
-        return [*re.findall(r"[$€£¥%]|\d+(?:[.,]\d+)*", text), *spelt]
+        return [*re.findall(r"[$€£¥%]|\d+(?:[.,]\d+)*[⁻⁰¹²³⁴-⁹]*", text), *spelt]
 
     def _decisive(self, text: str) -> list[str]:
         """Its negations, modals and conditions."""

@@ -19,6 +19,8 @@ Version = str | Path | sumfw.Document | Iterable[sumfw.Document]
 Layer = str | Path | Mapping[str, Any]
 
 _NO_LIMIT = 10**9  # Words.
+WITH_CODE = {"reader": {"code": True}}
+"""An edited command is an edit too."""
 
 
 def diff(
@@ -67,7 +69,7 @@ def _pipeline(
 ) -> sumfw.Pipeline:
     if not isinstance(config, sumfw.Pipeline):
         layers = [config] if isinstance(config, str | Path | Mapping) else config or ()
-        return sumfw.Pipeline([{"words": _NO_LIMIT}, *layers], **settings)
+        return sumfw.Pipeline([{"words": _NO_LIMIT, **WITH_CODE}, *layers], **settings)
     pipeline = config.replace(**settings)
     if pipeline.budget != sumfw.Pipeline().budget:
         return pipeline
