@@ -42,7 +42,7 @@ def body(result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary, top: in
     if summary.headlines:
         listed, more = outline.headlines(result, summary)
         items = [_cited(document, when, "") for document in listed]
-        yield f"**{outline.ALSO}**"
+        yield f"**{outline.also(summary)}**"
         yield "\n".join(f"- {item}" for item in items + [f"and {more:,} more"] * bool(more))
     if summary.omitted:
         yield "**Left out**"

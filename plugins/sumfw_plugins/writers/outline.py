@@ -13,7 +13,6 @@ from .stories import for_display
 
 FOLD = 4  # This many empty periods in a row are shown as one.
 HEADLINES = 5  # For each period of a timeline.
-ALSO = "Other new articles"
 
 Clock = Callable[[sumfw.Document], str]
 
@@ -56,6 +55,11 @@ def headlines(
     is_period = isinstance(result, sumfw.Timeline) and not summary.documents
     listed = summary.headlines[: HEADLINES if is_period else None]
     return listed, len(summary.headlines) - len(listed)
+
+
+def also(summary: sumfw.Summary) -> str:
+    """The heading above `headlines`."""
+    return "Other new articles" if has_news(summary) else "New articles"
 
 
 def clock(summary: sumfw.Summary) -> Clock:

@@ -67,7 +67,8 @@ def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Blocks:
         yield from _sentences(summary, when) if summary.removed is None else _edits(summary, when)
         yield [Line("", remark, "dim") for remark in edits.remarks(summary)]
         if summary.headlines:
-            yield list(_headlines(*outline.headlines(result, summary), when))
+            listed = _headlines(*outline.headlines(result, summary), when)
+            yield [Line("", outline.also(summary), "bold"), *listed]
         if summary.omitted:
             yield list(_omissions(outline.left_out(summary), when))
 
@@ -121,7 +122,6 @@ def _notes(pick: sumfw.Pick) -> Iterator[Line]:
 
 
 def _headlines(listed: Iterable[sumfw.Document], more: int, when: outline.Clock) -> Iterator[Line]:
-    yield Line("", outline.ALSO, "bold")
     for document in listed:
         yield Line("  * ", _cited(document, when))
         if url := outline.link(document):

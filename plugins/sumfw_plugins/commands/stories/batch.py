@@ -1,13 +1,15 @@
 """The documents of one update, and one page about them: edits exactly, the rest by the judge."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain
+from functools import cached_property
 
 import attrs
 
 import sumfw
+from sumfw.toolkit.text import count_words
+from sumfw.toolkit.words import make_sentence
 
-from .edits import Edit, edits_of, fitting
+from .edits import Edit, based, compared, fitting
 from .history import History, key
 from .shelf import Arrival
 
@@ -30,21 +32,33 @@ class Batch:
     def of(
         cls, arrivals: Sequence[Arrival], history: History, since: sumfw.Document | None = None
     ) -> "Batch":
-        """A batch that is on the shelf already is given what came before the document `since`.
-
-        A document that was replaced by an unrelated one has no edits, and is simply new.
-        """
-        pipeline, documents = history.pipeline, [arrival.document for arrival in arrivals]
-        new = pipeline.analyse(documents)
-        read = history.bearing_on(new, since, arrivals[0].thread)
-        settled, edits = [], []
+        """A batch that is on the shelf already is given what came before the document `since`."""
+        pipeline, settled, edits = history.pipeline, [], []
         for arrival in arrivals:
-            own, unrelated = edits_of(arrival, pipeline)
-            if unrelated and not (own and (since or _goes_back(arrival, new, history))):
-                arrival, own = arrival._replace(previous=None), []
+            if since and arrival.previous:
+                own, _ = compared(arrival.previous, arrival.document, pipeline)
+            else:
+                arrival, own = based(arrival, history.shelf, pipeline)
             settled.append(arrival)
-            edits += _on_topic(own, pipeline, _sentences_of(arrival, new), read) if own else []
+            is_off = own and _is_off_topic(arrival, pipeline)
+            edits += [edit.marked("off topic") for edit in own] if is_off else own
+        new = pipeline.analyse([arrival.document for arrival in arrivals])
+        read = history.bearing_on(new, since, arrivals[0].thread)
         return cls(pipeline, settled, new, read, sorted(edits, key=lambda edit: -edit.pick.score))
+
+    @cached_property
+    def clear_edits(self) -> list[Edit]:
+        """Those that are not held back."""
+        shown = (None, "minor") if self.pipeline.config.get("all") else (None,)
+        return [edit for edit in self.edits if edit.pick.mark in shown]
+
+    @cached_property
+    def edited(self) -> dict[int, int]:
+        """The place in the batch of each edited document, by its `id`."""
+        return {id(each.document): at for at, each in enumerate(self.arrivals) if each.previous}
+
+    def cost(self, edit: Edit) -> int:
+        return count_words(edit.pick.text) if self.pipeline.budget.unit == "words" else 1
 
     def context(
         self, shown: Sequence[sumfw.Sentence] = (), barred: Exclusions | None = None
@@ -53,17 +67,17 @@ class Batch:
         pipeline = self.pipeline
         if pipeline.config.get("all") and _STRICT in pipeline.config["filters"]:
             pipeline = pipeline.replace("filters.wellformed.strict=false")
-        first = _Exclude({**self._edited(), **(barred or {})})
+        first = _Exclude({**self._fates, **(barred or {})})
         pipeline = pipeline.replace(filters=[first, *pipeline.filters, _Copies()])
         return pipeline.context(self.new, [*self.read, *map(attrs.evolve, shown)])
 
-    def page(self, context: sumfw.Context, edits: Sequence[Edit]) -> sumfw.Summary:
-        """The best of `context` and of `edits` within the limit. Neither crowds the other out."""
-        budget = self.pipeline.budget
+    def page(self, context: sumfw.Context) -> sumfw.Summary:
+        """The best of `context` and of the edits within the limit. Neither crowds the other out."""
+        budget, edits = self.pipeline.budget, self.clear_edits
         if not edits:
             return self.with_edits(self.pipeline.select(context), [], edits)
-        chosen = fitting(edits, budget, (budget.limit + 1) // 2 if context.eligible else 0)
-        room = budget.limit - sum(edit.cost(budget) for edit in chosen)
+        chosen = fitting(edits, self.cost, (budget.limit + 1) // 2 if context.eligible else 0)
+        room = budget.limit - sum(map(self.cost, chosen))
         if self.pipeline.config.get("all"):
             news = self.pipeline.select(context)
         elif room:
@@ -72,7 +86,7 @@ class Batch:
             news = self.showing(context, [])
         room -= news.words if budget.unit == "words" else len(news.sentences)
         taken = set(chosen)
-        chosen += fitting([edit for edit in edits if edit not in taken], budget, room)
+        chosen += fitting([edit for edit in edits if edit not in taken], self.cost, room)
         return self.with_edits(news, chosen or ([] if news.sentences else edits[:1]), edits)
 
     def showing(self, context: sumfw.Context, chosen: Collection[sumfw.Sentence]) -> sumfw.Summary:
@@ -86,12 +100,11 @@ class Batch:
         self, news: sumfw.Summary, chosen: Sequence[Edit], among: Sequence[Edit]
     ) -> sumfw.Summary:
         """`news`, with the edits that were `chosen` from those still to be shown."""
-        edited = {id(arrival.document) for arrival in self.arrivals if arrival.previous}
         news = attrs.evolve(news, pipeline=self.pipeline.config)
-        if not edited:
+        if not self.edited:
             return news
         picks = [edit.pick for edit in chosen if not edit.removed]
-        tally, fates = dict(news.tally), self._edited()
+        tally, fates = dict(news.tally), self._fates
         for sentence in behind(picks, self.new):
             tally[fates[sentence].kind] -= 1
             tally["shown"] += 1
@@ -101,17 +114,17 @@ class Batch:
             removed=tuple(edit.pick for edit in chosen if edit.removed),
             reason=None if chosen else news.reason,
             tally=tally,
-            headlines=tuple(each for each in news.headlines if id(each) not in edited),
+            headlines=tuple(each for each in news.headlines if id(each) not in self.edited),
             diagnostics={**news.diagnostics, "diff": {"more": len(among) - len(chosen)}},
         )
 
     def _place(self, pick: sumfw.Pick) -> tuple[int, int]:
-        return [each.document for each in self.arrivals].index(pick.document), pick.start
+        return self.edited[id(pick.document)], pick.start
 
-    def _edited(self) -> dict[sumfw.Sentence, sumfw.Exclusion]:
+    @cached_property
+    def _fates(self) -> dict[sumfw.Sentence, sumfw.Exclusion]:
         """What becomes of each sentence of the edited documents, unless this page shows it."""
-        edited = (arrival for arrival in self.arrivals if arrival.previous)
-        fates = dict.fromkeys(chain(*(_sentences_of(each, self.new) for each in edited)), REPEAT)
+        fates = {sentence: REPEAT for sentence in self.new if id(sentence.document) in self.edited}
         for mark in {edit.pick.mark for edit in self.edits}:
             fate = sumfw.Exclusion(mark, kind=mark.replace(" ", "_")) if mark else LATER
             picks = [pick for pick, removed in self.edits if pick.mark == mark and not removed]
@@ -123,7 +136,7 @@ _STRICT = {"name": "wellformed", "strict": True}
 
 
 def behind(picks: Sequence[sumfw.Pick], among: Iterable[sumfw.Sentence]) -> list[sumfw.Sentence]:
-    """The sentences that `picks` show, though they were cut short or are now split otherwise."""
+    """The sentences that `picks` show, wholly or in part."""
     covered: dict[int, bytearray] = {}
     for pick in picks:
         own = covered.setdefault(id(pick.document), bytearray(len(pick.document.text)))
@@ -131,30 +144,23 @@ def behind(picks: Sequence[sumfw.Pick], among: Iterable[sumfw.Sentence]) -> list
     return [s for s in among if any(covered.get(id(s.document), b"")[s.start : s.end])]
 
 
-def _sentences_of(arrival: Arrival, among: Iterable[sumfw.Sentence]) -> list[sumfw.Sentence]:
-    return [sentence for sentence in among if sentence.document is arrival.document]
+def _is_off_topic(arrival: Arrival, pipeline: sumfw.Pipeline) -> bool:
+    """Whether documents are passed over by topic, and neither version has a word of the query."""
+    by_topic = any(each["name"] == "ontopic" for each in pipeline.config["filters"])
+    if not (by_topic and (query := pipeline.query)):
+        return False
+    versions = filter(None, [arrival.previous, arrival.document])
+    text = " ".join(f"{version.title or ''} {version.text}" for version in versions)
+    [language] = pipeline.languages([arrival.document])
+    words = make_sentence(sumfw.Document(text), 0, len(text), 0, language)
+    return {*words.stems, *words.tokens}.isdisjoint((*query.terms, *_content(query)))
 
 
-def _goes_back(arrival: Arrival, new: Iterable[sumfw.Sentence], history: History) -> bool:
-    """Whether a page says mostly what it once did, as "all is well" does after an outage."""
-    copies = [*map(history.copy_of, _sentences_of(arrival, new))]
-    own = [c for c in copies if c and history.shelf.was_under(c.document, arrival.identities)]
-    return 2 * len(own) >= len(copies)
-
-
-def _on_topic(
-    edits: list[Edit],
-    pipeline: sumfw.Pipeline,
-    sentences: Sequence[sumfw.Sentence],
-    read: Sequence[sumfw.Sentence],
-) -> list[Edit]:
-    """The edits to a document are held back, if the filters find all of it off topic."""
-    if not pipeline.query or not sentences:
-        return edits
-    excluded = pipeline.context(sentences, read).screening.excluded
-    if all(s in excluded and excluded[s].kind == "off_topic" for s in sentences):
-        return [edit.marked("off topic") for edit in edits]
-    return edits
+def _content(query: sumfw.Sentence) -> list[str]:
+    """Its words as they are spelled, for a preprocessor that has stems of its own."""
+    return [
+        word for word, stem in zip(query.tokens, query.stems, strict=True) if stem in query.terms
+    ]
 
 
 @attrs.frozen

@@ -11,6 +11,10 @@ import sumfw
 
 from .shelf import Arrival, Shelf, digest
 
+_UNPLACED = (
+    "\n"  # Before the name of a document of format 1, which did not say what feed it was in.
+)
+
 
 def identified(documents: Sequence[sumfw.Document], location: str = "") -> list[Arrival]:
     """The documents of one file or URL, each with the names that it will keep when it is edited.
@@ -40,7 +44,8 @@ def _names(document: sumfw.Document, location: str) -> Iterator[str]:
         yield from filter(None, [location])
         return
     scope = f"{location}\n" if location else ""
-    if document.id and not re.search(r"#\d+$", document.id):
+    row = re.fullmatch(r"(.*)#\d+", document.id)
+    if document.id and not (row and (row[1] == location if location else "." in row[1])):
         yield scope + document.id
     if document.url:  # For feeds that change their guids. Some use one link for every entry.
         yield f"{scope}{document.url}\n{document.instant or document.title}"
@@ -54,18 +59,22 @@ def unseen(arrivals: Iterable[Arrival], shelf: Shelf, reprints: bool = False) ->
     kept: dict[bytes, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
         document, identities = arrival.document, arrival.identities
-        previous = next(filter(None, map(shelf.latest, identities)), None)
-        if previous and _is_alike(document, previous):
+        latest = [*filter(None, map(shelf.latest, identities))]
+        if any(_is_alike(document, each) for each in latest):
             continue
-        held = [each for each in shelf.with_text(document.text) if _is_copy(document, each)]
-        # A page that goes back to what it once said is no copy of its old self.
-        if held and not (previous and any(shelf.was_under(each, identities) for each in held)):
+        previous = latest[0] if latest else None
+        held = [e for e in shelf.with_text(document.text) if _is_copy(document, e, previous, shelf)]
+        if held:
             shelf.name(held[-1], identities)
             continue
+        if identities and not previous:
+            previous = shelf.latest(_UNPLACED + document.id)
+            if previous and _is_alike(document, previous):
+                continue
         alike = kept[digest(document.text)]
         for at, first in enumerate(alike):
             apart = reprints and _address(document) != _address(first.document)
-            if _is_copy(document, first.document) and not (previous or apart):
+            if _is_reprint(document, first.document) and first.previous is previous and not apart:
                 alike[at] = first._replace(identities=(*first.identities, *identities))
                 break
         else:
@@ -81,7 +90,21 @@ def _is_alike(a: sumfw.Document, b: sumfw.Document) -> bool:
     return a.title == b.title and digest(a.text) == digest(b.text)
 
 
-def _is_copy(document: sumfw.Document, held: sumfw.Document) -> bool:
+def _is_copy(
+    document: sumfw.Document, held: sumfw.Document, previous: sumfw.Document | None, shelf: Shelf
+) -> bool:
+    """Whether `held`, which has the same text, leaves nothing to say of `document`.
+
+    A new version is an edit even if it equals an old one or another page, unless that very edit
+    came through another feed, or its `previous` is only an older entry with the same guid.
+    """
+    if previous is None:
+        return _is_reprint(document, held)
+    is_later = held.id == document.id and shelf.number_of(held) > shelf.number_of(previous)
+    return held.title == document.title and (is_later or shelf.is_edit_of(held, previous))
+
+
+def _is_reprint(document: sumfw.Document, held: sumfw.Document) -> bool:
     """The same words at a later time are another report: "the ferry is running" may be news."""
     return document.title == held.title and not held.predates(document)
 

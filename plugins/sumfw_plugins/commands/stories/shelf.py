@@ -3,7 +3,7 @@
 import datetime
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -84,11 +84,20 @@ class Shelf:
         query = "SELECT document_id FROM identities WHERE identity = ? ORDER BY id DESC LIMIT 1"
         return next(iter(self._found(query, identity)), None)
 
-    def was_under(self, document: sumfw.Document, identities: Iterable[str]) -> bool:
-        """Whether a held document was ever a version under one of `identities`."""
-        query = "SELECT identity FROM identities WHERE document_id = ?"
-        own = {identity for (identity,) in self._db.execute(query, [self.number_of(document)])}
-        return not own.isdisjoint(identities)
+    def versions(
+        self, latest: sumfw.Document, identities: Iterable[str]
+    ) -> Iterator[sumfw.Document]:
+        """`latest`, and then the few versions before it."""
+        yield latest
+        query = "SELECT document_id FROM identities WHERE identity = ? ORDER BY id DESC LIMIT 4"
+        earlier = {id(each): each for name in identities for each in self._found(query, name)}
+        yield from (each for each in earlier.values() if each is not latest)
+
+    def is_edit_of(self, document: sumfw.Document, previous: sumfw.Document) -> bool:
+        query = "SELECT 1 FROM documents WHERE id = ? AND edits = ?"
+        return bool(
+            self._db.execute(query, [*map(self.number_of, (document, previous))]).fetchone()
+        )
 
     def with_text(self, text: str) -> list[sumfw.Document]:
         return self._found("SELECT id FROM documents WHERE digest = ? ORDER BY id", digest(text))

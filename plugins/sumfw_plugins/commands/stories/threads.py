@@ -18,7 +18,7 @@ from .history import History
 from .identity import unseen
 from .ledger import Ledger
 from .shelf import NEW_THREAD, Arrival
-from .updates import counted
+from .updates import first_page
 
 SHORT = {"words": 50}
 """A digest's own default."""
@@ -80,11 +80,11 @@ def _threads(arrivals: Sequence[Arrival], history: History) -> Iterator[Thread]:
 
 
 def _summary(batch: Batch) -> sumfw.Summary:
-    summary = batch.page(batch.context(), [edit for edit in batch.edits if not edit.pick.mark])
+    summary = first_page(batch)
     documents = tuple(arrival.document for arrival in batch.arrivals)
     cited = {id(pick.document) for pick in summary.sentences}
     return attrs.evolve(
-        counted(summary, len(documents), held_edits=sum(bool(e.pick.mark) for e in batch.edits)),
+        summary,
         id=documents[0].id,
         title=_headline(documents),
         documents=documents,

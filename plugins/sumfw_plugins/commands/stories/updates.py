@@ -1,5 +1,6 @@
 """Summarize what a history has not seen, and record it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -21,21 +22,30 @@ def update(
 ) -> sumfw.Summary:
     """What is new in `found`. Its diagnostics count the `documents` that are now read.
 
-    If it `may_wait`, news that the limit hides altogether stays unread.
+    If it `may_wait`, news that the limit hides altogether stays `unread`.
     """
     arrivals = unseen(found, history.shelf)
     if not arrivals:
-        return counted(empty(history, NO_DOCUMENT), 0)
+        return empty(history, NO_DOCUMENT)
     history.refresh()
     batch = Batch.of(arrivals, history)
-    context = batch.context()
-    summary = batch.page(context, [edit for edit in batch.edits if not edit.pick.mark])
-    if may_wait and context.eligible and not has_news(summary):
-        return summary
+    summary = first_page(batch)
+    if may_wait and summary.tally["more"] and not has_news(summary):
+        return with_counts(summary, unread=len(arrivals), documents=0)
     ledger.record(summary, history.shelf, batch.arrivals)
     history.add(batch.arrivals, batch.new)
-    held = sum(bool(edit.pick.mark) for edit in batch.edits)
-    return counted(summary, len(arrivals), off_topic=_off_topic(context), held_edits=held)
+    return summary
+
+
+def first_page(batch: Batch) -> sumfw.Summary:
+    context = batch.context()
+    summary, held = batch.page(context), len(batch.edits) - len(batch.clear_edits)
+    if held and summary.reason and not (summary.held_back or summary.tally["more"]):
+        summary = attrs.evolve(summary, reason="no edit is clearly news")  # No tally has removals.
+    documents, edited, off_topic = len(batch.arrivals), len(batch.edited), _off_topic(context)
+    return with_counts(
+        summary, documents=documents, edited=edited, off_topic=off_topic, held_edits=held
+    )
 
 
 def has_news(summary: sumfw.Summary) -> bool:
@@ -46,10 +56,13 @@ def empty(history: History, reason: str) -> sumfw.Summary:
     return sumfw.Summary((), reason=reason, pipeline=history.pipeline.config)
 
 
-def counted(summary: sumfw.Summary, documents: int, **counts: int) -> sumfw.Summary:
-    """`summary` with more facts under "story" in its diagnostics."""
-    story = {**summary.diagnostics.get("story", {}), "documents": documents}
-    story |= {name: count for name, count in counts.items() if count}
+def counts_of(summary: sumfw.Summary) -> Counter[str]:
+    """What an update did with documents and edits: "story" in its diagnostics."""
+    return Counter(summary.diagnostics.get("story", {}))
+
+
+def with_counts(summary: sumfw.Summary, **counts: int) -> sumfw.Summary:
+    story = {name: count for name, count in {**counts_of(summary), **counts}.items() if count}
     return attrs.evolve(summary, diagnostics={**summary.diagnostics, "story": story})
 
 

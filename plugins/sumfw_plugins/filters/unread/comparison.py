@@ -3,12 +3,13 @@
 from typing import Any
 
 import sumfw
+from sumfw.toolkit.types import Config, Inputs
 
 from .filter import Unread
 
 
 def compare(
-    new: Any, *, read: Any = (), config: Any = None, **settings: Any
+    new: Inputs, *, read: Inputs = (), config: Config = None, **settings: Any
 ) -> list[sumfw.Verdict]:
     """A verdict on each sentence of `new`, in order, given `read`.
 

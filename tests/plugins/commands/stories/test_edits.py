@@ -100,14 +100,81 @@ def test_another_article_in_the_same_file_removes_nothing(story, page):
     assert told(story.update(page(*other))) == (other, [])
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_an_entry_that_falls_off_an_index_page_is_no_removal(story, page, order):
-    entries = [f"- {each}" for each in (FLOOD, STORES, REFUND, SHARE, SELL)]
-    story.update(page("# Latest", *entries[1:][::order], "Page made at 09:15"))
-    summary = story.update(page("# Latest", *entries[:-1][::order], "Page made at 09:15"))
-    assert told(summary) == ([FLOOD], [])
-    (gone,) = story.more().removed
-    assert (gone.text, gone.mark) == (SELL, "fell off the end of the page")
+ENTRIES = FLOOD, STORES, REFUND, SHARE, SELL
+
+
+@pytest.mark.parametrize(
+    ("form", "order"), [("- {text}", 1), ("{text} See video", 1), ("2025-03-0{n}: {text}", -1)]
+)
+def test_an_entry_that_falls_off_an_index_page_is_no_removal(story, page, form, order):
+    entries = [form.format(text=text, n=9 - n) for n, text in enumerate(ENTRIES)]
+    story.update(page("# Latest", *entries[1:][::order], "Updated on Monday."))
+    summary = story.update(page("# Latest", *entries[:-1][::order], "Updated on Tuesday."))
+    assert (FLOOD in summary.text, summary.removed) == (True, ())
+    pages = story.more(), story.more()
+    (gone,) = (pick for each in pages for pick in each.removed or ())
+    assert (SELL in gone.text, gone.mark) == (True, "fell off the end of the page")
+
+
+@pytest.mark.parametrize("form", ["{}", "- {}"])
+def test_a_clause_that_goes_while_another_comes_is_a_removal(story, page, form):
+    clauses = [form.format(text) for text in ENTRIES]
+    new, last = form.format("Prices may rise each year."), form.format("Norwegian law applies.")
+    story.update(page("# Terms", *clauses, last))
+    assert told(story.update(page("# Terms", *clauses[1:], last, new)))[1] == [FLOOD]
+    assert told(story.update(page("# Terms", clauses[0], *clauses[1:4], last, new)))[1] == [SELL]
+
+
+def test_the_removal_of_all_that_was_on_the_topic_is_shown(page):
+    story = sumfw.Story(query="refund")
+    story.update(page(STORES, REFUND, SHARE))
+    assert told(story.update(page(STORES, SHARE))) == ([], [REFUND])
+
+
+def test_a_removal_that_is_held_back_is_not_called_nothing_new(page):
+    story = sumfw.Story(query="football")
+    story.update(page(STORES, REFUND, SHARE))
+    assert story.update(page(STORES, SHARE)).reason == "no edit is clearly news; --more shows them"
+    assert told(story.more()) == ([], [REFUND])
+
+
+def test_an_edit_that_makes_a_page_like_another_is_shown(story, page):
+    story.update([page(STORES, REFUND, SHARE), page(STORES, SHARE, name="draft.md")])
+    assert told(story.update(page(STORES, SHARE))) == ([], [REFUND])
+
+
+def test_an_outage_hides_no_edit(story, page):
+    story.update(page(*ENTRIES))
+    story.update(page("The service is temporarily unavailable."))
+    assert told(story.update(page(FLOOD, STORES, SHARE, SELL))) == ([], [REFUND])
+
+
+@pytest.mark.parametrize("same_day", [True, False])
+def test_an_entry_of_two_feeds_is_edited_once(story, page, same_day):
+    def feed(name, *texts):
+        item = f"<item><guid>7</guid><description>{' '.join(texts)}</description></item>"
+        return page(f'<rss version="2.0"><channel>{item}</channel></rss>', name=f"{name}.rss")
+
+    story.update([feed(name, STORES, REFUND, SHARE) for name in "ab"])
+    edited = [feed(name, STORES, SHARE) for name in ("ab" if same_day else "a")]
+    assert told(story.update(edited)) == ([], [REFUND])
+    assert told(story.update(feed("b", STORES, SHARE))) == ([], [])
+
+
+def test_a_guid_that_was_shared_brings_no_edit(story, page):
+    def feed(*texts):
+        items = "".join(f"<item><guid>x</guid><description>{t}</description></item>" for t in texts)
+        return page(f'<rss version="2.0"><channel>{items}</channel></rss>', name="feed.rss")
+
+    later = FLOOD.replace("12", "40")
+    story.update(feed(FLOOD))
+    story.update(feed(later, FLOOD))
+    assert told(story.update(feed(later))) == ([], [])
+
+
+def test_an_id_of_the_callers_is_an_identity(story):
+    story.update(sumfw.Document(f"{STORES} {REFUND} {SHARE}", "issue#12"))
+    assert told(story.update(sumfw.Document(f"{STORES} {SHARE}", "issue#12"))) == ([], [REFUND])
 
 
 def test_an_edit_off_the_topic_is_held_back():

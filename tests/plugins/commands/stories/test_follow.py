@@ -134,10 +134,14 @@ def test_peek_records_nothing(tmp_path):
     assert database.read_bytes() == before
 
 
-@pytest.mark.parametrize("limit", [["--sentences", 1], ["--words", 5, "--truncate"]])
-def test_more_shows_the_rest_once(limit):
+def test_more_shows_a_cut_sentence_whole():
+    assert news(save("a.txt", FLOOD), "--words", 5, "--truncate") == ["The flood has killed 12"]
+    assert [news("--more"), news("--more")] == [[FLOOD], []]
+
+
+def test_more_shows_the_rest_once():
     follow(save("old.txt", PUMPS))
-    pages = [follow(save("a.txt", FLOOD, BRIDGE, PUMPS, SCHOOLS), *limit)]
+    pages = [follow(save("a.txt", FLOOD, BRIDGE, PUMPS, SCHOOLS), "--sentences", 1)]
     follow(save("repeat.txt", PUMPS, FLOOD))  # An update that shows nothing hides nothing.
     assert follow("--more", "--peek") == follow("--more", "--peek")
     pages += [follow("--more") for _ in range(3)]

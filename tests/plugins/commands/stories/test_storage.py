@@ -168,6 +168,15 @@ def test_the_updates_of_version_1_can_be_undone():
     assert follow("--log")["summaries"] == log[:1]
 
 
+def test_an_entry_of_version_1_is_known_when_it_comes_back_edited(tmp_path):
+    restore(1)
+    sql("UPDATE documents SET text = text || ' Aid will come soon.', digest = '' WHERE id = 1")
+    entry = {"id": "a", "title": "Flood", "text": "The flood has killed 12 people."}
+    (tmp_path / "feed.json").write_text(json.dumps([entry]))
+    removed = follow(tmp_path / "feed.json")["removed"]
+    assert [each["text"] for each in removed] == ["Aid will come soon."]
+
+
 def test_the_work_of_an_update_does_not_grow_with_the_story(monkeypatch):
     """Counted in steps of SQLite's virtual machine, which a scan of any table would multiply."""
 

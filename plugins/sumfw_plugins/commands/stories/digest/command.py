@@ -30,5 +30,5 @@ def digest(docs: tuple[str, ...], flags: PipelineFlags, output: Output) -> None:
     """
     check_output(output.path, *docs)
     pipeline = flags.pipeline(DEFAULTS | SHORT)
-    counted = partial(progress, description="Summarizing")
-    output.write(digest_with(pipeline, pipeline.read(*docs), counted))
+    watched = partial(progress, description="Summarizing")
+    output.write(digest_with(pipeline, pipeline.read(*docs), watched))

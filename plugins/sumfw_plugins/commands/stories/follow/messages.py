@@ -9,36 +9,42 @@ from sumfw.cli import Output, open_output, say
 from sumfw.toolkit.text import printable
 
 from ..ledger import Overview, minute
-from ..updates import NO_DOCUMENT, has_news
+from ..updates import NO_DOCUMENT, counts_of, has_news
 
 
 def closing_line(result: sumfw.Summary | sumfw.Timeline, recorded: bool) -> str:
     """What became of the documents, and of all that the result does not show."""
-    summaries, notes = _summaries(result), []
-    if not summaries:
+    if not (summaries := _summaries(result)):
         return NO_DOCUMENT
-    story = _total(summary.diagnostics.get("story", {}) for summary in summaries)
+    story, notes = _total(map(counts_of, summaries)), []
     if story["documents"]:
-        off_topic = f" ({story['off_topic']:,} off topic)" if story["off_topic"] else ""
-        fate = "recorded as read" if recorded else "not recorded"
-        notes.append(f"{counted(story['documents'], 'new document')}{off_topic}, {fate}")
-        notes += (
-            ["--undo takes that back"] if recorded and not any(map(has_news, summaries)) else []
-        )
-    if not (isinstance(result, sumfw.Summary) and result.reason and not story["held_edits"]):
+        notes.append(f"{_documents(story)}, {'recorded as read' if recorded else 'not recorded'}")
+        if recorded and not any(map(has_news, summaries)):
+            notes.append("--undo takes that back")
+    if isinstance(result, sumfw.Timeline) or not result.reason:  # Else its reason has said it.
         held = _total(summary.held_back for summary in summaries)
-        listed = ", ".join(f"{count:,} {kind.replace('_', ' ')}" for kind, count in held.items())
-        notes += [f"held back: {listed}"] if held else []
-        if recorded and (held or story["held_edits"] or any(map(_has_more, summaries))):
+        del held["minor"]  # They are among the edits.
+        listed = [f"{count:,} {kind.replace('_', ' ')}" for kind, count in held.items()]
+        listed += [counted(story["held_edits"], "edit")] if story["held_edits"] else []
+        notes += [f"held back: {', '.join(listed)}"] if listed else []
+        if recorded and (listed or any(map(_has_more, summaries))):
             notes.append("--more shows more")
     if story["stories"]:
         notes.append(f"these look like {story['stories']} stories, and --digest tells each")
     return "; ".join(notes)
 
 
+def _documents(story: Counter[str]) -> str:
+    kinds = {"new": story["documents"] - story["edited"], "edited": story["edited"]}
+    told = " and ".join(
+        counted(count, f"{kind} document") for kind, count in kinds.items() if count
+    )
+    return f"{told} ({story['off_topic']:,} off topic)" if story["off_topic"] else told
+
+
 def undone_line(result: sumfw.Summary | sumfw.Timeline) -> str:
     summaries = _summaries(result)
-    documents = sum(summary.diagnostics["story"]["documents"] for summary in summaries)
+    documents = sum(counts_of(summary)["documents"] for summary in summaries)
     unread = f", so {counted(documents, 'document')} will be new again" if documents else ""
     return f"took back the update of {summaries[0].id}{unread}"
 

@@ -63,27 +63,33 @@ def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | 
     edits = [
         e for e in batch.edits if (id(e.pick.document), e.pick.start, e.pick.text) not in places
     ]
-    batch, shown = attrs.evolve(batch, edits=edits), behind(picks, batch.new)
+    batch = attrs.evolve(batch, edits=edits, pipeline=batch.pipeline.replace(truncate=False))
+    starts = {(id(s.document), s.start): s.end for s in batch.new}
+    is_cut = pages[0].pipeline.get("truncate")  # Then its last sentence has yet to be seen whole.
+    whole = [p for p in picks if not (is_cut and p.end < starts.get((id(p.document), p.start), 0))]
+    shown = behind(whole, batch.new)
     # What was out of date at first still is, though its successor now counts as read.
     at_first = batch.context().screening.excluded
     barred = {sentence: why for sentence, why in at_first.items() if why.like and not why.soft}
     context = batch.context(shown, barred | dict.fromkeys(shown, REPEAT))
-    if (clear := [edit for edit in edits if not edit.pick.mark]) or context.eligible:
-        page = batch.page(context, clear)
+    if batch.clear_edits or context.eligible:
+        page = batch.page(context)
         # No sentence fits. One that is too long is better than one that cannot be reached.
         return page if has_news(page) else _plainly(batch, context, context.eligible[:1])
     if doubtful := _doubtful(batch, context):
-        return _plainly(batch, context, _within(batch.pipeline.budget, doubtful))
+        budget = batch.pipeline.budget
+        return _plainly(
+            batch, context, fitting(doubtful, budget.cost, budget.limit) or doubtful[:1]
+        )
     return _held_edits(batch, context, edits) if edits else None
 
 
 def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
     """Each sentence that a filter passed over and that is no repeat, the least known first."""
     excluded, verdicts = context.screening.excluded, context.screening.verdicts
-    edited = {id(arrival.document) for arrival in batch.arrivals if arrival.previous}
     read, distinct = set(map(key, context.history)), {}
     for sentence in context.new:
-        held = excluded[sentence].kind != "repeat" and id(sentence.document) not in edited
+        held = excluded[sentence].kind != "repeat" and id(sentence.document) not in batch.edited
         if held and key(sentence) not in read:
             distinct[key(sentence)] = sentence
 
@@ -92,16 +98,6 @@ def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
         return excluded[sentence].like is not None, known
 
     return sorted(distinct.values(), key=doubt)
-
-
-def _within(budget: sumfw.Budget, sentences: Sequence[sumfw.Sentence]) -> list[sumfw.Sentence]:
-    """Those that fit, in order; or else the first alone."""
-    chosen, room = [], budget.limit
-    for sentence in sentences:
-        if budget.cost(sentence) <= room:
-            chosen.append(sentence)
-            room -= budget.cost(sentence)
-    return chosen or [sentences[0]]
 
 
 def _plainly(
@@ -125,7 +121,6 @@ def _plainly(
 
 
 def _held_edits(batch: Batch, context: sumfw.Context, edits: Sequence[Edit]) -> sumfw.Summary:
-    budget = batch.pipeline.budget
-    chosen = fitting(edits, budget, budget.limit) or edits[:1]
+    chosen = fitting(edits, batch.cost, batch.pipeline.budget.limit) or edits[:1]
     marked = [edit.marked(_MARKS.get(edit.pick.mark or "", edit.pick.mark)) for edit in chosen]
     return batch.with_edits(batch.showing(context, []), marked, edits)

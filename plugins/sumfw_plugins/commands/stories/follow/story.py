@@ -22,7 +22,7 @@ from ..identity import identified
 from ..ledger import Ledger, Overview, Settings
 from ..shelf import Arrival, Shelf
 from ..threads import count_if_mixed, digest_of
-from ..updates import counted, update
+from ..updates import counts_of, update, with_counts
 from .locations import Locations
 from .options import as_digest, lasting, layers
 from .pages import more
@@ -110,7 +110,7 @@ class Story:
                 raise sumfw.UserError(f"{self} has no update to undo")
             shelf = Shelf(ledger.db)
             undone = [
-                counted(ledger.summary(update, shelf), len(shelf.of_update(update)))
+                with_counts(ledger.summary(update, shelf), documents=len(shelf.of_update(update)))
                 for update in run
             ]
             ledger.undo(run)
@@ -210,7 +210,7 @@ class Story:
             options = lasting(pipeline, digest)
             ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
             result = summarize(harvest.arrivals, ledger, History(ledger.db, pipeline))
-            if _is_read(result):
+            if not (isinstance(result, sumfw.Summary) and counts_of(result)["unread"]):
                 Locations(ledger.db).stamp(harvest.stamps, before)
             Locations(ledger.db).record(harvest.shapes, harvest.failures)
             if deliver:
@@ -221,13 +221,13 @@ class Story:
 
     def _plain(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Summary:
         summary = attrs.evolve(update(arrivals, ledger, history, may_wait=True), id=self.name)
-        if summary.reason and summary.held_back and _is_read(summary):
+        if not (counts := counts_of(summary))["documents"]:
+            return summary
+        if summary.reason and (summary.held_back or counts["held_edits"]):
             summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
-        if _is_read(summary) and (new := summary.diagnostics["story"]["documents"]):
-            latest = history.shelf.of_update(next(ledger.runs()).start)
-            stories = count_if_mixed([each.document for each in latest], history.pipeline)
-            summary = counted(summary, new, stories=stories)
-        return summary
+        latest = history.shelf.of_update(next(ledger.runs()).start)
+        documents = [arrival.document for arrival in latest if not arrival.previous]
+        return with_counts(summary, stories=count_if_mixed(documents, history.pipeline))
 
     def _digest(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Timeline:
         return sumfw.Timeline(self.name or "Digest", tuple(digest_of(arrivals, ledger, history)))
@@ -262,11 +262,6 @@ class Story:
         return sumfw.UserError(
             f"{error}; to start it, name its sources: sumfw follow NAME SOURCE..."
         )
-
-
-def _is_read(result: Result) -> bool:
-    """False if the limit hid all of the news, so that the documents stay unread."""
-    return isinstance(result, sumfw.Timeline) or "story" in result.diagnostics
 
 
 def _listed(value: Any) -> list[Any]:

@@ -48,6 +48,7 @@ CREATE TABLE identities (  -- The versions of each document. The last row is the
     document_id INTEGER NOT NULL REFERENCES documents (id) ON DELETE CASCADE
 );
 INSERT INTO identities (identity, document_id) SELECT name, id FROM documents ORDER BY id;
+INSERT INTO identities (identity, document_id) SELECT char(10) || name, id FROM documents ORDER BY id;
 
 CREATE TABLE locations (  -- Each file or URL that has listed documents, or has failed.
     location TEXT PRIMARY KEY,
@@ -63,6 +64,9 @@ CREATE TABLE stamps (  -- A cache: what need not be read again. The last row is 
     notes TEXT NOT NULL  -- A JSON object, kept by the readers.
 );
 INSERT INTO stamps SELECT NULL, NULL, (SELECT max(id) FROM updates), lower(hex(digest)), '{}' FROM files;
+-- A file with several versions may have gone back to an old digest, so it is read again.
+INSERT INTO stamps
+SELECT NULL, json_quote(name), NULL, '', '{}' FROM documents GROUP BY name HAVING count(*) > 1;
 DROP TABLE files;
 
 CREATE TABLE sentences (  -- A cache of analysed sentences. Of copies, the last row is the latest.

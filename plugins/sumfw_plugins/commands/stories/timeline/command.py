@@ -32,5 +32,5 @@ def timeline(docs: tuple[str, ...], by: str, flags: PipelineFlags, output: Outpu
     """
     check_output(output.path, *docs)
     pipeline = flags.pipeline(DEFAULTS)
-    counted = partial(progress, description="Summarizing")
-    output.write(timeline_of(pipeline.read(*docs), by, pipeline, counted))
+    watched = partial(progress, description="Summarizing")
+    output.write(timeline_of(pipeline.read(*docs), by, pipeline, watched))
