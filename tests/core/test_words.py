@@ -134,3 +134,7 @@ def test_remembered_words_are_bounded(monkeypatch):
     memo = words._Memo(str.upper)
     assert [memo[f"w{n}"] for n in range(25)] == [f"W{n}" for n in range(25)]
     assert len(memo) <= 10
+
+
+def test_a_power_or_a_fraction_does_not_join_its_number():
+    assert tokenize("10⁵ m² 1½") == ["10", "5", "m2", "1", "1", "2"]

@@ -54,6 +54,8 @@ _BETWEEN_WORDS = re.compile(
     )""",
     re.VERBOSE,
 )
+# NFKC would turn these into TM, and 10⁵ or 1½ into other numbers.
+_RUN_TOGETHER = re.compile(r"™|(?<=[0-9])(?=[¹²³¼-¾⁰-₉⅐-⅞])")
 _UNSPACED_RUN = re.compile(
     "(?P<letters>[\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u0f40-\u0fbc]+)"
     "|[\u3041-\u309f]+|[\u30a1-\u30ff]+"  # Hiragana, katakana.
@@ -76,7 +78,7 @@ def tokenize(text: str) -> list[str]:
     if text.isascii():
         text = text.lower().translate(_CHARACTERS)
     else:
-        text = unicodedata.normalize("NFKC", text.replace("™", " "))  # Else it would become TM.
+        text = unicodedata.normalize("NFKC", _RUN_TOGETHER.sub(" ", text))
         text = _UNSPACED_RUN.sub(_spaced, text.lower().translate(_CHARACTERS))
     if text.isalnum():
         return [text]
