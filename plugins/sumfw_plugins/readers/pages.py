@@ -156,7 +156,12 @@ def _flatten_prose(page: Any) -> None:
     """The extractor judges an element by its tag and class, even in the midst of a sentence."""
     from lxml import etree
 
-    for block in [each for each in page.iter(*BLOCKS) if len(each) and not _has_blocks(each)]:
+    blocks = [*page.iter(*BLOCKS)]
+    frames = set()
+    for block in blocks:
+        while (block := block.getparent()) is not None and block not in frames:
+            frames.add(block)
+    for block in [each for each in blocks if len(each) and each not in frames]:
         own = "".join([block.text or "", *(child.tail or "" for child in block)])
         if re.search(r"\w", own) or ends_sentence(block.text_content().strip()):
             etree.strip_elements(block, *UNSEEN, "math", with_tail=False)

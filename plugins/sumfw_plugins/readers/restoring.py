@@ -120,7 +120,8 @@ def _words(paragraph: Paragraph) -> list[str]:
 
 def _on_the_line(paragraph: Paragraph) -> str:
     """The extractor has 105 where the page has 10⁵."""
-    return re.sub(r"\^\(?", "", unicodedata.normalize("NFKC", paragraph.text).replace("−", "-"))
+    text = unicodedata.normalize("NFKC", paragraph.text).replace("−", "-")
+    return text.replace("^(", "").replace("^", "")
 
 
 def _is_among(paragraph: Paragraph, words: set[str]) -> bool:
