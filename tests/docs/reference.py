@@ -1,6 +1,5 @@
 """Print docs/reference.md from the code; `make docs` saves it."""
 
-import inspect
 import json
 from importlib import import_module
 from pkgutil import iter_modules
@@ -14,25 +13,24 @@ from sumfw._config import DEFAULTS, Settings
 from sumfw._registry import KINDS, registry
 from sumfw.cli._main import main
 
-OPTION = ["Option", "Type", "Default", "Meaning"]
 BUILT_IN = [entry for entry in _catalogue.entries() if entry.distribution == "sumfw"]
 
 
-def table(header, rows):
-    lines = (" | ".join(cell.replace("|", "\\|") for cell in row) for row in [header, *rows])
-    head, *body = (f"| {line} |" for line in lines)
-    return "\n".join([head, "|---" * len(header) + "|", *body])
+def listing(pairs):
+    """An item for each text, led by all the names that have it."""
+    owners = {}
+    for name, text in pairs:
+        owners.setdefault(text, []).append(f"`{name}`")
+    return "\n".join(f"- {', '.join(names)}: {text}" for text, names in owners.items())
 
 
 def options(cls):
-    return [
-        (f"`{o['name']}`", o["type"], default(o["default"]), o["help"])
-        for o in _catalogue.options(cls)
-    ]
+    def spelled(name, type, default, help):
+        value = "" if default is None else f"={json.dumps(default, default=str)}"
+        kind = f" ({type.replace(' | ', ', ')})" if default is None or "|" in type else ""
+        return name + value, help + kind
 
-
-def default(value):
-    return "" if value is None else f"`{json.dumps(value, default=str)}`"
+    return [spelled(**option) for option in _catalogue.options(cls)]
 
 
 def flags(command):
@@ -41,7 +39,7 @@ def flags(command):
         return f"{option.help} One of: {choices}." if option.help and choices else option.help
 
     return {
-        f"`{'/'.join([*option.opts, *option.secondary_opts])}`": meaning(option)
+        "/".join([*option.opts, *option.secondary_opts]): meaning(option)
         for option in command.params
         if isinstance(option, click.Option)
     }
@@ -55,38 +53,46 @@ def all_commands():
         yield from ((f"{name} {n}", c) for n, c in getattr(command, "commands", {}).items())
 
 
-def grouped(pairs):
-    """Rows, each led by all the names that have it."""
-    owners = {}
-    for name, row in pairs:
-        owners.setdefault(row, []).append(f"`{name}`")
-    return [[", ".join(names), *row] for row, names in owners.items()]
-
-
 def commands():
     found = dict(all_commands())
-
-    def usage(name, command):
-        pieces = command.collect_usage_pieces(click.Context(command))[1:]
-        return f"`{' '.join([name, *pieces])}`", " ".join(command.help.split("\n\n")[0].split())
-
     common = flags(found["run"]).items() & flags(found["batch"]).items()
     yield "## Commands"
-    yield table(["Command", "Does"], [usage(*each) for each in found.items()])
     yield "Every command that summarizes takes these flags:"
-    yield table(["Flag", "Meaning"], [f for f in flags(found["run"]).items() if f in common])
-    own = [(name, f) for name, c in found.items() for f in flags(c).items() if f not in common]
-    yield table(["Command", "Flag", "Meaning"], grouped(own))
+    yield listing(flag for flag in flags(found["run"]).items() if flag in common)
+    said = set(common)
+    for name, command in found.items():
+        usage = " ".join([name, *command.collect_usage_pieces(click.Context(command))[1:]])
+        own = [flag for flag in flags(command).items() if flag not in common]
+        again = ", ".join(f"`{flag}`" for flag, help in own if (flag, help) in said)
+        does = " ".join(command.help.split("\n\n")[0].split())
+        yield f"### `{usage}`"
+        yield f"{does} It takes {again}, as above." if again else does
+        yield listing(flag for flag in own if flag not in said)
+        said.update(own)
 
 
 def components():
     for kind in _hooks.METHODS:
         entries = [entry for entry in BUILT_IN if entry.kind == kind]
-        rows = [(e.name, row) for e in entries for row in options(registry().load(kind, e.name))]
+        own = [(e.name, o) for e in entries for o in options(registry().load(kind, e.name))]
         yield f"## {_hooks.hook_name(kind).removeprefix('sumfw_').title()}"
-        yield table(["Name", "Does"], grouped((e.name, (e.summary,)) for e in entries))
-        if rows:
-            yield table(["Name", *OPTION], grouped(rows))
+        yield listing((entry.name, entry.summary) for entry in entries)
+        owners = {option: [name for name, its in own if its == option] for _, option in own}
+        for names in dict.fromkeys(map(tuple, owners.values())):
+            yield f"Options of {', '.join(f'`{name}`' for name in names)}:"
+            yield listing(option for option in owners if tuple(owners[option]) == names)
+
+
+def checks():
+    named = {kind: [*map(str, sumfw.testing.checks(kind))] for kind in _hooks.METHODS}
+    common = [name for name in named["ranker"] if all(name in own for own in named.values())]
+    yield "## Conformance checks"
+    yield f"Every kind has {quoted(common)}. A check that fails states its promise."
+    yield listing((kind, quoted(c for c in own if c not in common)) for kind, own in named.items())
+
+
+def quoted(names):
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def sections():
@@ -94,36 +100,27 @@ def sections():
     yield "`make docs` writes this page from the code. `sumfw plugins show NAME` says more."
     yield from commands()
     yield "## Config keys"
-    yield table(OPTION, options(Settings))
-    yield table(["Stage", "Default"], [[f"`{k}`", default(v)] for k, v in DEFAULTS.items()])
+    yield listing(options(Settings))
+    yield f"The stages are {quoted(f'{k}={json.dumps(v)}' for k, v in DEFAULTS.items())}."
     yield "`[reader]` takes the readers' options, and `format` and `encoding` for all of them."
     yield from components()
     yield "## Presets"
-    presets = [[f"`{entry.name}`", entry.summary] for entry in BUILT_IN if entry.kind == "preset"]
-    yield table(["Preset", "Meaning"], presets)
+    yield listing((entry.name, entry.summary) for entry in BUILT_IN if entry.kind == "preset")
     yield "## Hooks"
     hooks = [getattr(_hooks, _hooks.hook_name(kind)) for kind in KINDS]
-    yield table(["Hook", "Meaning"], [[f"`{hook.__name__}`", hook.__doc__] for hook in hooks])
-    yield "## Conformance checks"
-    kinds = {}
-    for kind in _hooks.METHODS:
-        for check in sumfw.testing.checks(kind):
-            kinds.setdefault((f"`{check}`", check.promise), []).append(kind)
-    rows = [[*c, "all" if k == [*_hooks.METHODS] else ", ".join(k)] for c, k in kinds.items()]
-    yield table(["Check", "Promise", "Kinds"], sorted(rows, key=lambda row: row[2] != "all"))
-    yield "## Python"
-    public = {name: inspect.getdoc(getattr(sumfw, name)) for name in dir(sumfw)}
-    public["hookimpl"] = "Marks a plugin's function as a hook."
-    rows = [[f"`sumfw.{name}`", doc.partition("\n")[0]] for name, doc in public.items()]
-    yield table(["Name", "Meaning"], rows)
+    yield listing((hook.__name__, hook.__doc__) for hook in hooks)
+    yield from checks()
+    yield "## Public names"
+    yield "[Python](python.md) explains the main ones, and `help()` each."
     toolkit = [f"toolkit.{module.name}" for module in iter_modules(sumfw.toolkit.__path__)]
     modules = [import_module(f"sumfw.{n}") for n in ["cli", "testing", *toolkit] if "._" not in n]
-    rows = [[f"`{m.__name__}`", ", ".join(f"`{name}`" for name in m.__all__)] for m in modules]
-    yield table(["Module", "Public names"], rows)
+    yield listing(
+        [("sumfw", quoted(dir(sumfw))), *((m.__name__, quoted(m.__all__)) for m in modules)]
+    )
 
 
 def page():
-    return "\n\n".join(sections())
+    return "\n\n".join(filter(None, sections()))
 
 
 if __name__ == "__main__":

@@ -220,6 +220,26 @@ def test_a_version_1_database_opens_whole():
     assert "12 people" not in result.stdout
 
 
+def test_a_version_2_database_opens_whole():
+    restore(2)
+    story = sumfw.Story("s")
+    assert story.options == {"sentences": 2, "digest": True}
+    _, edit, flood, cup = story.log().summaries
+    assert (edit.sentences[0].difference, edit.removed[0].under) == ((("$120", "$150"),), "Terms")
+    assert (flood.title, flood.outlets, cup.title) == (
+        "Orle flood",
+        ("post.example",),
+        "Rovers win",
+    )
+    assert str(flood.documents[0].time) == "21:00:00+01:00"
+    assert story.more(peek=True).text == "Orle flood\nSchools will stay shut all week."
+    later = sumfw.Document("The flood has killed 40 people in the Orle valley.", title="Orle flood")
+    (told,) = story.digest(later, peek=True).summaries
+    assert (told.continuing, told.sentences[0].difference) == (True, (("12", "40"),))
+    story.undo(), story.undo()
+    assert story.update(edit.sentences[0].document).removed == edit.removed
+
+
 @pytest.fixture
 def analysed(monkeypatch):
     """The ids of the documents that get analysed."""
