@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _GRAPH, _ROWS = object(), object()  # Keys that no component can use by chance.
+_LONGEST_CHAIN = 3  # No sentence is worth more sentences than this, itself among them.
 
 
 class _Rows(dict[Sentence, int]):
@@ -61,6 +62,8 @@ class Screening:
     """Pairs, or larger groups, of which a summary may hold only one."""
     verdicts: Mapping[Sentence, Verdict] = attrs.field(factory=dict)
     """How each sentence stands to the history. What is partly known is worth less."""
+    leans: Mapping[Sentence, Sentence] = attrs.field(factory=dict)
+    """Each sentence that is unclear without an earlier one. It comes with that, or gives way."""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -133,19 +136,25 @@ class Context:
     ) -> list[Sentence]:
         """Add to `chosen` each of `preferred`, in order, that is eligible, fits and has no rival.
 
-        Under `budget.truncate` it stops at the first that is too long, for the core to cut.
+        One that leans on another brings it along. Under `budget.truncate` it stops at the first
+        that is too long, for the core to cut.
         """
         summary = list(chosen)
         room = budget.left(summary)
         barred = set(summary).union(*map(self.rivals, summary))
+        present = {sentence.original for sentence in summary}
         for sentence in preferred:
             if sentence in barred or sentence not in self._eligible:
                 continue
-            if budget.cost(sentence) <= room:
-                summary.append(sentence)
-                room -= budget.cost(sentence)
-                barred |= {sentence, *self.rivals(sentence)}
-            elif budget.truncate or room <= 0:
+            group = self._with_support(sentence, present)
+            if not group or not barred.isdisjoint(group):
+                continue
+            if (cost := sum(map(budget.cost, group))) <= room:
+                summary += group
+                room -= cost
+                barred.update(group, *map(self.rivals, group))
+                present.update(each.original for each in group)
+            elif room <= 0 or (budget.truncate and len(group) == 1):
                 break
         return summary
 
@@ -163,6 +172,20 @@ class Context:
         """Add `facts` to the summary's diagnostics, under `stage`."""
         plain = json.dumps(facts, default=lambda value: value.tolist())  # numpy's become Python's.
         self.diagnostics.setdefault(stage, {}).update(json.loads(plain))
+
+    def _with_support(self, sentence: Sentence, present: set[Sentence]) -> list[Sentence]:
+        """`sentence`, after all that it leans on and is not `present`; or nothing."""
+        group = [sentence]
+        while (needed := self.screening.leans.get(group[0].original)) and needed not in present:
+            form = self._shortest_forms.get(needed)
+            if not form or len(group) == _LONGEST_CHAIN or self.rivals(form).intersection(group):
+                return []
+            group.insert(0, form)
+        return group
+
+    @cached_property
+    def _shortest_forms(self) -> dict[Sentence, Sentence]:
+        return {s.original: s for s in sorted(self.eligible, key=lambda s: -s.words)}
 
     @cached_property
     def _eligible(self) -> frozenset[Sentence]:

@@ -137,7 +137,7 @@ def screen(filter: Filter, context: Context) -> Screening:
         if not all(isinstance(verdict, Verdict) for verdict in found.verdicts.values()):
             raise Breach("judged a sentence without a Verdict")
         named = set(found.excluded).union(found.changed, found.verdicts, *found.conflicts)
-        if named.difference(context.new):
+        if named.union(*found.leans.items()).difference(context.new):
             raise Breach("named a sentence that is not among the new ones")
         return found
 

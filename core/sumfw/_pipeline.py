@@ -226,6 +226,8 @@ class Pipeline:
 
     def select(self, context: Context) -> Summary:
         """The summary of a context."""
+        if self._settings.all or self.budget.left(context.eligible) >= 0:
+            context = _selection.unbound(context)
         forms = _rewriting.rewritten(context, self.rewriters, self.budget)
         offered, chosen = _rewriting.offering(context, forms), []
         ranker = DiscountedRanker(self._stages["ranker"])

@@ -69,6 +69,7 @@ def offering(context: Context, forms: Forms) -> Context:
         shared(found.changed),
         [group for group in map(family, [*groups, *alike]) if len(group) > 1],
         shared(found.verdicts),
+        found.leans,
     )
     return attrs.evolve(context, new=tuple(new), screening=screening)
 

@@ -6,9 +6,12 @@ from collections.abc import Iterable
 import attrs
 
 from . import _contracts
-from ._context import Context, Screening
+from ._context import Context, Exclusion, Screening
 from ._model import Budget, Sentence
 from ._protocols import Filter
+
+_LAST_WORDS = 0.25  # The share of the limit that is better left empty than padded.
+_STRANDED = Exclusion("about someone or something named elsewhere", soft=True)
 
 
 def screened(context: Context, filters: Iterable[Filter], budget: Budget) -> Context:
@@ -17,7 +20,7 @@ def screened(context: Context, filters: Iterable[Filter], budget: Budget) -> Con
     for filter in filters:
         found = _contracts.screen(filter, context)
         context = attrs.evolve(context, screening=_combined(context.screening, found))
-    return _relaxed(context, budget)
+    return _relaxed(attrs.evolve(context, screening=_stranded(context.screening)), budget)
 
 
 def copies(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
@@ -35,20 +38,37 @@ def _combined(earlier: Screening, later: Screening) -> Screening:
             excluded[sentence] = exclusion
     changed = {**later.changed, **earlier.changed}
     verdicts = {**later.verdicts, **earlier.verdicts}
-    return Screening(excluded, changed, [*earlier.conflicts, *later.conflicts], verdicts)
+    conflicts = [*earlier.conflicts, *later.conflicts]
+    return Screening(excluded, changed, conflicts, verdicts, {**later.leans, **earlier.leans})
+
+
+def _stranded(found: Screening) -> Screening:
+    """A sentence gives way if what it leans on is excluded. A changed fact needs no other."""
+    leans = {s: support for s, support in found.leans.items() if s not in found.changed}
+    stranded: dict[Sentence, Exclusion] = {}
+    for sentence, support in leans.items():
+        if support in found.excluded or support in stranded:
+            stranded[sentence] = _STRANDED
+    first = {s: why for s, why in stranded.items() if s not in found.excluded}
+    return attrs.evolve(found, excluded={**first, **found.excluded}, leans=leans)
 
 
 def _relaxed(context: Context, budget: Budget) -> Context:
-    """Lift soft exclusions, in order, until there is enough to fill the budget."""
-    excluded = dict(context.screening.excluded)
+    """Lift soft exclusions, in order, until there is enough to fill all but the last few words."""
+    found = context.screening
+    excluded = dict(found.excluded)
     soft = [sentence for sentence, exclusion in excluded.items() if exclusion.soft]
     room = budget.limit
+    spare = 0 if budget.truncate or budget.unit != "words" else _LAST_WORDS * budget.limit
     barred: set[Sentence] = set()
     for sentence in (*context.eligible, *soft):
         if room <= 0:
             break
+        if sentence in excluded and room <= spare and sentence not in found.changed:
+            continue
         excluded.pop(sentence, None)
         if sentence not in barred and (budget.truncate or budget.cost(sentence) <= budget.limit):
             room -= budget.cost(sentence)
             barred |= context.rivals(sentence)
-    return attrs.evolve(context, screening=attrs.evolve(context.screening, excluded=excluded))
+    leans = {s: support for s, support in found.leans.items() if support not in excluded}
+    return attrs.evolve(context, screening=attrs.evolve(found, excluded=excluded, leans=leans))

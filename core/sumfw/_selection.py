@@ -24,14 +24,36 @@ def completed(
     context: Context, budget: Budget, chosen: Sequence[Sentence], scores: Mapping[Sentence, float]
 ) -> tuple[Sequence[Sentence], Sentence | None]:
     """The whole sentences and, under `truncate`, the one to cut to fit."""
-    if budget.unit == "words" and not budget.truncate:
+    leans, must_fill = context.screening.leans, budget.truncate or budget.unit != "words"
+    standing = _standing(chosen, leans)
+    if len(standing) == len(chosen) and not must_fill and (chosen or not leans):
         return chosen, None
     ranked = sorted(context.eligible, key=lambda sentence: -scores[sentence.original])
-    chosen = context.fill(budget, ranked, chosen)
-    if not budget.truncate or not budget.left(chosen):
-        return chosen, None
-    remaining = set(context.choose(*chosen).eligible)
-    return chosen, next((sentence for sentence in ranked if sentence in remaining), None)
+    chosen = context.fill(attrs.evolve(budget, truncate=False), chosen, standing)
+    for each in (context, unbound(context)):  # A sentence that leans is better than none.
+        chosen = each.fill(budget, ranked, chosen)
+        if not budget.left(chosen) or (chosen and not must_fill):
+            break
+        remaining = set(each.choose(*chosen).eligible) if budget.truncate else set()
+        for last in (sentence for sentence in ranked if sentence in remaining):
+            if last in _standing([*chosen, last], each.screening.leans):
+                return chosen, last
+    return chosen, None
+
+
+def _standing(chosen: Sequence[Sentence], leans: Mapping[Sentence, Sentence]) -> Sequence[Sentence]:
+    """Those of `chosen` that have all that they lean on. A selector need not see to that."""
+    while True:
+        present = {sentence.original for sentence in chosen}
+        kept = [s for s in chosen if leans.get(s.original, s.original) in present]
+        if len(kept) == len(chosen):
+            return kept
+        chosen = kept
+
+
+def unbound(context: Context) -> Context:
+    """The context in which any sentence may come alone."""
+    return attrs.evolve(context, screening=attrs.evolve(context.screening, leans={}))
 
 
 def pick(context: Context, form: Sentence) -> Pick:

@@ -1,9 +1,10 @@
-"""The closed classes of words that bear on a fact. Beyond English, only negations are listed."""
+"""The closed classes of words that bear on a fact. Most are listed for English only."""
 
 import re
 
 __all__ = [
     "AGE",
+    "CONNECTIVES",
     "COUNTER",
     "MEASURES",
     "MONTHS",
@@ -61,3 +62,24 @@ AGE = re.compile(
     r"|^(?:last )?(?:updated|posted|published|edited)\b.{,20}\d:\d\d.{,20}$"
     r"|\b(?:shared|viewed|read|liked) \d[\d,.]*[km]? times\b"
 )
+
+_CONNECTIVES = {
+    "en": "but,and,or,nor,so,yet,then,also,however,meanwhile,moreover,furthermore,nevertheless,"
+    "nonetheless,instead,otherwise,still,besides,indeed,thus,therefore,consequently,similarly,"
+    "likewise,additionally,afterwards,in addition,in fact,in response,in contrast,by contrast,"
+    "as a result,even so,for example,for instance,in the meantime,on the other hand",
+    "ar": "لكن,ولكن,لذلك,كما",
+    "cs": "ale,avšak,proto,navíc,přesto,nicméně",
+    "de": "aber,und,doch,jedoch,dennoch,außerdem,zudem,deshalb,daher,trotzdem",
+    "el": "αλλά,όμως,ωστόσο,επίσης,επιπλέον,έτσι",
+    "es": "pero,y,además,sin embargo,no obstante,asimismo,también",
+    "fr": "mais,et,or,donc,cependant,toutefois,pourtant,néanmoins,ainsi,en outre,en effet",
+    "he": "אבל,אך,אולם,לכן,בנוסף,עם זאת",
+    "hi": "लेकिन,परंतु,और,इसलिए",
+    "it": "ma,però,tuttavia,inoltre,quindi,infatti",
+    "nl": "maar,en,toch,bovendien,daarom",
+    "pt": "mas,porém,contudo,no entanto,além disso",
+    "ru": "но,однако,поэтому,также,кроме того",
+}
+CONNECTIVES = {language: tuple(phrases.split(",")) for language, phrases in _CONNECTIVES.items()}
+"""By language, the openings that tie a sentence to the one before it."""

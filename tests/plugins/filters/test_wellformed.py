@@ -12,13 +12,60 @@ def faults(text, **settings):
     return {sentence.text: exclusion for sentence, exclusion in found.excluded.items()}
 
 
+def leans(text, **settings):
+    found = wellformed.Wellformed().screen(context_of(text, **settings))
+    return {sentence.text: support.text for sentence, support in found.leans.items()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "She said the road was unsafe.",
+        "It was built by the army.",
+        "On Tuesday they left the town.",
+        "In a letter, he blamed the council.",
+        "Ferries will replace them every half hour.",
+        "Engineers have discussed this risk for years.",
+        "However, the river is still rising.",
+        "Not everyone agreed to go.",
+        "Many came by coach from the capital.",
+        "Ann Lee secured the remaining 1.",
+        '"The road is unsafe," he added.',
+        '"We shall mend the road."',
+        "((Ann Lee)) Yeah, it is okay.",
+    ],
+)
+def test_a_sentence_that_points_back_leans_on_the_one_before(text):
+    assert leans(f"{GOOD}\n\n{text}") == {text: "Repairs begin in the spring."}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It is unclear who gave the order.",
+        "This week the river fell again.",
+        "IT systems failed at the depot.",
+        "Many shops opened again today.",
+        "The mayor said she would resign.",
+        '"The road is unsafe," Ann Lee added.',
+        "Butter is scarce in the town.",
+    ],
+)
+def test_a_sentence_that_names_its_subject_stands_alone(text):
+    assert not leans(f"{GOOD}\n\n{text}")
+
+
+def test_a_terse_sentence_leans_unless_it_answers_the_query():
+    long = "The council shut the old bridge over the river to all traffic on Monday."
+    text = f"{long} Police cleared the area. {long}"
+    assert leans(text) == {"Police cleared the area.": long}
+    assert not leans(text, query="police")
+
+
 @pytest.mark.parametrize(
     ("text", "exclusion"),
     [
         ("Not so fast.", wellformed.SHORT),
-        ("She said the road was unsafe.", wellformed.PRONOUN),
-        ("It was built by the army.", wellformed.PRONOUN),
-        ('"The road is unsafe," he added.', wellformed.PRONOUN),
         (f"The road {'and the lane ' * 25}are shut.", wellformed.RUN_ON),
         ('The road is unsafe," said Lee.', wellformed.QUOTATION),
         ("When did you hear of the flood?", wellformed.QUESTION),
@@ -28,10 +75,9 @@ def faults(text, **settings):
         ("and then the water rose again.", wellformed.FRAGMENT),
         ("Sign up for the morning briefing.", wellformed.BOILERPLATE),
         ("Acme News, all rights reserved.", wellformed.BOILERPLATE),
+        ("Flooded shops Image: Ann Lee.", wellformed.BOILERPLATE),
+        ("Quote1.svg We shall mend the bridge.", wellformed.BOILERPLATE),
         ("Photo: Ann Lee for Acme News.", wellformed.BOILERPLATE),
-        ("It is unclear who gave the order.", None),
-        ("This week the river fell again.", None),
-        ("IT systems failed at the depot.", None),
         ("iPhone sales fell in the spring.", None),
         ('Lee called the road "unsafe" today.', None),
         ("The bakery sold cookies to the crews.", None),
@@ -60,16 +106,18 @@ def test_notes_need_no_stops_or_capitals():
 
 
 @pytest.mark.parametrize(
-    ("language", "text", "excluded"),
+    ("language", "text", "leaning"),
     [
         ("fr", "Il faut fermer le pont. Il a fermé le pont.", ["Il a fermé le pont."]),
         ("he", 'נשיא ארה"ב הגיע היום. הוא נאם בפני הקהל.', ["הוא נאם בפני הקהל."]),
         ("zh", f"大桥今天正式开通了。{'市民们纷纷前来参观，' * 9}非常高兴。", []),
+        ("de", "Die Brücke ist nun offen. Doch der Bus fehlt.", ["Doch der Bus fehlt."]),
         ("pl", "Most otwarto dzisiaj rano. Ten most jest nowy.", []),
     ],
 )
-def test_other_languages(language, text, excluded):
-    assert list(faults(text, language=language)) == excluded
+def test_other_languages(language, text, leaning):
+    assert not faults(text, language=language)
+    assert list(leans(text, language=language)) == leaning
 
 
 def test_the_mildest_faults_come_back_first():

@@ -56,7 +56,7 @@ def weights_of(new, ranks, read=()):
 
 
 def test_a_concept_weighs_its_best_occurrence_in_each_document():
-    new = ["old dam\nold dam road", "rain\nold dam\nfarm road", "farm road\nfarm road"]
+    new = ["old dam\nold dam road", "rain\nold dam mill\nfarm road", "farm road inn\nfarm road end"]
     assert weights_of(new, [0.5, 1, 1, 0.5, 0.2, 1, 0.1], read="farm road") == pytest.approx(
         {("old", "dam"): max(3 * 0.25, 1) + 0.25, ("farm", "road"): 0.7 * (0.04 + 3)}
     )
@@ -64,6 +64,16 @@ def test_a_concept_weighs_its_best_occurrence_in_each_document():
 
 def test_with_under_three_documents_every_occurrence_counts():
     assert weights_of("old dam\nold dam road", [0.5, 1]) == {("old", "dam"): 3 * 0.25 + 1}
+
+
+def test_a_sentence_that_is_pasted_into_several_articles_counts_once():
+    pasted = "The dam, an earth embankment built in 1931, stands upstream of the town"
+    new = [f"{pasted}.\nriver bursts", f"{pasted}.\nriver bursts again", f"{pasted} of Avery.\nsun"]
+    context = sumfw.Pipeline(preprocessor="lines").context(
+        context_of(new, preprocessor="lines").new
+    )
+    holdings = weigh(context, dict.fromkeys(context.new, 1), lead=3, read=0.7)
+    assert not any(("earth", "embank") in held for held in holdings.values())
 
 
 def test_where_no_pair_recurs_single_terms_do():

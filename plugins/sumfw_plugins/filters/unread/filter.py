@@ -7,6 +7,7 @@ import attrs
 import sumfw
 from sumfw import Case, Exclusion, Sentence, Verdict
 
+from .forecasts import overtaken
 from .search import Copies, Search
 
 REASONS = {"repeat": "already read", "retold": "a retelling of what was read"}
@@ -18,6 +19,7 @@ class Unread:
 
     Each new sentence is judged against the read ones that hold most of its terms. New sentences
     that tell one fact conflict; if they differ in it, the later report outdates the earlier.
+    A forecast gives way to its outcome.
 
     >>> summary = sumfw.summarize("The toll rose to 40.", read="The toll rose to 12.")
     >>> summary.sentences[0].was
@@ -61,7 +63,10 @@ class Unread:
             if v.kind in REASONS
         }
         conflicts = [group for group in search.copies if len(group) > 1]
-        outdated: dict[Sentence, Exclusion] = {}
+        outdated = {
+            forecast: Exclusion("a forecast whose outcome is known", outcome, True, "outdated")
+            for forecast, outcome in (overtaken(new) if _spans_time(context) else ())
+        }
         for (a, b), verdict in zip(pairs, found[len(cases) :], strict=True):
             if verdict.kind == "new" or (
                 verdict.kind == "changed" and _share(verdict) < self.conflict
@@ -85,6 +90,10 @@ class Unread:
             if distant or _predates(sentence, verdict.evidence[0]):  # A late report is no change.
                 return verdict._replace(kind="new", difference=())
         return verdict
+
+
+def _spans_time(context: sumfw.Context) -> bool:
+    return context.language == "en" and len({s.document.instant for s in context.new}) > 1
 
 
 def _asked(sentence: Sentence, search: Search) -> tuple[Sentence, ...]:

@@ -4,14 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from statistics import median
 
 import attrs
 
 import sumfw
 
 from . import faults
+from .leaning import points_back
 
-PRONOUN = sumfw.Exclusion("about someone or something named elsewhere", soft=True)
 QUESTION = sumfw.Exclusion("a question", soft=True)
 QUOTATION = sumfw.Exclusion("part of a longer quotation", soft=True)
 BROKEN_OFF = sumfw.Exclusion("broken off", soft=True)
@@ -22,7 +23,6 @@ CAPTION = sumfw.Exclusion("the caption of a picture", soft=True)
 BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
 MILDEST_FIRST = (
     SHORT,
-    PRONOUN,
     QUESTION,
     RUN_ON,
     QUOTATION,
@@ -32,6 +32,9 @@ MILDEST_FIRST = (
     BOILERPLATE,
 )
 
+TERSE = 0.55  # Of the usual length in its document: so short a sentence leaves its setting unsaid.
+TERSE_WORDS = 12
+
 _SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2} ?:")
 
 
@@ -39,8 +42,8 @@ _SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2}
 class Wellformed:
     """Pass over sentences that would read badly alone, unless too little else is left.
 
-    These are fragments, run-ons, questions, pieces of a quotation, captions, page boilerplate, and
-    sentences that open on a pronoun with no antecedent.
+    These are fragments, run-ons, questions, pieces of a quotation, captions and page boilerplate.
+    A sentence that points back, as with a pronoun, comes with the one before it or gives way.
 
     >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
@@ -55,15 +58,34 @@ class Wellformed:
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
         found: list[tuple[sumfw.Sentence, sumfw.Exclusion]] = []
-        for _, sentences in groupby(context.new, key=lambda sentence: id(sentence.document)):
-            found += _faults(list(sentences), context.language)
+        leans: dict[sumfw.Sentence, sumfw.Sentence] = {}
+        for _, run in groupby(context.new, key=lambda sentence: id(sentence.document)):
+            own = dict(_faults(sentences := list(run)))
+            found += own.items()
+            leans.update(_leans(sentences, own, context))
         found.sort(key=lambda pair: MILDEST_FIRST.index(pair[1]))
         excluded = dict(found)
         if self.strict:
             excluded |= {
                 s: attrs.evolve(excluded[s], soft=False) for s in _padding(excluded, context)
             }
-        return sumfw.Screening(excluded)
+        return sumfw.Screening(excluded, leans=leans)
+
+
+def _leans(
+    sentences: Sequence[sumfw.Sentence],
+    faulty: Mapping[sumfw.Sentence, sumfw.Exclusion],
+    context: sumfw.Context,
+) -> Iterator[tuple[sumfw.Sentence, sumfw.Sentence]]:
+    """Each sentence of one document that needs the one before it, with that one."""
+    prose = [s for s in sentences if faulty.get(s) not in (CAPTION, FRAGMENT, BOILERPLATE)]
+    terse = min(TERSE_WORDS, TERSE * median(map(faults.length, sentences)))
+    asked = set(context.query.terms if context.query else ())
+    for before, sentence in pairwise(prose):
+        is_aside = faults.length(sentence) < terse and asked.isdisjoint(sentence.terms)
+        is_answer = faulty.get(before) is QUESTION or sentence.text.startswith("((")
+        if is_aside or is_answer or points_back(sentence, context.language):
+            yield sentence, before
 
 
 def _padding(
@@ -82,7 +104,7 @@ def _padding(
 
 
 def _faults(
-    sentences: Sequence[sumfw.Sentence], language: str
+    sentences: Sequence[sumfw.Sentence],
 ) -> Iterator[tuple[sumfw.Sentence, sumfw.Exclusion]]:
     """The worst fault of each sentence of one document."""
     # A missing stop or capital means something only where the writer uses them.
@@ -106,8 +128,6 @@ def _faults(
             yield sentence, RUN_ON
         elif faults.is_question(sentence) or sentence in asked:
             yield sentence, QUESTION
-        elif faults.opens_on_pronoun(sentence, language):
-            yield sentence, PRONOUN
         elif length < faults.FEWEST_WORDS or not sentence.terms:
             yield sentence, SHORT
 

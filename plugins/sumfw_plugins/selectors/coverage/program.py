@@ -1,7 +1,8 @@
 """Budgeted maximum coverage as an integer program, solved by HiGHS.
 
 maximise sum_i w_i c_i   where  c_i <= the sum of s_j over the sets j that hold i,
-0 <= c_i <= 1,  each s_j is 0 or 1,  sum_j cost_j s_j <= limit,  and one set at most a conflict
+0 <= c_i <= 1,  each s_j is 0 or 1,  sum_j cost_j s_j <= limit,  one set at most a conflict,
+and s_j <= the sum of s_k over the sets k of which j needs one
 """
 
 from collections import defaultdict
@@ -41,6 +42,7 @@ def best_cover(
     limit: int,
     conflicts: Iterable[Sequence[int]],
     nodes: int,
+    needs: Iterable[tuple[int, Sequence[int]]] = (),
 ) -> Cover:
     """The positions of the sets whose union weighs most. Each set maps its items to weights."""
     size = len(sets)
@@ -51,6 +53,7 @@ def best_cover(
 
     rows: list[tuple[Sequence[int], Sequence[int], int]] = [(range(size), costs, limit)]
     rows += [(group, [1] * len(group), 1) for group in conflicts]
+    rows += [([j, *ks], [1] + [-1] * len(ks), 0) for j, ks in needs]
     rows += [([size + i, *js], [1] + [-1] * len(js), 0) for i, js in enumerate(shared)]
     columns, values, bounds = zip(*rows, strict=True)
 

@@ -1,7 +1,8 @@
 """The selector: it weighs concepts by the ranker, and covers as much weight as fits."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import count
 
 import attrs
 
@@ -9,6 +10,7 @@ import sumfw
 from sumfw import Budget, Context, Ranker, Scorer, Sentence
 from sumfw.toolkit.ranking import best_first, rescaled
 
+from .events import articles, lead_shares, lone_leads
 from .program import best_cover
 from .weights import Holdings, add_own_concepts, answer_shares, change_shares, discount_known, weigh
 
@@ -21,8 +23,8 @@ class Coverage:
 
     A concept is a pair of adjacent stems that recurs. Each occurrence is worth the square of its
     sentence's rank score, and a concept counts once however many chosen sentences hold it. A
-    change to a read fact is a concept of its own, and so is an answer to a narrow query. Any room
-    that is left is filled by rank.
+    change to a read fact is a concept of its own, and so are an answer to a narrow query and an
+    article's lead. Any room that is left is filled by rank.
 
     >>> news = ["The dam held. Rain fell.", "The old dam held.", "Crews say the dam held."]
     >>> sumfw.summarize(news, selector=Coverage(), words=3).text
@@ -53,6 +55,12 @@ class Coverage:
         shares = Counter(change_shares(context, rank))
         if context.query:
             shares.update(answer_shares(context, self.narrow))
+        elif self.lead > 1:
+            told = articles(context)
+            of_lead = lead_shares(told, context)
+            shares.update({s: of_lead[s.original] for s in holdings if s.original in of_lead})
+            leans = {**lone_leads(told, context, budget), **context.screening.leans}
+            context = attrs.evolve(context, screening=attrs.evolve(context.screening, leans=leans))
         add_own_concepts(holdings, budget, shares)
         discount_known(holdings, context)
         ranked = best_first(context, scores)
@@ -69,9 +77,15 @@ class Coverage:
             if (weight := sum(held.values())) > 0 and budget.cost(sentence) <= budget.limit
         }
         best = set(sorted(promise, key=lambda sentence: -promise[sentence])[: self.candidates])
-        pool = {sentence: j for j, sentence in enumerate(s for s in promise if s in best)}
-        if not pool:
+        if not best:
             return []
+        leans = context.screening.leans
+        needed = {leans.get(sentence.original) for sentence in best}
+        needed |= {leans.get(sentence) for sentence in needed if sentence}
+        pool = dict(zip((s for s in holdings if s in best or s.original in needed), count()))
+        forms = defaultdict(list)
+        for sentence, j in pool.items():
+            forms[sentence.original].append(j)
         groups = ([pool[s] for s in group if s in pool] for group in context.screening.conflicts)
         cover = best_cover(
             sets=[holdings[sentence] for sentence in pool],
@@ -79,6 +93,7 @@ class Coverage:
             limit=budget.limit,
             conflicts=[group for group in groups if len(group) > 1],
             nodes=self.nodes,
+            needs=[(j, forms[leans[s.original]]) for s, j in pool.items() if s.original in leans],
         )
         context.report("selector", optimal=cover.optimal)
         return [sentence for sentence, j in pool.items() if j in cover.chosen]

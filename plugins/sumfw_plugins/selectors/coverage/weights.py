@@ -1,7 +1,7 @@
 """What each concept is worth."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from itertools import chain
 
 import numpy as np
@@ -14,12 +14,15 @@ Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
 """For each sentence, the concepts that it holds, with their weights."""
 
+COPY = 0.8  # The share of its concepts that the longer of two near copies has in the other.
 SMALL_EDIT = 2 / 3  # The share of a sentence that one leaves as it was.
 
 
 def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
     """The recurring pairs of stems in each eligible sentence or, failing those, single terms."""
     value = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in _once(context.candidates)}
+    for copy, first in _copies(context, value).items():
+        value[first] = max(value[first], value.pop(copy))
     ways: list[Units] = [concepts, lambda sentence: sentence.terms]
     for units in ways:
         held = {sentence: dict.fromkeys(units(sentence)) for sentence in value}
@@ -39,7 +42,7 @@ def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentenc
     best_rate = max(rates, default=0) or 1
     for sentence, share in shares.items():
         if sentence in holdings:
-            holdings[sentence][sentence.text] = share * best_rate * budget.cost(sentence)
+            holdings[sentence][sentence.text] = share * best_rate * budget.cost(sentence.original)
 
 
 def discount_known(holdings: Holdings, context: Context) -> None:
@@ -75,6 +78,19 @@ def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
 def _once(sentences: Iterable[Sentence]) -> list[Sentence]:
     """A rewriter's forms hold concepts, but are no evidence that these recur."""
     return [sentence for sentence in sentences if not sentence.form_of]
+
+
+def _copies(context: Context, among: Collection[Sentence]) -> dict[Sentence, Sentence]:
+    """Each copy or near copy, with the first of its kind. Copies always conflict."""
+    found: dict[Sentence, Sentence] = {}
+    for group in context.screening.conflicts:
+        members = [sentence for sentence in group if sentence in among and sentence not in found]
+        first = set(concepts(members[0])) if members else set()
+        for sentence in members[1:]:
+            own = set(concepts(sentence))
+            if len(own & first) >= COPY * max(len(own), len(first)):
+                found[sentence] = members[0]
+    return found
 
 
 def _recurring(
