@@ -93,6 +93,6 @@ def test_a_lone_article_gives_its_lead():
 
 
 def test_each_week_of_the_example_states_its_main_event():
-    weeks = sumfw.timeline(STORY, by="week")
+    weeks = sumfw.timeline(STORY, by="week").summaries
     events = ["burst its banks", "ordered a public inquiry", "Ashby resigned"]
     assert all(event in week.text for event, week in zip(events, weeks, strict=True))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from statistics import median
 
 from sumfw import Budget, Context, Sentence
 from sumfw.toolkit.ranking import worth
@@ -11,7 +12,7 @@ Articles = Sequence[Sequence[Sentence]]
 """In time order, the sentences of each from its lead on."""
 
 FEW = 4  # Among more articles than this, an event that matters has the chance to recur.
-WARY = 4  # A lead that may retell what was read soon loses its claim.
+WARY = 2  # How fast an article that retells loses its claim.
 SAME_STORY = 0.3  # The cosine of two articles' terms.
 
 
@@ -31,10 +32,12 @@ def lead_shares(articles: Articles, context: Context) -> dict[Sentence, float]:
     leads = [article[0] for article in articles]
     told: set[str] = set()
     shares = {}
-    for lead in leads:
+    for lead, article in zip(leads, articles, strict=True):
         terms = set(lead.terms)
+        # A lead wraps its news in what is known, so the whole article shows if it only retells.
+        fresh = median(worth(context, sentence) for sentence in article)
         own = len(terms - told) / (len(terms) or 1)
-        shares[lead] = own * worth(context, lead) ** WARY * min(1, FEW / len(leads))
+        shares[lead] = own * fresh**WARY * min(1, FEW / len(leads))
         told |= terms
     dated = [lead for lead in leads if lead.document.date]
     latest = [lead for lead in dated if not lead.document.predates(dated[-1].document)]
