@@ -55,14 +55,15 @@ class Coverage:
         shares = Counter(change_shares(context, rank))
         if context.query:
             shares.update(answer_shares(context, self.narrow))
-        elif self.lead > 1:
-            told = articles(context)
-            of_lead = lead_shares(told, context)
-            shares.update({s: of_lead[s.original] for s in holdings if s.original in of_lead})
-            leans = {**lone_leads(told, context, budget), **context.screening.leans}
-            context = attrs.evolve(context, screening=attrs.evolve(context.screening, leans=leans))
         add_own_concepts(holdings, budget, shares)
         discount_known(holdings, context)
+        if self.lead > 1 and not context.query:
+            told = articles(context)
+            of_lead = lead_shares(told, context)
+            forms = {s: of_lead[s.original] for s in holdings if s.original in of_lead}
+            add_own_concepts(holdings, budget, forms)
+            leans = {**lone_leads(told, context, budget), **context.screening.leans}
+            context = attrs.evolve(context, screening=attrs.evolve(context.screening, leans=leans))
         ranked = best_first(context, scores)
         chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
         for sentence in chosen:

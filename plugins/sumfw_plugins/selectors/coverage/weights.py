@@ -41,8 +41,9 @@ def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentenc
     rates = (sum(held.values()) / max(1, budget.cost(s)) for s, held in holdings.items())
     best_rate = max(rates, default=0) or 1
     for sentence, share in shares.items():
-        if sentence in holdings:
-            holdings[sentence][sentence.text] = share * best_rate * budget.cost(sentence.original)
+        if (held := holdings.get(sentence)) is not None:
+            weight = share * best_rate * budget.cost(sentence.original)
+            held[sentence.text] = held.get(sentence.text, 0) + weight
 
 
 def discount_known(holdings: Holdings, context: Context) -> None:
