@@ -47,7 +47,7 @@ class Wellformed:
 
     >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
-    ['The mayor shut the old bridge.', 'Buses now go by the dam.']
+    ['The mayor shut the old bridge.', 'She said it was unsafe.']
 
     The time is linear in the new text.
     """

@@ -15,6 +15,7 @@ from .program import best_cover
 from .weights import Holdings, add_own_concepts, answer_shares, change_shares, discount_known, weigh
 
 LOWEST_RANK = 0.05
+CHANGE = 1.5  # A clear change to a central fact must outweigh the leads.
 
 
 @attrs.frozen
@@ -52,7 +53,7 @@ class Coverage:
         scores = ranker.rank(context)
         rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
         holdings = weigh(context, rank, self.lead, self.read)
-        shares = Counter(change_shares(context, rank))
+        shares = Counter({s: CHANGE * share for s, share in change_shares(context, rank).items()})
         if context.query:
             shares.update(answer_shares(context, self.narrow))
         add_own_concepts(holdings, budget, shares)
