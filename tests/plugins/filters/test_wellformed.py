@@ -27,6 +27,7 @@ def leans(text, **settings):
         "Ferries will replace them every half hour.",
         "Engineers have discussed this risk for years.",
         "However, the river is still rising.",
+        "The road is unsafe for lorries, she added.",
         "Not everyone agreed to go.",
         "Many came by coach from the capital.",
         "Ann Lee secured the remaining 1.",

@@ -40,6 +40,7 @@ _IMPERSONAL = re.compile(
     r"|est \w+ (?:que|qu|de|d) )"
 )
 _TAG = re.compile(r"[\"”’'],? (?:s?he|they) (?:also )?(\w+)")
+_CLOSING_TAG = re.compile(r", (?:s?he|they) (?:also )?(?:said|says|\w+ed)\.$")
 _QUOTED = re.compile(r"[\"“„«「][^\"“”„«»「」]*[\"”“»」]")
 _CONNECTIVE = {
     language: re.compile(rf"(?:{'|'.join(phrases)})(?:[ ,،]|$)", re.IGNORECASE)
@@ -85,7 +86,9 @@ def _opens_on_pronoun(sentence: sumfw.Sentence, language: str) -> bool:
 
 
 def _lacks_noun(sentence: sumfw.Sentence) -> bool:
-    """Whether its first clause has a word that stands for a noun of an earlier sentence."""
+    """Whether its first clause, or its speaker, stands for a noun of an earlier sentence."""
+    if _CLOSING_TAG.search(sentence.text):
+        return True
     tokens, stop = sentence.tokens, stop_words("en")
     if _THIRD_PERSON.intersection(takewhile(lambda t: t in stop or t in _NO_NOUNS, tokens)):
         return True  # "On Tuesday they left."
