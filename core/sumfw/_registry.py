@@ -26,6 +26,8 @@ class Offer(NamedTuple):
 
     target: Any
     entry: EntryPoint
+    yields: bool = False
+    """Whether it gives way to another of the same name, as a hook marked `trylast` does."""
 
     @property
     def plugin(self) -> str:
@@ -50,8 +52,9 @@ class Registry:
                 self.broken.append(f"plugin {_label(entry)} is broken: {error!r}")
                 log.warning("%s. Silence it with SUMFW_BLOCK=%s", self.broken[-1], entry.name)
                 continue
-            for kind, name, target in offered:
-                self.offers[kind][name].append(Offer(target, entry))
+            for kind, name, target, yields in offered:
+                rivals = [*self.offers[kind][name], Offer(target, entry, yields)]
+                self.offers[kind][name] = [each for each in rivals if not each.yields] or rivals
             if time.perf_counter() - started > SLOW_SECONDS:
                 _warn_of_slow(entry)
 
@@ -120,7 +123,7 @@ def _installed() -> list[EntryPoint]:
     ]
 
 
-def _call_hooks(plugin: object) -> list[tuple[str, str, Any]]:
+def _call_hooks(plugin: object) -> list[tuple[str, str, Any, bool]]:
     # A manager for each plugin ties every answer and every fault to its source.
     manager = pluggy.PluginManager("sumfw")
     manager.add_hookspecs(_hooks)
@@ -128,12 +131,14 @@ def _call_hooks(plugin: object) -> list[tuple[str, str, Any]]:
     manager.check_pending()
     offered = []
     for kind in KINDS:
-        for named in getattr(manager.hook, _hooks.hook_name(kind))():
+        hook = getattr(manager.hook, _hooks.hook_name(kind))
+        last = {name for i in hook.get_hookimpls() if i.trylast for name in i.function() or ()}
+        for named in hook():
             if not isinstance(named, Mapping) or not all(isinstance(key, str) for key in named):
                 raise TypeError(f"{_hooks.hook_name(kind)} must return a dict keyed by name")
             if kind == "command" and not all(isinstance(v, tuple) for v in named.values()):
                 raise TypeError("sumfw_commands must give (import string, help) for each name")
-            offered += [(kind, name, target) for name, target in named.items()]
+            offered += [(kind, name, target, name in last) for name, target in named.items()]
     return offered
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,11 +64,26 @@ def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Co
     return click.option(*declarations or [f"--{kind}"], shell_complete=complete, **more)
 
 
-def _noted(flag: str, help: str) -> Callable[[Command], Command]:
-    def note(_context: click.Context, option: click.Parameter, value: bool) -> None:
-        notes()[str(option.name)] = value
+class _Noted(click.Option):
+    """An option that came after a release, so it must not upset a command written against that.
 
-    return click.option(flag, is_flag=True, expose_value=False, callback=note, help=help)
+    Its value is noted and not passed on, and it gives way to a flag of the command's own.
+    """
+
+    def __init__(self, declarations: Sequence[str], key: str, **more: Any) -> None:
+        def note(_context: click.Context, _option: click.Parameter, value: object) -> None:
+            notes()[key] = value
+
+        super().__init__([*declarations, f"noted_{key}"], expose_value=False, callback=note, **more)
+
+
+def without_clashes(options: list[click.Parameter]) -> list[click.Parameter]:
+    own = {flag for each in options if not isinstance(each, _Noted) for flag in each.opts}
+    return [each for each in options if not isinstance(each, _Noted) or own.isdisjoint(each.opts)]
+
+
+def _noted_flag(flag: str, key: str, help: str) -> Callable[[Command], Command]:
+    return click.option(flag, cls=_Noted, key=key, is_flag=True, help=help)
 
 
 def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
@@ -83,7 +98,6 @@ def pipeline_options(command: Command) -> Command:
         "query": click.option("--query", metavar="TEXT", help="The topic."),
         "words": click.option("--words", type=int, metavar="N", help="The limit (default 100)."),
         "sentences": click.option("--sentences", type=int, metavar="N", help="Or a count."),
-        "all": click.option("--all", flag_value=True, default=None, help="Or all that is new."),
         "truncate": click.option(
             "--truncate/--no-truncate", default=None, help="Fill the limit by cutting a sentence."
         ),
@@ -101,27 +115,33 @@ def pipeline_options(command: Command) -> Command:
             multiple=True,
             help="Replaces the default filters; repeatable; `none` for no filter.",
         ),
-        "judge": _named("judge"),
+        **{k: _named(k) for k in ("similarity", "ranker", "selector", "scorer")},
+        "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
+    }
+    noted = {
+        "all": _noted_flag("--all", "all", "No limit: all that is new."),
+        "judge": _named("judge", cls=_Noted, key="judge"),
         "rewriters": _named(
             "rewriter",
-            "--rewriter",
-            "rewriters",
+            cls=_Noted,
+            key="rewriters",
             multiple=True,
             help="Such as trim or dates; repeatable; `none` for no rewriter, the default.",
         ),
-        **{k: _named(k) for k in ("similarity", "ranker", "selector", "scorer", "orderer")},
-        "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
+        "orderer": _named("orderer", cls=_Noted, key="orderer"),
     }
 
     @wraps(command)
     def with_flags(configs: tuple[str, ...], assignments: tuple[str, ...], **given: Any) -> Any:
         values = {key: given.pop(key) for key in settings}
+        values |= {key: notes().get(key) or None for key in noted}
         said = {key: value for key, value in values.items() if value not in (None, ())}
         return command(flags=PipelineFlags(configs, said, assignments), **given)
 
     return _with_options(
         with_flags,
         *settings.values(),
+        *noted.values(),
         click.option(
             "--config", "configs", multiple=True, metavar="FILE", help="A TOML file or a preset."
         ),
@@ -132,7 +152,7 @@ def pipeline_options(command: Command) -> Command:
             metavar="KEY=VALUE",
             help="One option, such as ranker.alpha2=0.02; repeatable.",
         ),
-        _noted("--quiet", "Only warnings and errors on standard error."),
+        _noted_flag("--quiet", "quiet", "Only warnings and errors on standard error."),
     )
 
 
@@ -150,7 +170,7 @@ def output_options(command: Command) -> Command:
         with_output,
         _named("writer", "--format", help="text, json, markdown, html or atom; else as --output."),
         output_file_option,
-        _noted("--exit-code", "Exit 3 if there is nothing to show."),
+        _noted_flag("--exit-code", "exit_code", "Exit 3 if there is nothing to show."),
     )
 
 

@@ -1,4 +1,4 @@
-"""The default config, `brief`, and those of tables 4 and 5 of the MarginRank paper."""
+"""The default config, and those of tables 4 and 5 of the MarginRank paper."""
 
 from pathlib import Path
 

@@ -3,7 +3,7 @@
 import sumfw
 
 
-@sumfw.hookimpl
+@sumfw.hookimpl(trylast=True)  # Another plugin may have had the name first.
 def sumfw_commands() -> dict[str, tuple[str, str]]:
     return {"digest": (f"{__name__}.command:digest", "Summarize each story of a mixed stream.")}
 
