@@ -12,7 +12,6 @@ from ._context import Context, Exclusion, Screening
 from ._forms import forms_of, keeping_changes
 from ._model import Budget, Sentence
 from ._screening import copies
-from ._worth import worth
 from .toolkit.outline import outlined
 
 if TYPE_CHECKING:
@@ -57,9 +56,6 @@ def offering(context: Context, forms: Forms) -> Context:
     def shared(found: Mapping[Sentence, T]) -> dict[Sentence, T]:
         return {form: value for s, value in found.items() for form in family([s])}
 
-    # Worth is reckoned once, from the originals; a form is as well known as its original.
-    worths = {form: worth(context, sentence) for sentence, own in forms.items() for form in own}
-    context.cached(worth, dict[Sentence, float]).update(worths)
     found, new = context.screening, family(context.new)
     replaced = {sentence: _REWRITTEN for sentence, own in forms.items() if sentence not in own}
     groups = [*found.conflicts, *([sentence] for sentence in forms)]

@@ -50,13 +50,14 @@ class DiscountedScorer:
 
 def worth(context: Context, sentence: Sentence) -> float:
     """From 1 for a sentence that is all news, towards 0 for one that is likely known."""
-    return context.cached(worth, lambda: _worths(context)).get(sentence, 1.0)
+    return context.cached(worth, lambda: _worths(context)).get(sentence.original, 1.0)
 
 
 def _worths(context: Context) -> dict[Sentence, float]:
     """A judge misses some retellings, and most of those stand among others that it caught."""
     verdicts, found = context.screening.verdicts, {}
-    judged = (verdicts[s] for s in context.new if s in verdicts and verdicts[s].kind != "repeat")
+    written = (s for s in context.new if s in verdicts and not s.form_of)
+    judged = (verdicts[s] for s in written if verdicts[s].kind != "repeat")
     for _, group in groupby(judged, key=lambda verdict: id(verdict.sentence.document)):
         run = list(group)
         retold = [verdict.kind == "retold" for verdict in run]

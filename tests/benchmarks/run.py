@@ -1,4 +1,4 @@
-"""Run every benchmark, each in a process of its own, and print the table of docs/performance.md."""
+"""Run the benchmarks, each in a process of its own, and print the table of docs/performance.md."""
 
 import subprocess
 import sys
@@ -6,9 +6,12 @@ from pathlib import Path
 
 from harness import CORPORA
 
+OWN_TABLES = {"bench_brief", "bench_diff", "bench_judges", "bench_ontopic"}  # Of other pages.
+
 if __name__ == "__main__":
     if not CORPORA.is_dir():
         sys.exit("the benchmarks need the corpora in ../shared/corpora; see docs/quality.md")
     print("| Measure | Figure | Detail |\n|---|---:|---|", flush=True)
     for script in sorted(Path(__file__).parent.glob("bench_*.py"), reverse=True):
-        subprocess.run([sys.executable, script], check=True)
+        if script.stem not in OWN_TABLES:
+            subprocess.run([sys.executable, script], check=True)
