@@ -47,10 +47,13 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n\n-----Original Message-----\n{HEADERS}\n\n{OLD}",
         f"{NEWS}\n\n{HEADERS}\n\n{OLD}",
         f"{NEWS}\n-- \nBo Lind. {OLD}",
-        f"{NEWS}\n\n--\nBo Lind\nAll views are my own.",
+        f"{NEWS}\n\n--\nBo Lind\nHarbour master",
+        f"{NEWS}\n\nMit freundlichen Grüßen,\nBo von Lind",
+        f"{NEWS}\n\n{'_' * 30}\nPort mailing list\nport@lists.example",
+        f"> {OLD}\n\n{NEWS}",
         f"{NEWS}\n\nBest regards,\nBo Lind\nHarbour master\n\nSent from my phone",
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_quotations_and_signatures_are_left_out(read, text):
     assert read(message(text, "Re: Dam"))[0].text == NEWS
@@ -77,11 +80,38 @@ def test_they_are_left_out_of_html_too(read, html):
         f"{NEWS}\n\n--\n\n{OLD}",
         f"{NEWS}\n\nFrom: Riga\nTo: Oslo\nLeaves: 4 March\n\n{OLD}",
         f"{NEWS}\n\nMeanwhile,\n{OLD}",
+        f"{NEWS}\n\nFrom Friday,\nthe lock is shut\nthe quay is open",
+        f"{NEWS}\n\nSadly,\nLock Shut\nQuay Flooded",
+        f"{NEWS}\n\nThanks,\nBo\nthe lock is shut today",
+        f"{NEWS}\n\nThanks,\nBo\n\nPS lock shut",
+        f"{NEWS}\n\n--\nBo Lind\n{OLD}",
+        f"{NEWS}\n\n{'_' * 30}\nRoad News\n\n{OLD}",
+        f"{NEWS}\n\n{'_' * 30}\nRoad News\nBridge shut",
+        f"{NEWS}\n\n{'_' * 30}\nFrom: Riga\nTo: Oslo\nLeaves: 4 March\n\n{OLD}",
+        f"{NEWS}\n\nRain expected:\n> 50 mm",
     ],
-    ids=range(3),
+    ids=range(12),
 )
 def test_what_only_looks_like_them_stays(read, text):
     assert read(message(text))[0].text == text
+
+
+def test_a_list_under_a_word_and_a_comma_stays(read):
+    html = f"<p>{NEWS}</p><p>Still,</p><ul><li>Lock shut</li><li>Quay flooded</li></ul>"
+    assert read(message(html, subtype="html"))[0].text.endswith("Quay flooded")
+
+
+@pytest.mark.parametrize(
+    ("subtype", "form"),
+    [("plain", "{}\n\n{}\n\n> {}"), ("html", "<p>{}<p>{}</p><blockquote type=cite>{}")],
+)
+@pytest.mark.parametrize(
+    ("subject", "above", "kept"),
+    [("Dam", "The sign says:", 3), ("Re: Dam", "The sign says:", 2), ("Dam", "Ann wrote:", 1)],
+)
+def test_a_quotation_stays_unless_it_is_earlier_mail(read, subtype, form, subject, above, kept):
+    [document] = read(message(form.format(NEWS, above, OLD), subject, subtype=subtype))
+    assert document.text.split("\n\n") == [NEWS, above, OLD][:kept]
 
 
 def test_a_forwarded_message_is_read(read):

@@ -31,7 +31,7 @@ _REPLY = r"(?i)(?:\[.*?\] *)?(?:re|aw|sv|antw|odp|回复|答复) ?[:：]"
 class Mail:
     """Read a message or an mbox, without quoted replies, signatures and attachments.
 
-    >>> eml = b"Subject: Dam\\nMessage-ID: <1@port.example>\\n\\nIt held.\\n\\n> Did it hold?"
+    >>> eml = b"Subject: Dam\\nMessage-ID: <1@port.example>\\n\\nIt held.\\n\\nBo wrote:\\n> Safe?"
     >>> [document] = Mail().read(sumfw.Source("dam.eml", eml, "eml"))
     >>> document.id, document.title, document.text
     ('<1@port.example>', 'Dam', 'It held.')
@@ -68,7 +68,8 @@ def _document(content: bytes, name: str, encoding: str | None) -> sumfw.Document
         if raw.keys().isdisjoint(["from", "subject", "date", "message-id"]):
             raise sumfw.UserError("not a mail message: it has no From, Subject or Date")
         subject = one_line(message["Subject"] or "")
-        bodies = _bodies(message, _role(subject, "in-reply-to" in raw), name, encoding)
+        role = _role(subject, "in-reply-to" in raw or "references" in raw)
+        bodies = _bodies(message, role, name, encoding)
     except (RecursionError, LookupError, AttributeError) as error:  # The parser's own faults.
         raise sumfw.UserError("a damaged mail message") from error
     return sumfw.Document(
