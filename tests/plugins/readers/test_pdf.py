@@ -190,6 +190,25 @@ def test_the_figures_of_a_table_are_no_line_numbers(rows):
     assert read(pdf(cells)).text.split() == " ".join(cell[3] for cell in cells).split()
 
 
+@pytest.mark.parametrize(
+    ("above", "cell"),
+    [
+        (["The fees for a late return are these."], "weeks late. The fee is then ${}"),
+        (["The fees for a late return are these."], "weeks late brings a fee of ${}"),
+        ([], "weeks late brings a fee of ${}"),
+        ([], "weeks late brings a fee of ${}."),
+    ],
+)
+def test_a_table_that_counts_its_rows_keeps_them(above, cell):
+    rows = [(str(count), cell.format(5 * count)) for count in range(1, 13)]
+    cells = [
+        (x, 660 - 12 * row, 10, text)
+        for row, both in enumerate(rows)
+        for x, text in zip((50, 90), both, strict=True)
+    ]
+    assert read(pdf(column(*above) + cells)).text.split("\n\n") == [*above, *map(" ".join, rows)]
+
+
 @pytest.mark.parametrize("rows", [1, 2, 3])
 @pytest.mark.parametrize("opening", ["The", "After the", "A swollen", "In May the", "I saw the"])
 def test_a_drop_capital_opens_its_word(opening, rows):

@@ -12,6 +12,7 @@ from .hyphens import unwrap
 
 _BULLET = re.compile(r"[•◦▪■●‣∙\uf0a7\uf0b7]\s*")
 _NUMBERED = re.compile(r"(?:[-–*]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]) ")
+_COUNT = re.compile(r"\d{1,4} ")  # Rises by one from row to row of a table.
 _BROKEN_OFF = re.compile(r"\w[-\u2010\xad–]\w")  # Across the end of a line: 10-12, Anglo-Saxon.
 _CONTENTS = re.compile(r"(?:\. ?){5} ?[\divx]+$")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
@@ -84,6 +85,9 @@ def _continues(lines: Sequence[Line], index: int, leading: dict[float, float]) -
     # Within a column, a line that is mostly code or a link may be set a little smaller.
     same_size = abs(line.size - above.size) < (0.13 if is_below else 0.06) * line.size
     if not same_size or _BULLET.match(line.text) or _CONTENTS.search(above.text):
+        return False
+    counts = [_COUNT.match(each.text) for each in (above, line)]
+    if counts[0] and counts[1] and int(counts[1][0]) == int(counts[0][0]) + 1:
         return False
     gap = above.baseline - line.baseline if is_below else 0
     is_resumed = line.text[0].islower() and not _NUMBERED.match(line.text)

@@ -1,15 +1,18 @@
 """Line numbers in the margin, as in manuscripts, bills and court papers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
+from ..markup import ends_sentence
 from .columns import is_prose
-from .layout import Line
+from .layout import Line, body_size
 
 _FEWEST = 3
 _YEARS = range(1900, 2100)
 _BESIDE = 72  # Points from a number to its line, at most.
+_EDGE = 60  # Points from the top or the foot of the paper, where running heads stand.
 
 
 def without_line_numbers(pages: Sequence[Sequence[Line]]) -> list[list[Line]]:
@@ -57,7 +60,25 @@ def _counts_lines(stack: Sequence[Line], page: Sequence[Line]) -> bool:
     ]
     counted, rows = step * len(steps) + 1, len({round(line.baseline) for line in lines})
     is_count = counted >= _FEWEST and 0.7 * rows <= counted <= 3 * rows
-    return is_count and int(stack[0].text) not in _YEARS and is_prose(lines)
+    if not is_count or int(stack[0].text) in _YEARS:
+        return False
+    return _runs_on(lines) and not _is_first_column(stack, lines, page)
+
+
+def _runs_on(lines: Sequence[Line]) -> bool:
+    """Sentences end in running prose, but not with every line, as in a table they may."""
+    has_end = any(re.search(r"\w[.!?][\"'”’)]?(?: |$)", line.text) for line in lines)
+    return is_prose(lines) and has_end and not all(ends_sentence(line.text) for line in lines)
+
+
+def _is_first_column(stack: Sequence[Line], beside: Sequence[Line], page: Sequence[Line]) -> bool:
+    """Whether the numbers open their rows, and the body of the page starts as far left as they."""
+    right, size = stack[-1].right, body_size(beside)
+    return all(line.left > right for line in _level_with(stack, page)) and any(
+        line.left < right and line.size == size and line.margin > _EDGE
+        for line in page
+        if not line.text.isdecimal()
+    )
 
 
 def _is_in_margin(stack: Sequence[Line], page: Sequence[Line]) -> bool:
