@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from sumfw import Source
+from sumfw import Source, warn
 from sumfw.toolkit.text import decode
 
 from .kinds import refuse_unread
@@ -30,7 +30,20 @@ def decoded(source: Source, label: str | None = None) -> str:
     encoding = source.encoding or codec(label)
     if not source.encoding and encoding and "<meta".encode(encoding) != b"<meta":
         encoding = "utf-8"  # The label was legible, so it is wrong to say UTF-16.
-    return decode(source.content, encoding, name=source.name)
+    text = decode(source.content, encoding, name=source.name)
+    if encoding and _is_utf8_read_bytewise(source.content, encoding):
+        warn(
+            f"{source.name}: read as {encoding}, its declared encoding, but its bytes are valid"
+            " UTF-8; if letters look wrong, use --set reader.encoding=utf-8"
+        )
+    return text
+
+
+def _is_utf8_read_bytewise(content: bytes, encoding: str) -> bool:
+    if content.isascii() or content.startswith(codecs.BOM_UTF8):
+        return False
+    is_utf8 = content.decode(errors="ignore").encode() == content
+    return is_utf8 and len(content.decode(encoding, "replace")) == len(content)
 
 
 def xml_label(content: bytes) -> str | None:

@@ -65,6 +65,15 @@ def test_a_mark_or_the_user_beats_the_label(read, caplog, name):
     assert not caplog.text
 
 
+@pytest.mark.parametrize("name", FORMS)
+def test_utf8_under_a_single_byte_label_is_read_as_declared_with_a_warning(read, caplog, name):
+    content = FORMS[name](FRENCH.replace("à", "a"), "iso-8859-1")
+    assert "préfet" in read(name, content, encoding="utf-8")[0].text
+    assert not caplog.text
+    assert "prÃ©fet" in read(name, content)[0].text
+    assert caplog.text.count("--set reader.encoding=utf-8") == 1
+
+
 OWN = "<description>The lock is shut.</description>"
 CAPTION = "A heron stands on the gate of the lock, in a picture from last spring."
 MEDIA = f"<m:content url='a.{{}}'><m:description type='plain'>{CAPTION}</m:description></m:content>"
