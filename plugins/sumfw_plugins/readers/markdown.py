@@ -29,6 +29,7 @@ _FIELD = r"""(?m)^(\w+) *[:=] *(?:[>|]-?\n +)?(?:"(.*)"|'(.*)'|(.*))"""
 _PRODUCT = r"(`+[^`]*`+)|(?<=\d)\*(?=\d)"  # Code takes no escapes.
 _TAG = re.compile(r"(?i)<(/?)(br|sup|sub|del|s|strike)(?:\s[^>]*)?/?>")
 _SHIFTS: dict[str, Shift] = {"sup": "^", "sub": "_"}
+_BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 # Common syntax beyond CommonMark, which the parser leaves in the text.
 _EXTENSIONS = {
     r"\[\^[^\[\]\s]+\]:?": "",  # a footnote
@@ -113,7 +114,7 @@ def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt", code: bool) -> 
         elif token.type in ("code_block", "fence") and code:
             yield from (Paragraph(one_line(line)) for line in token.content.splitlines())
         elif token.children:
-            tag, text = tokens[index - 1].tag, _inline(token.children)
+            tag, text = tokens[index - 1].tag, _inline(token.children, code)
             if tag in ("th", "td"):
                 yield paragraph(text, cell=cell)
             else:
@@ -121,7 +122,7 @@ def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt", code: bool) -> 
                 yield paragraph(text, int(tag[1:] or 0), lists, bold=bold)
 
 
-def _inline(tokens: Sequence["Token"]) -> str:
+def _inline(tokens: Sequence["Token"], boxes: bool) -> str:
     runs: list[Run] = []
     struck = 0
     shift: Shift = ""
@@ -140,6 +141,8 @@ def _inline(tokens: Sequence["Token"]) -> str:
         elif token.type in ("text", "code_inline") and not struck:
             runs.append((token.content, shift))
     text = joined(runs)
+    if boxes:
+        text = _BOXES.get(text[:3], text[:3]) + text[3:]
     for syntax, kept in _EXTENSIONS.items():
         text = re.sub(syntax, kept, text)
     return one_line(text)

@@ -21,7 +21,7 @@ from .structure import Body, assembled
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
 # What the page itself marks as hidden, struck out, code, or no part of the article. Tabs and
 # folded sections are only a click away, and stay.
-_ASIDES = f"""//nav | //aside | //footer | //dialog | //figcaption | //pre | //rt
+_ASIDES = f"""//nav | //footer | //dialog | //figcaption | //pre | //rt
     | //button[not(parent::h2 or parent::h3 or parent::h4 or parent::dt)]
               [not(preceding-sibling::text()[normalize-space()]
                    and following-sibling::text()[normalize-space()])]
@@ -32,6 +32,7 @@ _ASIDES = f"""//nav | //aside | //footer | //dialog | //figcaption | //pre | //r
     | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='dialog']
     | //sup[.//a[starts-with(@href, '#')]]
     | //a[starts-with(@href, '#')][sup][not(text()[normalize-space()])]"""
+_SIDEBARS = "//aside[not(ancestor::main or ancestor::article)]"  # The others are kept with code.
 _ORNAMENTS = """//body//*[@aria-hidden='true' or contains(@class, 'hid')
     or contains(@class, 'noprint') or contains(@class, 'd-none')]"""
 _HIDING = {"hidden", "hide", "noprint", "d-none"}
@@ -68,7 +69,7 @@ class Html(Marked):
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
         _keep_preformatted(page, self.code)
-        for element in page.xpath(_ASIDES):
+        for element in page.xpath(f"{_ASIDES} | {_SIDEBARS if self.code else '//aside'}"):
             element.drop_tree()
         _drop_ornaments(page)
         stated = stated or next(_marked_dates(page), None)

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from .elements import Element, Found
 from .markup import ends_sentence, heading
@@ -24,6 +24,10 @@ _FURNITURE = re.compile(
     r"|related|share|sidebar|social|subscribe|tags|teasers?|toc|trending|widget)(?![a-z])"
 )
 _IN_FORCE = re.compile(r"(?i)^(?:last (?:updated|revised|modified)|effective)\b.*\d")
+_ELSEWHERE = re.compile(
+    r"(?i)\W*(?:read|more|related|recommended|see (?:also|more)|also (?:read|see|on)|further"
+    r"|share|follow|you (?:may|might) (?:also )?(?:like|enjoy))\b"
+)
 _LONG = 60  # The characters of a paragraph that is more than a label or a notice.
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
 
@@ -161,6 +165,7 @@ class _Article:
         self._has_sections = sum(_is_heading(each.paragraph) for each in page) > 3
         lists = groupby(page, lambda each: each.paragraph.kind == "item" and each.element.parent)
         self._menus = {key for key, run in lists if all(each.linked > 0.5 for each in run)}
+        self._menus -= {b.element.parent for a, b in pairwise(page) if _introduces(a, b)}
 
     def lacks(self, section: range, kept: dict[int, Paragraph], last: int) -> Iterator[int]:
         top = self._page[section[0]]
@@ -176,7 +181,9 @@ class _Article:
                 yield at
             elif each.paragraph.kind == "item":
                 yield from [at] * (each.element.parent not in self._menus)
-            elif _is_prose(each) and (is_lost or self._is_content(each) or self._is_body(at)):
+            elif _is_prose(each) and (
+                is_lost or self._is_content(each) or self._is_body(at) or _is_aside(each.element)
+            ):
                 yield at
 
     def _is_content(self, each: Found) -> bool:
@@ -196,12 +203,25 @@ class _Article:
     def _holds(self, element: Element, is_below: bool) -> bool:
         """An id in the midst of the text names a section: terms may well have one on comments."""
         for each in element.lineage():
-            if each in self._scopes:
+            if each in self._scopes or (each.tag in ("article", "main") and _is_aside(element)):
                 return True
             names = f"{each.classes} {each.id * is_below}"
             if each not in self._holders and (each.tag == "form" or _FURNITURE.search(names)):
                 return False
         return False
+
+
+def _introduces(above: Found, below: Found) -> bool:
+    """Links that finish a sentence are no menu, unless it only sends the reader elsewhere."""
+    text = above.paragraph.text
+    opens = below.paragraph.kind == "item" and above.element.parent is not below.element.parent
+    is_clause = text.endswith((":", "：")) and len(text.split()) > 1 and above.linked < 0.5
+    return opens and is_clause and not _ELSEWHERE.match(text)
+
+
+def _is_aside(element: Element) -> bool:
+    """An <aside> that the reader has left in the page is wanted."""
+    return any(each.tag == "aside" for each in element.lineage())
 
 
 def _sequels(scope: Element, kept: Sequence[Found], below: Sequence[Found]) -> Iterator[Element]:

@@ -417,3 +417,96 @@ def test_an_edited_command_is_an_edit_but_in_no_summary(tmp_path, suffix, form):
 def test_a_changed_exponent_is_a_changed_figure():
     [edit] = sumfw.diff("It lifts 10⁵ tonnes of silt.", "It lifts 10⁶ tonnes of silt.").sentences
     assert edit.score == 0.95
+
+
+def changes(summary):
+    assert not summary.removed
+    return [(pick.under, pick.was, pick.text) for pick in summary.sentences]
+
+
+@pytest.mark.parametrize("reader", [read, sumfw.Document])
+@pytest.mark.parametrize("price", ["${} a month.", "Only ${}, paid monthly."])
+@pytest.mark.parametrize("prices", [(20, 30), (20, 10)])
+def test_a_price_belongs_to_the_label_before_it(reader, price, prices):
+    plans = f"Basic\n\n{price}\n\nPro\n\n{price}"
+    summary = sumfw.diff(reader(plans.format(10, 20)), reader(plans.format(*prices)))
+    assert changes(summary) == [
+        ("Basic", price.format(10), price.format(prices[0])),
+        ("Pro", price.format(20), price.format(prices[1])),
+    ]
+
+
+@pytest.mark.parametrize("reader", [read, sumfw.Document])
+@pytest.mark.parametrize("form", ["{} {}\n\n", "{}\n\n{}\n\n", "- {} {}\n"])
+def test_an_answer_belongs_to_its_question(reader, form):
+    def page(*pairs):
+        return reader("".join(form.format(*pair) for pair in pairs))
+
+    cancel, sell = "Can I cancel?", "Can you sell my data?"
+    old = page((cancel, "Yes."), (sell, "No."))
+    swapped = sumfw.diff(old, page((cancel, "No."), (sell, "Yes.")))
+    assert changes(swapped) == [(cancel, "Yes.", "No."), (sell, "No.", "Yes.")]
+    assert sumfw.diff(old, page((sell, "No."), (cancel, "Yes."))).reason == "no change"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Notes\n\nThe quay is open. Dogs may swim.", "Notes\n\nDogs may swim. The quay is open."),
+        ("- Wet?\n- Dry it.\n- Torn?\n- Sew it.", "- Wet?\n- Sew it.\n- Torn?\n- Dry it."),
+    ],
+)
+def test_sentences_and_items_after_a_label_may_change_their_order(old, new):
+    assert sumfw.diff(read(old), read(new)).reason == "no change"
+
+
+def test_a_tick_that_moves_to_an_empty_column_is_an_edit():
+    table = "| Feature | Free | Pro |\n|---|---|---|\n| SSO |✓| |"
+    (pick,) = edited("|✓| |", "| |✓|", text=table).sentences
+    assert pick.difference == (("Free: ✓", ""), ("", "Pro: ✓"))
+
+
+def files(folder, suffix, form, *values):
+    paths = [folder / f"{name}.{suffix}" for name in ("old", "new")]
+    for path, value in zip(paths, values, strict=True):
+        path.write_text(form.format(value), "utf-8")
+    return paths
+
+
+def test_a_ticked_box_is_an_edit_but_in_no_summary(tmp_path):
+    old, new = files(tmp_path, "md", "- [{}] Backups are encrypted.", " ", "x")
+    (pick,) = sumfw.diff(old, new).sentences
+    assert (pick.difference, pick.score) == ((("☐", "☑"),), 0.95)
+    assert sumfw.read(new)[0].text == "Backups are encrypted."
+
+
+PAGE = """<nav><a href=/>Home</a></nav><main><h1>Terms</h1><p>The harbour office opens at nine and
+closes at five every day. Visitors report there on arrival. Boats lie at the owner's risk.</p>%s
+<p>These terms are governed by the law of England and Wales, and its courts.</p></main>%s"""
+
+
+@pytest.mark.parametrize(
+    ("opening", "added"), [("We share your data with:", ["Beta Inc"]), ("Read more:", [])]
+)
+def test_links_that_finish_a_sentence_are_no_menu(tmp_path, opening, added):
+    form = PAGE % (f"<p>{opening}</p><ul><li><a href=/a>Acme Ltd</a>{{}}</ul>", "")
+    versions = files(tmp_path, "html", form, "", "<li><a href=/b>Beta Inc</a>")
+    assert texts(sumfw.diff(*versions)) == (added, [])
+
+
+def test_an_aside_is_compared_only_inside_the_article(tmp_path):
+    aside = "<aside class=note><p>Fees rise by {}% in May.</p></aside>"
+    old, new = files(tmp_path, "html", PAGE % (aside, ""), 5, 9)
+    assert texts(sumfw.diff(old, new)) == (["Fees rise by 9% in May."], [])
+    assert "Fees" not in sumfw.read(new)[0].text
+    assert sumfw.diff(*files(tmp_path, "html", PAGE % ("", aside), 5, 9)).reason == "no change"
+
+
+def test_files_that_differ_only_in_what_is_not_read_give_a_warning(tmp_path, caplog):
+    old, new = files(tmp_path, "csv", "title,text,price\nBasic,A small berth.,{}\n", 10, 20)
+    sumfw.diff(old, old)
+    sumfw.diff(*files(tmp_path, "md", "| A | B | C |\n|-|-|-|\n| SSO |{}|", "x|", "|x"))
+    assert not caplog.text
+    assert sumfw.diff(old, new).reason == "no change"
+    assert "only in what is not compared" in caplog.text
+    assert cli("diff", old, new).stderr.count("only in what is not compared") == 1

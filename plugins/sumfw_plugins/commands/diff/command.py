@@ -1,5 +1,7 @@
 """`sumfw diff`."""
 
+from pathlib import Path
+
 import click
 
 import sumfw
@@ -23,6 +25,7 @@ def diff(old: str, new: str, flags: PipelineFlags, output: Output) -> None:
     check_output(output.path, old, new)
     pipeline = flags.pipeline(report.WITH_CODE)
     versions = pipeline.read(old), pipeline.read(new)
+    report.warn_of_unread((Path(old), Path(new)), versions)
     with working("Comparing"):
         summary = report.diff(*versions, config=flags.config)
     output.write(summary)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple, cast
 
 from sumfw.toolkit.edits import pieces
@@ -43,6 +44,7 @@ def compare(old: list[Unit], new: list[Unit], language: str, guessed: bool) -> C
     matching.pair_by_children()
     pair_the_alike(matching, language)
     matching.pair_by_children()
+    matching.pair_by_labels()
     shares = [_share(side, matching.partner) for side in (old, new) if side]
     unrelated = len(shares) == 2 and max(shares) < RELATED
     partner = {} if unrelated else matching.partner
@@ -87,6 +89,11 @@ def _columns(units: Sequence[Unit]) -> dict[tuple[str, ...], set[str]]:
     for unit in units:
         for name, _ in unit.cells:
             names[unit.path].add(name)
+    # A row names only the cells that it fills, and a column may be empty.
+    for header, row in pairwise(units):
+        if header.kind == "heading" and row.cells and header.path == row.path:
+            text = header.document.text[header.start : header.end]
+            names[row.path].update(" ".join(name.split()) for name in re.split(r"\n\n|\|", text))
     return names
 
 

@@ -68,10 +68,10 @@ class Scale:
         return self._decisive(" ".join(old.path[-1:])) != self._decisive(" ".join(new.path[-1:]))
 
     def _figures(self, text: str) -> list[str]:
-        """Its numbers, dates and currencies, in digits or in words."""
+        """Its numbers, dates and currencies, in digits or in words; and a task's box."""
         tokens = tokenize(text) if self.language == "en" else ()
         spelt = [token for token in tokens if token in NUMBERS or ROLES.get(token) in _DATES]
-        return [*re.findall(r"[$€£¥%]|\d+(?:[.,]\d+)*[⁻⁰¹²³⁴-⁹]*", text), *spelt]
+        return [*re.findall(r"[$€£¥%☐☑]|\d+(?:[.,]\d+)*[⁻⁰¹²³⁴-⁹]*", text), *spelt]
 
     def _decisive(self, text: str) -> list[str]:
         """Its negations, modals and conditions."""

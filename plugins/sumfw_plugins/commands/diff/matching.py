@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from itertools import pairwise
 
+from .labels import labelled
 from .units import Unit, bare
 
 HEADINGS = ("heading", "title")
@@ -65,6 +66,21 @@ class Matching:
                 same_kind = (old.kind in HEADINGS) == (new.kind in HEADINGS)
                 if same_kind and 2 * votes >= min(len(children), len(self.children[new])):
                     self.pair(old, new)
+
+    def pair_by_labels(self) -> None:
+        """A price belongs to its plan and an answer to its question, so pair them there."""
+        leaning = labelled(self.old) | labelled(self.new)
+        kept = {label for label in leaning if self.partner.get(label) in leaning}
+        for old in self.old:
+            if (was := old.label) and (new := self.partner.get(old)) and (now := new.label):
+                is_other = was.key != now.key and self.partner.get(was) is not now
+                if is_other and (was in kept or now in kept):
+                    del self.partner[old], self.partner[new]
+        for label in filter(kept.__contains__, self.old):
+            sides = leaning[label], leaning[self.partner[label]]
+            self._pair_by(lambda unit: unit.key, *sides)
+            self._pair_by(self._frame, *sides)
+            self._pair_by(lambda _: None, *(side[:1] for side in sides))
 
     def moves(self, guessed: bool) -> set[Unit]:
         """The new units that moved.

@@ -1,5 +1,6 @@
 """`sumfw.diff`: the edits between two versions, as a summary."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
@@ -41,6 +42,8 @@ def diff(
     """
     pipeline = _pipeline(config, settings)
     was, now = _documents(old, pipeline, "old"), _documents(new, pipeline, "new")
+    if isinstance(old, Path) and isinstance(new, Path):
+        warn_of_unread((old, new), (was, now))
     # Both must be cut in the same way, or one version's structure would pass for edits.
     guess = not all(document.outline for document in (*was, *now))
     units = units_of([was, now], pipeline, guess)
@@ -62,6 +65,17 @@ def diff(
         tally={"shown": len(sentences), "more": edited - len(sentences), "repeat": count - edited},
         removed=tuple(pick for pick, edit in shown if not edit.new),
     )
+
+
+def warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Document]]) -> None:
+    """Two files may differ only in what their reader leaves out, such as a column of a CSV."""
+    was, now = ({(each.title, each.text, each.outline) for each in side} for side in versions)
+    old, new = paths
+    if was == now and all(map(os.path.isfile, paths)) and old.read_bytes() != new.read_bytes():
+        sumfw.warn(
+            f"{old} and {new} differ, but only in what is not compared,"
+            " such as markup, menus or fields other than the text and title"
+        )
 
 
 def _pipeline(
@@ -99,7 +113,8 @@ def _pick(edit: Edit, score: float) -> sumfw.Pick:
 
 
 def _under(unit: Unit) -> str:
-    return "title" if unit.kind == "title" else under(unit.document, unit.start)
+    place = "title" if unit.kind == "title" else under(unit.document, unit.start)
+    return " > ".join(filter(None, [place, unit.label.text if unit.label else ""]))
 
 
 def _fitting(picks: Sequence[sumfw.Pick], budget: sumfw.Budget) -> int:

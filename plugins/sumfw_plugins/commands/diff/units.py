@@ -33,6 +33,8 @@ class Unit:
     """`text` without its list number and link targets."""
     key: str = ""
     """`wording` without white space. Units with one key say the same."""
+    label: "Unit | None" = None
+    """The label or question that it leans on."""
 
 
 def units_of(

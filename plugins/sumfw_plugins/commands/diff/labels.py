@@ -1,0 +1,42 @@
+"""Short units that lean on a label or a question: a plan's price, a "Yes"."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from .units import Unit
+
+# The most words of a label, of the unit after it, and of a further one with and without a figure.
+_LABEL, _ANSWER, _FIGURE, _FRAGMENT = 6, 12, 6, 2
+_NAME = re.compile(r"[^\W\d][^$€£¥₹%]*[\w)+]")
+_ASKS = ("?", ":", "？", "：", "؟")
+
+
+def labelled(units: Sequence[Unit]) -> dict[Unit, list[Unit]]:
+    """Each label that text follows, with the units that lean on it. Those get their `label`."""
+    found: dict[Unit, list[Unit]] = {}
+    for above, unit in pairwise(units):
+        label = above if _is_label(above) else above.label
+        if not label or _is_label(unit) or not _goes_on(above, unit):
+            continue
+        leaning = found.setdefault(label, [])
+        further = _FIGURE if re.search(r"\d", unit.wording) else _FRAGMENT
+        if len(unit.wording.split()) <= (further if leaning else _ANSWER):
+            unit.label = label
+            leaning.append(unit)
+    return found
+
+
+def _is_label(unit: Unit) -> bool:
+    text = unit.wording
+    if text.endswith(_ASKS):
+        return True
+    return unit.kind == "paragraph" and len(text.split()) <= _LABEL and bool(_NAME.fullmatch(text))
+
+
+def _goes_on(above: Unit, unit: Unit) -> bool:
+    """An item of a list does not lean on the item before it."""
+    if (above.kind, above.path) != (unit.kind, unit.path) or above.document is not unit.document:
+        return False
+    on_one_line = "\n" not in unit.document.text[above.end : unit.start]
+    return unit.kind == "paragraph" or (unit.kind == "item" and on_one_line)
