@@ -228,3 +228,8 @@ def test_a_figure_of_another_event_is_no_change():
 def test_an_ordinal_is_a_figure():
     old, new = (f"The club is now {place} in the league." for place in ("third", "5th"))
     assert verdict(old, new).difference == (("third", "5th"),)
+
+
+def test_a_figure_that_a_rewording_only_moves_is_no_change():
+    read = "The gale is thought to have left 900 people homeless, and its toll may be 40."
+    assert verdict(read, "Officials think the gale killed 40 people last winter.").kind != "changed"

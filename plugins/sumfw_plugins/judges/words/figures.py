@@ -30,7 +30,8 @@ def changed_figures(old: Words, new: Words, likeness: float) -> Iterator[tuple[W
     if likeness < CLOSE and ((x - b and y - a) or (x | y and not x & b and not y & a)):
         return  # Their names tell of two events.
     before, after = _figures(old), _figures(new)
-    for now in after:
+    told = keys(old, FIGURES) if likeness < CLOSE else ()  # A rewording moves figures about.
+    for now in (each for each in after if each.word.key not in told):
         fit, was = max(((_fit(was, now), was) for was in before), key=lambda each: each[0])
         if not fit or any(_fit(was, f) + _equal(was.word, f.word) / 4 > fit for f in after):
             continue

@@ -131,7 +131,8 @@ def _changed(
     come = {word.key for _, now in pairs[was].contrasts for word in now}
     for old in (old for old in read if old not in differing):
         if pairs[was].figures:  # A figure that returns is a reprint, but a state can change back.
-            if come <= {*bag(old.terms).numbers, *old.tokens} and _recounts(was, old, language):
+            has_it = come <= {*bag(old.terms).numbers, *old.tokens}
+            if has_it and (pairs[was].likeness < CLOSE or _recounts(was, old, language)):
                 return None
         elif (
             old in pairs
