@@ -7,7 +7,7 @@ import pytest
 import sumfw
 from support import cli
 
-SOURCE = "However, the old bridge (a wooden one) fell into the river on Tuesday."
+SOURCE = "However, the old bridge (also known as the wooden one) fell into the river on Tuesday."
 SHOWN = "The old bridge fell into the river on Tuesday [4 March]."
 LATER = "Ann Lee, 52, reopened the ferry across the river yesterday."
 
@@ -32,7 +32,7 @@ def test_every_writer_shows_the_form(article, command, format):
 @pytest.mark.parametrize("limit", [["--words", 50], ["--all"]])
 def test_the_page_shows_what_was_cut_and_added(article, limit):
     page = cli("run", article, "--config", "brief", "--format", "html", *limit).stdout
-    assert "bridge <del>(a wooden one)</del> fell" in page
+    assert "bridge <del>(also known as the wooden one)</del> fell" in page
     assert "Tuesday <ins>[4 March]</ins>." in page
 
 

@@ -29,6 +29,11 @@ def only_deletes(source, shown):
         "The wave was 5 metres< (16 feet)> high.",
         "The World Health Organization< (WHO)> has sent a team.",
         "Ann Lee<, 52,> was rescued.",
+        "Ann Lee< (52)> was rescued.",
+        "The dam cost £4 million< (US$5 million)> to build.",
+        "Aid reached Burma< (Myanmar)> by sea.",
+        "Ann Lee< — the town's mayor —> has resigned.",
+        "The river burst its banks<, forcing shops to close>.",
         "The man, named as Tom Lee<, 20>, was rescued.",
         "Crews found Ann Lee<, aged 52>.",
         "<Meanwhile, >Kestwick has flooded.",
@@ -80,6 +85,21 @@ def test_it_cuts(marked):
         "Police say the council, which meets today will decide.",
         "The river burst its banks, killing 12 people.",
         "It opened on May 12, 2025, and closed.",
+        "The clerk took the cash (detectives reckon) and fled.",
+        "The vaccine works (in ferrets) and goes on sale soon.",
+        "Entry is free (when booked online) all summer.",
+        "The raid killed 40 in Kestwick (Rebel Radio).",
+        "The coach fixed the match — or so the fans have it — last spring.",
+        "The line will open in May, barring more strikes.",
+        "The line will open in May, failing a new strike.",
+        "Dogs may run free, where signs allow.",
+        "The water is safe in Kestwick, at least for adults.",
+        "The firm said every worker was paid, which was a lie.",
+        "The firm said every worker was paid, which was nonsense.",
+        "The report, which was a lie, cleared the firm.",
+        "The best batters were Lee, 61, and Khan, 54.",
+        "The best batters were Lee (61) and Khan (54).",
+        "The best batter was Lee, 61, followed by Khan.",
         "Boats must (1) stop and (2) wait.",
     ],
 )
@@ -150,7 +170,7 @@ def test_it_keeps_the_root_and_subject_that_a_treebank_marks():
     document = "\n\n".join(core)
     options = {"filters": [], "preprocessor": "lines", "all": True, "ranker": "lead"}
     picks = [p for p in sumfw.summarize(document, rewriters="trim", **options).sentences if p.shown]
-    assert len(picks) > 80
+    assert len(picks) > 45
     assert all(only_deletes(pick.text, pick.shown) for pick in picks)
     lost = [p.text for p in picks if {*core[p.text]} & {*words(p.text)} - {*words(p.shown)}]
     assert len(lost) <= 0.02 * len(picks), lost

@@ -8,11 +8,11 @@ from sumfw.toolkit.lexicon import MONTHS, WEEKDAYS
 from sumfw.toolkit.words import stop_words
 
 from .days import settled_days
+from .shapes import VERB_NEXT, is_detail
 from .verbs import FINITE, PART_OF_DAY, WEEKDAY
 
 _BRACKET = re.compile(r"(?:(?<=\w) \(|（)([^()（）]{2,}|\d)(?:\)(?![\w-])|）)")
-_ABBREVIATION = re.compile(r"[A-Z][A-Z\d.&-]+s?")
-_ITEM = re.compile(r"\d|[ivx]+")
+_ABBREVIATION = re.compile(r"(?!FALSE|MAYBE|SIC|LIE)(?:[A-Z][\d.&-]*){2,7}s?")
 
 _LINKS = "however|meanwhile|moreover|furthermore|nevertheless|nonetheless|for example|for instance"
 _OPENERS = f"""{_LINKS}|also|additionally|in addition|in fact|indeed|still|yet|besides|separately
@@ -27,8 +27,10 @@ _OPENING = re.compile(
 _WITHIN = re.compile(rf", (?:{_LINKS}),(?= {FINITE})| also(?= {FINITE})(?! known| called)")
 
 _AGE = re.compile(
-    rf"\b([A-Z][\w'’-]+)(, (?:aged? )?\d\d?(?: years old)?)(?:(,)(?= {FINITE})|(?=, [a-z]|\.$))"
+    rf"\b([A-Z][\w'’-]+)(, (?:aged? )?\d\d?(?: years old)?)(?:(,)(?={VERB_NEXT})|(?=, [a-z]|\.$))"
 )
+_GOES_ON = re.compile(rf"(?:, (?:who|of|from|an?|the) [^,]*)?,{VERB_NEXT}")
+_LISTED = re.compile(r", \d\d?,? (?:and|or) [^,]*$")
 _OPEN_ASIDE = re.compile(r", (?:[a-z]+ed|known|who|which) [^,]*$")
 
 _SUBJECT = r"(?:the|he|she|it|they|there|its|his|her|their|an?)\b"
@@ -46,10 +48,11 @@ _PREDICATED = re.compile(r" (?:as|an?|is|was)\b")  # As in "declared Friday a ho
 
 def brackets(sentence: Sentence, english: bool) -> Iterator[Edit]:
     """Beyond English there is no telling a doubt or a source, so only abbreviations go."""
-    for found in _BRACKET.finditer(sentence.text):
+    text = sentence.text
+    for found in _BRACKET.finditer(text):
         if _ABBREVIATION.fullmatch(found[1]):  # A later sentence may need it explained.
             yield Edit(*found.span(), optional=sentence.document.text.count(found[1]) > 1)
-        elif english and not _ITEM.fullmatch(found[1]):
+        elif english and is_detail(text[: found.start()], found[1], text[found.end() :]):
             yield Edit(*found.span())
 
 
@@ -63,10 +66,15 @@ def connectives(text: str) -> Iterator[Edit]:
 
 
 def ages(text: str) -> Iterator[Edit]:
+    """A bare number may be a score, unless it stands between a name and its verb."""
     for found in _AGE.finditer(text):
-        if found[1].lower() not in (*MONTHS, *WEEKDAYS):
-            closes_an_aside = _OPEN_ASIDE.search(text, 0, found.start(2))  # Then its comma stays.
-            yield Edit(found.start(2), found.end(2 if closes_an_aside else 0))
+        start, end = found.span(2)
+        is_age = not found[2][2:].isdigit() or (
+            _GOES_ON.match(text, end) and not _LISTED.search(text, 0, start)
+        )
+        if is_age and found[1].lower() not in (*MONTHS, *WEEKDAYS):
+            closes_an_aside = _OPEN_ASIDE.search(text, 0, start)  # Then its comma stays.
+            yield Edit(start, found.end(2 if closes_an_aside else 0))
 
 
 def occasions(text: str) -> Iterator[Edit]:
@@ -80,7 +88,7 @@ def own_day(sentence: Sentence) -> Iterator[Edit]:
     text = sentence.text
     if not sentence.document.date:  # Then only the day of a statement is taken to be that.
         yield from (Edit(*found.span("day")) for found in _OCCASION.finditer(text) if found["day"])
-    for found, days in settled_days(sentence):
+    for found, days in settled_days(sentence, strict=False):
         if days or found[0].lower() not in WEEKDAYS or _PREDICATED.match(text, found.end()):
             continue
         before = _BEFORE_A_DAY.search(text, 0, found.start())

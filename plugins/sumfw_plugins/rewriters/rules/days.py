@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sumfw import Sentence
 from sumfw.toolkit.lexicon import MONTHS, WEEKDAYS
 
-from .tense import direction
+from .tense import direction, is_attached
 from .verbs import PART_OF_DAY, WEEKDAY
 
 _MONTH = rf"\b(?:{'|'.join(f'{m.title()}|{m.title()[:3]}' for m in MONTHS)}|Sept)\b"
@@ -23,28 +23,34 @@ _SHIFTED = re.compile(
     r"|\b(?:Good|Black|Easter|Palm|Ash|Super|Bloody|Cyber)) $"
 )
 _ELSEWHEN = re.compile(
-    rf"{_MONTH}|\b(?:1[89]|20)\d\d\b|\bago\b|\b(?i:last|next|that|every|each) (?:week|month|year)"
+    rf"{_MONTH}|\b(?:1\d|20)\d\ds?\b|\bago\b|\b(?i:last|next|that|every|each) (?:week|month|year)"
+    r"|\b(?i:at th(?:e|at) time|back then|that (?:day|night)|once (?:said|wrote|told)|diary"
+    r"|(?:years?|decades?|century|centuries|months?|weeks?) (?:earlier|before|later)|as a child)\b"
+    r"|\b(?:I|me|[Mm]y)\b"  # An interview is older than its page.
 )
 
 
-def settled_days(sentence: Sentence) -> Iterator[tuple[re.Match[str], int]]:
-    """Each mention of a day that is not in doubt, with the number of days until it."""
+def settled_days(sentence: Sentence, strict: bool = True) -> Iterator[tuple[re.Match[str], int]]:
+    """Each mention of a day that is not in doubt, with the number of days until it.
+
+    Unless `strict`, a day need not be close to its verb. That is enough to know the report's own.
+    """
     if today := sentence.document.date:
         for found in _DAY.finditer(sentence.text):
-            if (days := _days_ahead(found, today)) is not None:
+            if (days := _days_ahead(found, today, strict)) is not None:
                 yield found, days
 
 
-def _days_ahead(found: re.Match[str], today: datetime.date) -> int | None:
+def _days_ahead(found: re.Match[str], today: datetime.date, strict: bool) -> int | None:
     day, text = found["day"].lower(), found.string
     before, after = text[: found.start()], text[found.end() :]
-    if _SHIFTED.search(before):
+    if _SHIFTED.search(before) or _ELSEWHEN.search(text):
         return None
     if day in _NEAR:  # In the present tense, "today" may mean these days.
         return _NEAR[day] if day != "today" or direction(before, after) else None
-    if _ELSEWHEN.search(text) or re.match(r" (?:[A-Z]|and \w+day|or\b|to \w+day|through)", after):
+    if re.match(r" (?:[A-Z]|and \w+day|or\b|to \w+day|through)", after):
         return None
-    if not (way := direction(before, after)):
+    if not (way := direction(before, after)) or (strict and not is_attached(before, after)):
         return None
     days = way * (WEEKDAYS.index(day) - today.weekday()) % 7
     # Six days back may be tomorrow in another time zone; a coming Friday, on one, may be the next.

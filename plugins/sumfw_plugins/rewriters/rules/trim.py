@@ -13,12 +13,16 @@ from . import asides, clauses
 from .quotes import is_quoted
 
 _LIMITS = """only except excluding until whether provided providing assuming depending pending
-    subject contingent conditional but yet nor actually rather instead again mostly partly"""
+    subject contingent conditional but yet nor actually rather instead again mostly partly
+    barring unless"""
 _HEDGES = {word for word, role in ROLES.items() if role in ("maybe", "if")}
 _KEPT = NEGATIONS["en"].union(_HEDGES, _LIMITS.split(), ATTRIBUTIONS - {"state", "states"})
 _CONTESTED = re.compile(
     r"\b(?:accus|alleg|anonym|blam|citing|claim|contest|debunk|den[iy]|discredit|dismiss|disput"
     r"|believ|think|underst|most part|puts? it"
+    r"|lie\b|lied|liar|lying|untru|false|fabricat|forge[dr]|myth|bogus|unprove|disprov|unfounded"
+    r"|baseless|mislead|mistak|incorrect|exaggerat|contradict|refut|insist|assert|suspect(?:ed)?\b"
+    r"|s[ck]eptic|questionable|unconfirm|[as][so] long as|at least for"
     r"|doubt|fake|hoax|purport|quot|reject|retract|rumou?r|self-|so-called|unverifi|wrong)"
 )
 _LONGEST = 1000  # Characters. More is no sentence, and would take quadratic time.
@@ -32,9 +36,9 @@ class Trim:
     selector decides whether an apposition or a clause is worth its words. Beyond English, only an
     abbreviation in brackets is cut.
 
-    >>> text = "However, Ann Lee, 52, who runs the ferry, has left (by bus), police said."
+    >>> text = "However, Ann Lee, 52, who runs the ferry, has left Burma (Myanmar), police said."
     >>> sumfw.summarize(text, rewriters=[Trim()]).text
-    'Ann Lee has left, police said.'
+    'Ann Lee has left Burma, police said.'
 
     It costs a few regular expressions for each sentence.
 
