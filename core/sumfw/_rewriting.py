@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Forms = Mapping[Sentence, Sequence[Sentence]]
 
-_REWRITTEN = Exclusion("offered in another form")
+_REWRITTEN = Exclusion("offered in another form", kind="rewritten")
 
 
 def rewritten(context: Context, rewriters: Sequence[Rewriter], budget: Budget) -> Forms:

@@ -17,7 +17,7 @@ MARKUP_CHARACTERS = 20_000_000
 class Marked(Dated):
     """The options of the readers of HTML and Markdown."""
 
-    code: bool = option(False, "Keep code blocks, a line a paragraph. `sumfw diff` sets it.")
+    code: bool = option(False, "Keep code, task boxes and an article's asides, as `diff` does.")
 
 
 def paragraphs(blocks: Iterable[str]) -> str:

@@ -75,3 +75,9 @@ def test_a_row_of_a_table_is_left_whole(tmp_path):
     (path := tmp_path / "a.md").write_text("| Plan | Price |\n|---|---|\n| Basic | 5 (a month) |\n")
     (pick,) = sumfw.summarize(path, config="brief", filters=[]).sentences
     assert "(a month)" in pick.wording
+
+
+def test_a_lead_that_is_rewritten_is_still_the_lead():
+    body = "Engineers said the bridge was old. Engineers said the bridge was weak."
+    article = sumfw.Document(f"{SOURCE} {body}", title="Bridge falls", date="2025-03-06")
+    assert sumfw.summarize(article, config="brief", sentences=1).text == SHOWN

@@ -38,7 +38,7 @@ def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: f
 
 def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentence, float]) -> None:
     """Give sentences a concept each. At a share of 1 it is worth, word for word, the best one."""
-    rates = (sum(held.values()) / max(1, budget.cost(s)) for s, held in holdings.items())
+    rates = (sum(held.values()) / max(1, budget.cost(s.original)) for s, held in holdings.items())
     best_rate = max(rates, default=0) or 1
     for sentence, share in shares.items():
         if (held := holdings.get(sentence)) is not None:
