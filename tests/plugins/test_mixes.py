@@ -12,7 +12,7 @@ from sumfw._hooks import METHODS
 from sumfw._registry import registry
 from support import story_task
 
-NEED_MODELS = {"embedding", "stanza", "be"}  # Their own tests check them, with the extras.
+NEED_MODELS = {"embedding", "stanza", "be", "nli"}  # Their own tests check them, with the extras.
 
 
 def names(kind):
