@@ -18,7 +18,7 @@ _HOMES = {
         "_pipeline": "Pipeline summarize",
         "_protocols": "Filter Grouper Metric Orderer Preprocessor Ranker Reader Rewriter Scorer"
         " Selector Writer",
-        "_reading": "read",
+        "_io.reading": "read",
         "_runner": "map_tasks",
         "_summary": "Omission Pick Summary Timeline",
         "_tasks": "read_tasks",

@@ -1,11 +1,11 @@
-from sumfw_plugins.commands.diff.report import diff as diff
-from sumfw_plugins.commands.evaluate.function import evaluate as evaluate
-from sumfw_plugins.commands.stories.digest.summaries import digest as digest
-from sumfw_plugins.commands.stories.follow.story import Story as Story
-from sumfw_plugins.commands.stories.timeline.summaries import timeline as timeline
+from sumfw_plugins.differs.units.report import diff as diff
+from sumfw_plugins.evaluation.function import evaluate as evaluate
 from sumfw_plugins.filters.unread.comparison import compare as compare
 from sumfw_plugins.metrics.rouge.function import rouge as rouge
 from sumfw_plugins.scorers.rankboost.function import train as train
+from sumfw_plugins.stories.digest.summaries import digest as digest
+from sumfw_plugins.stories.follow.story import Story as Story
+from sumfw_plugins.stories.timeline.summaries import timeline as timeline
 
 from ._components import create as create
 from ._components import describe as describe
@@ -21,6 +21,7 @@ from ._graph import Graph as Graph
 from ._graph import Pairs as Pairs
 from ._graph import Similarity as Similarity
 from ._hooks import hookimpl as hookimpl
+from ._io.reading import read as read
 from ._model import Block as Block
 from ._model import Budget as Budget
 from ._model import Document as Document
@@ -41,7 +42,6 @@ from ._protocols import Rewriter as Rewriter
 from ._protocols import Scorer as Scorer
 from ._protocols import Selector as Selector
 from ._protocols import Writer as Writer
-from ._reading import read as read
 from ._runner import map_tasks as map_tasks
 from ._summary import Omission as Omission
 from ._summary import Pick as Pick

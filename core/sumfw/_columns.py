@@ -11,7 +11,7 @@ Named for a `document` or a `reference`, a column holds one, and a list in it is
 """
 
 LISTS = ("documents", "history", "references")
-FIELDS = ("id", *LISTS, "query", "language", "words")
+FIELDS = ("id", *LISTS, "query", "language", "words", "facts")
 # What CNN/DM, WCEP and Multi-News call them.
 _USUAL = {"documents": ("article", "articles", "document"), "references": ("highlights", "summary")}
 _SINGULAR = {"document": "documents", "reference": "references"}

@@ -177,3 +177,5 @@ class Task:
     references: tuple[str, ...] = attrs.field(default=(), converter=_texts)
     origin: str = attrs.field(default="", eq=False)
     """The file and line that it was read from, for messages."""
+    facts: Mapping[str, Mapping[str, float]] = attrs.field(factory=dict, eq=False, repr=False)
+    """For the metric `facts`: the facts that each sentence states, with their weights."""

@@ -18,9 +18,9 @@ from ._config import Config
 from ._context import Context
 from ._errors import UserError, located, warn
 from ._graph import Similarity
+from ._io.reading import read
 from ._model import Budget, Document, Sentence, Task
 from ._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter, Scorer, Selector
-from ._reading import read
 from ._screening import screened
 from ._summary import Summary
 from ._verdicts import Judge

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from ._columns import Layout
 from ._errors import UserError, located
-from ._jsonl import encoded, filled_lines, parse_object, sniffed_lines
+from ._io.jsonl import encoded, filled_lines, parse_object, sniffed_lines
+from ._io.tables import read_table
 from ._limits import check_size
-from ._tables import read_table
 
 _AT_ONCE = 32  # Few, since one row can hold a hundred articles.
 

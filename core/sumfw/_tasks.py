@@ -73,7 +73,7 @@ def _fields(cells: Mapping[str, Mapping[str, Any]], layout: Layout, is_own: bool
     for field, values in cells.items():
         for key, value in values.items():
             if field not in LISTS:
-                fields[field] = _typed(field, value)
+                fields[field] = _facts(value) if field == "facts" else _typed(field, value)
                 continue
             with located(f"`{field}`"):
                 fields.setdefault(field, []).extend(_items(field, value, layout.holds_one(key)))
@@ -96,6 +96,15 @@ def _items(field: str, cell: object, is_one: bool) -> list[Any]:
     items = value if isinstance(value, list) and not (is_one and _is_cut(value)) else [value]
     between = "\n" if field == "references" else "\n\n"  # One line end alone would be unwrapped.
     return [between.join(item) if _is_cut(item) else item for item in items]
+
+
+def _facts(cell: object) -> dict[str, dict[str, float]]:
+    facts = value_in(cell) if isinstance(cell, str) else cell
+    if isinstance(facts, dict) and all(isinstance(each, dict) for each in facts.values()):
+        weights = [weight for each in facts.values() for weight in each.values()]
+        if all(isinstance(weight, int | float) and 0 <= weight < math.inf for weight in weights):
+            return facts
+    raise UserError('`facts` maps each sentence to weights, as in {"Six died.": {"toll": 3}}')
 
 
 def _is_cut(text: object) -> bool:

@@ -67,7 +67,7 @@ def notes() -> dict[str, Any]:
 
 def check_output(output: Path | None, *inputs: str) -> None:
     """Refuse a file with no folder, or one that is among `inputs` or is read from their folders."""
-    from .._folders import walk
+    from .._io.folders import walk
 
     if output and not output.parent.is_dir():
         raise sumfw.UserError(f"{output}: no such folder")

@@ -208,6 +208,7 @@ def _measure(metric: Any, setup: Setup) -> list[float]:
     _, read, query, language = setup.sample
     references = [*read, "The port reopened.\nDivers found the boats."]
     task = Task(setup.documents, map(Document, read), "sample", query, language, 100, references)
+    task = attrs.evolve(task, facts={"The port reopened.": {"reopening": 1}})
     named = metric.measure("\n".join(s.text for s in setup.context.new[:3]), task)
     return [float(value) for scores in named.values() for value in scores.values()]
 

@@ -1,11 +1,11 @@
 """Decode, count, date and print text exactly as the core does."""
 
 from .._dates import parse_date, parse_moment
-from .._folders import walk
-from .._jsonl import json_lines, json_or_text_lines
+from .._io.folders import walk
+from .._io.jsonl import json_lines, json_or_text_lines
+from .._io.reading import read_bytes
 from .._languages import language_code
 from .._limits import SOURCE_BYTES, check_size
-from .._reading import read_bytes
 from .._text import UNSPACED, count_words, decode, first_words, printable
 
 __all__ = [

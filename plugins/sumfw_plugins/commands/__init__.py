@@ -1,1 +1,1 @@
-"""The commands beyond the core's, each over a function that Python can call."""
+"""The commands beyond the core's. Each parses its arguments and calls a function."""

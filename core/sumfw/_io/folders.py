@@ -1,0 +1,78 @@
+"""Which files of a folder are for reading, and what their names say of their formats."""
+
+import os
+from collections.abc import Iterator, Mapping, Set
+from functools import cache
+from pathlib import Path
+
+from .._errors import warn
+from .._registry import registry
+
+_MAILDIR = ("cur", "new", "tmp")
+
+
+def walk(folder: str) -> Iterator[str]:
+    """The files to read below `folder`, by name. Any other that is not hidden gets a warning."""
+    for path in _files(Path(folder), set()):
+        if _is_not_for_reading(path):
+            warn(f"passed over {path}: no reader for {path.suffix} files")
+        else:
+            yield str(path)
+
+
+def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Links are followed, but to no folder twice."""
+    seen.add(Path(os.path.realpath(folder)))
+    try:
+        names = set(os.listdir(folder))
+    except OSError as error:
+        warn(f"passed over {folder}: {error.strerror}")
+        return
+    if _is_maildir(folder):  # Its other files are indexes, and mail that is still arriving.
+        names = {name for name in names - {"tmp"} if os.path.isdir(folder / name)}
+    for name in sorted(names):
+        path = folder / name
+        if _is_hidden(name, names) or Path(os.path.realpath(path)) in seen:
+            continue
+        if os.path.isdir(path):
+            yield from _files(path, seen)
+        elif os.path.isfile(path):
+            yield path
+        else:
+            warn(f"passed over {path}: not a regular file")
+
+
+def _is_hidden(name: str, siblings: Set[str]) -> bool:
+    """Whether a program, and not the user, keeps this: a lock, a backup, a saved page's parts."""
+    page = name.removesuffix("_files")
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith("~")
+        or name.lower() in ("desktop.ini", "thumbs.db", "__macosx")
+        or (page != name and not siblings.isdisjoint([f"{page}.html", f"{page}.htm"]))
+    )
+
+
+def _is_not_for_reading(path: Path) -> bool:
+    """Whether the name says that this is, for example, a picture or a style sheet."""
+    media_type = _media_types().get(path.suffix.lower(), "text/plain")
+    is_prose = media_type in ("text/plain", "text/x-rst")
+    return not is_prose and not reader_for(path)
+
+
+@cache
+def _media_types() -> Mapping[str, str]:
+    import mimetypes
+
+    return mimetypes.MimeTypes().types_map[True]  # Python's own table, not this machine's.
+
+
+def reader_for(path: Path) -> str | None:
+    """The reader that a file's name or place calls for."""
+    is_mail = path.parent.name in _MAILDIR and _is_maildir(path.parent.parent)
+    suffix = "eml" if is_mail else path.suffix.lower().removeprefix(".")
+    return suffix if suffix in registry().offers["reader"] else None
+
+
+def _is_maildir(folder: Path) -> bool:
+    return all(os.path.isdir(folder / name) for name in _MAILDIR)

@@ -1,0 +1,255 @@
+"""Turn files, folders, URLs and standard input into documents, through the readers."""
+
+import os
+import re
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
+from copy import deepcopy
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from .. import _limits
+from .._components import create, options_of
+from .._contracts import Breach, blamed
+from .._errors import Error, UserError, collected_warnings, located, unknown, warn
+from .._model import Document, Source
+from .._registry import registry
+from .folders import reader_for, walk
+
+_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
+_FOR_ALL = {"format", "encoding"}
+_AHEAD = 64  # The downloads that may be under way, or waiting to be parsed.
+
+Found = list[Document | Source]
+Notes = Mapping[str, dict[str, Any]]
+
+
+class NoText(UserError):
+    """A source holds no words, which is only a warning while another source does."""
+
+
+@attrs.frozen
+class Reading:
+    """What came of one file or URL."""
+
+    location: str
+    documents: Sequence[Document] = ()
+    links: Sequence["Reading"] = ()
+    """What came of the files and URLs that it lists, as an OPML file lists feeds."""
+    notes: dict[str, Any] = attrs.field(factory=dict)
+    """`Source.notes`, as its readers left them."""
+    kind: str = ""
+    """The name of the last reader that it went to."""
+    error: Error | None = None
+
+    def __iter__(self) -> Iterator["Reading"]:
+        """This reading, and then all that it led to."""
+        yield self
+        for link in self.links:
+            yield from link
+
+
+def read(*locations: str | Path, **options: Any) -> list[Document]:
+    """The documents in files, folders and URLs; "-" is standard input.
+
+    Each option goes to the readers that have it. Two are for all: `format` names the reader to
+    use, and `encoding` the encoding of text, where the detected one is wrong.
+    A URL that fails is a warning, unless nothing else can be read.
+    """
+    named = [*dict.fromkeys(map(str, locations))]
+    folders = {each for each in named if not _URL.match(each) and os.path.isdir(each)}
+    others = read_each([each for each in named if each not in folders], options)
+    found: dict[str, Sequence[Document]] = {}
+    characters, failed = 0, []
+    for location in named:
+        for reading in _folder(location, options) if location in folders else next(others):
+            if error := reading.error:
+                is_named_file = reading.location == location and not _URL.match(location)
+                if not isinstance(error, NoText if is_named_file else UserError):
+                    raise error
+                failed.append(error)
+            elif reading.documents or not reading.links:
+                found.setdefault(reading.location, reading.documents)
+                characters += sum(len(document.text) for document in reading.documents)
+                if characters > _limits.CHARACTERS:
+                    with located(reading.location):
+                        _limits.check_documents(d for each in found.values() for d in each)
+    if failed and not found:
+        raise UserError("; ".join(map(str, failed))) from failed[0]
+    for error in failed:
+        warn(str(error) if isinstance(error, NoText) else f"passed over {error}")
+    return [document for documents in found.values() for document in documents]
+
+
+def read_each(
+    locations: Iterable[str], options: Mapping[str, Any], notes: Notes | None = None
+) -> Iterator[Reading]:
+    """What comes of each file or URL, in their order. Downloads run side by side.
+
+    `notes` are those of earlier readings, by location. What they show as read may be left out.
+    """
+    _check_options(options)
+    return _readings((_unopened(each, options) for each in locations), notes or {}, ())
+
+
+def _folder(folder: str, options: Mapping[str, Any]) -> Iterator[Reading]:
+    is_empty = True
+    for path in walk(folder):
+        for reading in _reading(file := _unopened(path, options), partial(_opened, file), {}, ()):
+            if isinstance(reading.error, UserError):
+                warn(f"passed over {reading.error}")
+            elif reading.error or reading.documents:
+                is_empty = False
+                yield reading
+    if is_empty:
+        yield Reading(folder, error=NoText(f"{folder}: no text in this folder"))
+
+
+def _readings(sources: Iterable[Source], notes: Notes, via: tuple[str, ...]) -> Iterator[Reading]:
+    """Only downloads leave this thread, since a parser need not be safe in another."""
+    started: deque[Callable[[], Reading]] = deque()
+    for each in sources:
+        source = attrs.evolve(each, notes=deepcopy(notes.get(each.name, {})))
+        is_download = source.kind in ("http", "https")
+        opened = _in_background(source) if is_download else partial(_opened, source)
+        started.append(partial(_reading, source, opened, notes, via))
+        if len(started) >= _AHEAD:
+            yield started.popleft()()
+    while started:
+        yield started.popleft()()
+
+
+def _in_background(source: Source) -> Callable[[], Found]:
+    """Start to open `source`. Its warnings and its error wait for whoever asks for the result."""
+    future: Future[Found] = Future()
+    warnings: list[str] = []
+
+    def work() -> None:
+        try:
+            with collected_warnings() as heard:
+                found = _opened(source)
+            warnings.extend(heard)
+            future.set_result(found)
+        except BaseException as error:
+            future.set_exception(error)
+
+    def result() -> Found:
+        found = future.result()
+        for message in warnings:
+            warn(message)
+        return found
+
+    registry()  # Or each thread would load the plugins.
+    threading.Thread(target=work, daemon=True).start()  # Ctrl-C would wait for a pool's threads.
+    return result
+
+
+def _reading(
+    source: Source, opened: Callable[[], Found], notes: Notes, via: tuple[str, ...]
+) -> Reading:
+    name = "standard input" if source.name == "-" else source.name
+    kinds = [source.kind]
+    try:
+        with located(name):
+            found = [*_resolved(opened(), source, kinds)]
+            documents = [each for each in found if isinstance(each, Document)]
+            _limits.check_documents(documents)
+    except Error as error:
+        return Reading(source.name, error=error)
+    with_text = [document for document in documents if re.search(r"[^\W_]", document.text)]
+    if documents and not with_text:  # A reader gives none for, say, a feed with no entries today.
+        return Reading(source.name, error=NoText(f"{name}: no text"))
+    via = (*via, source.name)
+    links = {each.name: each for each in found if isinstance(each, Source) and each.name not in via}
+    # What it lists can change while it does not, so no note may spare it the next reading.
+    kept = {} if links else source.notes
+    linked = [*_readings(links.values(), notes, via)]
+    return Reading(source.name, with_text, linked, kept, kinds[-1])
+
+
+def _unopened(location: str, options: Mapping[str, Any]) -> Source:
+    url = location if _URL.match(location) else None
+    return Source(location, b"", _scheme(location), url, options.get("encoding"), options)
+
+
+def _scheme(location: str) -> str:
+    return url[1].lower() if (url := _URL.match(location)) else "file"
+
+
+def _opened(source: Source) -> Found:
+    if not _URL.match(source.name):
+        kind = source.options.get("format") or reader_for(Path(source.name)) or "txt"
+        return [attrs.evolve(source, content=read_bytes(source.name), kind=kind)]
+    if source.kind not in registry().offers["reader"]:
+        raise UserError(f"no reader for {source.kind}:// URLs")
+    return _found_in(source)
+
+
+def read_bytes(location: str | Path) -> bytes:
+    """The content of a file, within the size limit. The string "-" is standard input."""
+    try:
+        with nullcontext(sys.stdin.buffer) if location == "-" else open(location, "rb") as file:
+            content = file.read(_limits.SOURCE_BYTES + 1)
+    except OSError as error:
+        raise UserError(error.strerror) from error
+    except ValueError as error:
+        raise UserError("not a name that a file can have here") from error
+    _limits.check_size(len(content))
+    return content
+
+
+def _resolved(found: Found, origin: Source, kinds: list[str]) -> Iterator[Document | Source]:
+    """Hand each source to its reader, named in `kinds`, until only documents and links are left."""
+    for item in found:
+        if isinstance(item, Document):
+            yield item
+        elif not item.content and item.name != origin.name and item.kind == _scheme(item.name):
+            if origin.url and item.kind == "file":
+                raise UserError(f"points to the local file {item.name}")
+            yield item
+        elif item.content or item.url:
+            kinds.append(item.kind)
+            yield from _resolved(_found_in(item), origin, kinds)
+        else:
+            yield Document("", item.name)
+
+
+def _found_in(source: Source) -> Found:
+    reader = _reader(source.kind, source.options)
+    with blamed("reader", reader):
+        found = list(reader.read(source))
+        for item in found:
+            if not isinstance(item, Document | Source):
+                raise Breach(f"returned a {type(item).__name__}, not a Document or a Source")
+    return found
+
+
+def _reader(name: str, options: Mapping[str, Any]) -> Any:
+    accepted = options_of(registry().load("reader", name))
+    return create("reader", {"name": name, **{k: v for k, v in options.items() if k in accepted}})
+
+
+def _check_options(options: Mapping[str, Any]) -> None:
+    """Refuse a bad option now, since in a folder it would look like a fault of every file."""
+    if options.get("format") is not None:
+        registry().find("reader", str(options["format"]))
+    try:
+        "a".encode(options.get("encoding") or "utf-8")
+    except (LookupError, TypeError, ValueError) as error:
+        raise UserError(f"unknown encoding {options['encoding']!r}") from error
+    unclaimed = options.keys() - _FOR_ALL
+    known = set(_FOR_ALL)
+    for name in registry().offers["reader"] if unclaimed else ():
+        accepted = options_of(registry().load("reader", name)).keys()
+        if not accepted.isdisjoint(options):
+            _reader(name, options)
+        known |= accepted
+    for name in sorted(unclaimed - known):
+        raise unknown("reader option", name, known)

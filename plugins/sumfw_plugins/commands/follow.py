@@ -1,0 +1,123 @@
+"""`sumfw follow`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+import click
+
+import sumfw
+from sumfw.cli import (
+    Output,
+    PipelineFlags,
+    check_output,
+    output_options,
+    pipeline_options,
+    say,
+    working,
+)
+
+from ..stories.follow.messages import closing_line, list_stories, undone_line
+from ..stories.follow.story import Result, Story
+
+
+@click.command()
+@click.argument("name", required=False)
+@click.argument("new", nargs=-1, type=click.Path(allow_dash=True, readable=False))
+@click.option("--peek", is_flag=True, help="Record nothing.")
+@click.option("--more", is_flag=True, help="Show more of the last update, and what it held back.")
+@click.option(
+    "--full-text/--no-full-text", default=None, help="Fetch the articles that feeds link to."
+)
+@click.option("--digest/--no-digest", default=None, help="One short update for each story.")
+@click.option("--log", is_flag=True, help="Show the past updates.")
+@click.option("--undo", is_flag=True, help="Take back the last update, so it is unread again.")
+@click.option("--drop", multiple=True, metavar="SOURCE", help="Stop reading a source; repeatable.")
+@click.option("--forget", is_flag=True, help="Delete the story.")
+@click.option("--list", is_flag=True, help="List the stories, with their sources.")
+@pipeline_options
+@output_options
+def follow(
+    name: str | None,
+    new: tuple[str, ...],
+    peek: bool,
+    full_text: bool | None,
+    digest: bool | None,
+    flags: PipelineFlags,
+    output: Output,
+    **actions: Any,
+) -> None:
+    """Summarize what is new in the story NAME, and remember it as read.
+
+    NEW (files, folders or URLs) and the options are remembered, so `sumfw follow NAME` is enough
+    next time. `-` is standard input. With --query, documents on other topics are passed over.
+    """
+    if full_text is not None:
+        flags = flags._replace(settings={**flags.settings, "reader": {"full_text": full_text}})
+    if output.format == "text":
+        output = Output.choose("text", output.path, sources=True)
+    action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
+    if action == "list":
+        list_stories(Story.stored(), output)
+        return
+    story = Story(name, config=flags.config)
+    match action:
+        case "log":
+            output.write(log := story.log())
+            if not log.summaries:
+                say("no updates yet")
+        case "undo":
+            say(undone_line(story.undo()))
+        case "drop":
+            story.drop(*actions["drop"])
+            say(f"dropped {', '.join(actions['drop'])}; what was read stays read")
+        case "forget":
+            story.forget()
+            say(f"forgot {story}")
+        case _:
+            digest = bool(story.options.get("digest")) if digest is None else digest
+            _summarize(story, new, output, action or ("digest" if digest else "update"), peek)
+
+
+def _summarize(story: Story, new: Sequence[str], output: Output, action: str, peek: bool) -> None:
+    sources = story.sources
+    check_output(output.path, *sources, *new)
+    if new and not sources and os.path.isfile(story.name):
+        sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
+    with ExitStack() as spinner:
+        spinner.enter_context(working("Summarizing"))
+
+        def deliver(result: Result) -> None:
+            spinner.close()
+            output.write(result)
+
+        if action == "more":
+            result = story.more(peek=peek, deliver=deliver)
+        elif action == "digest":
+            result = story.digest(sources=new, peek=peek, deliver=deliver)
+        elif peek:
+            deliver(result := story.peek(sources=new))
+        else:
+            result = story.update(sources=new, deliver=deliver)
+    if line := closing_line(result, recorded=not peek):
+        say(line)
+
+
+def _the_action(
+    actions: dict[str, Any], name: str | None, new: Sequence[str], summarizes: bool
+) -> str | None:
+    """The one action that was asked for, if any. What it would ignore is refused."""
+    asked = [action for action, value in actions.items() if value]
+    if len(asked) > 1:
+        raise click.UsageError(f"--{asked[0]} and --{asked[1]} do not go together.")
+    action = asked[0] if asked else None
+    if action == "list" and name is not None:
+        raise click.UsageError("--list takes no NAME.")
+    if action != "list" and not (name or "").strip():
+        raise click.UsageError("Give the story's NAME; --list shows the stories.")
+    if action and new:
+        raise click.UsageError(f"--{action} takes no NEW.")
+    if action not in (None, "more") and summarizes:
+        raise click.UsageError(f"--{action} takes neither --peek nor a summary's options.")
+    return action

@@ -1,8 +1,0 @@
-"""The `import` command, for NIST's DUC and TAC corpora."""
-
-import sumfw
-
-
-@sumfw.hookimpl
-def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {"import": (f"{__name__}.command:import_", "Turn DUC or TAC data into a task file.")}

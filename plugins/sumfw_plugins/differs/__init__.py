@@ -1,0 +1,1 @@
+"""Differs, which find the edits between two versions of a document."""

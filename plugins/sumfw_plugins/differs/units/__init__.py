@@ -1,0 +1,18 @@
+"""The `diff` command, and `sumfw.diff`."""
+
+import sumfw
+
+
+@sumfw.hookimpl(trylast=True)  # Another plugin may have had the name first.
+def sumfw_commands() -> dict[str, tuple[str, str]]:
+    return {
+        "diff": (
+            "sumfw_plugins.commands.diff:diff",
+            "List the edits between two versions of a text.",
+        )
+    }
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"diff": f"{__name__}.report:diff"}

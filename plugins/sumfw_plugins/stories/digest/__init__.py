@@ -1,0 +1,18 @@
+"""The `digest` command, and `sumfw.digest` beneath it."""
+
+import sumfw
+
+
+@sumfw.hookimpl(trylast=True)  # Another plugin may have had the name first.
+def sumfw_commands() -> dict[str, tuple[str, str]]:
+    return {
+        "digest": (
+            "sumfw_plugins.commands.digest:digest",
+            "Summarize each story of a mixed stream.",
+        )
+    }
+
+
+@sumfw.hookimpl
+def sumfw_names() -> dict[str, str]:
+    return {"digest": f"{__name__}.summaries:digest"}
