@@ -21,7 +21,7 @@ _HOMES = {
         "_io.reading": "read",
         "_runner": "map_tasks",
         "_summary": "Omission Pick Summary Timeline",
-        "_tasks": "read_tasks",
+        "_io.tasks": "read_tasks",
         "_verdicts": "Case Judge Verdict",
     }.items()
     for name in names.split()

@@ -22,6 +22,7 @@ from ._graph import Pairs as Pairs
 from ._graph import Similarity as Similarity
 from ._hooks import hookimpl as hookimpl
 from ._io.reading import read as read
+from ._io.tasks import read_tasks as read_tasks
 from ._model import Block as Block
 from ._model import Budget as Budget
 from ._model import Document as Document
@@ -47,7 +48,6 @@ from ._summary import Omission as Omission
 from ._summary import Pick as Pick
 from ._summary import Summary as Summary
 from ._summary import Timeline as Timeline
-from ._tasks import read_tasks as read_tasks
 from ._verdicts import Case as Case
 from ._verdicts import Judge as Judge
 from ._verdicts import Verdict as Verdict

@@ -114,3 +114,8 @@ def sumfw_commands() -> Mapping[str, tuple[str, str]]:
 @hookspec
 def sumfw_names() -> Mapping[str, str]:
     """Name functions and classes for `sumfw` itself, each as "package.module:name"."""
+
+
+@hookspec
+def sumfw_datasets() -> Mapping[str, str]:
+    """Name, by file suffix, functions from a task file's path and `columns` to its `TaskRow`s."""

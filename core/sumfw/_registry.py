@@ -18,7 +18,7 @@ from . import _hooks
 from ._errors import PluginError, UserError, log, unknown
 
 SLOW_SECONDS = 1.0
-KINDS = (*_hooks.METHODS, "preset", "command", "name")
+KINDS = (*_hooks.METHODS, "preset", "command", "name", "dataset")
 
 
 class Offer(NamedTuple):

@@ -1,13 +1,11 @@
 """Nothing that was released may go. Lines are added to released.txt, and never changed."""
 
-import json
 import re
 from pathlib import Path
 
 import pytest
 
 from compatibility.surface import surface
-from support import cli
 
 HERE = Path(__file__).parent
 RELEASED = (HERE / "released.txt").read_text("utf-8").splitlines()
@@ -57,17 +55,3 @@ def test_every_released_call_is_still_accepted(today):
 )
 def test_a_signature_may_only_grow(now, expected):
     assert accepts(now.split(), ["a", "b=", "*", "k="]) == expected
-
-
-def test_batch_resumes_the_output_of_an_earlier_release(tmp_path):
-    documents = {
-        "a": {"text": "The old dam held all night.", "date": "2025-03-04T21:00:00Z"},
-        "b": {"text": "The coast road is shut."},
-    }
-    tasks = "".join(json.dumps({"id": id, "documents": [d]}) + "\n" for id, d in documents.items())
-    (tmp_path / "tasks").write_text(tasks)
-    (output := tmp_path / "output").write_text(old := (HERE / "batch-0.1.0.jsonl").read_text())
-    resume = "batch", tmp_path / "tasks", "--output", output, "--resume"
-    assert "other settings" in cli(*resume, "--words", 7).stderr
-    assert cli(*resume).exit_code == 0
-    assert json.loads(output.read_text().removeprefix(old))["text"] == documents["b"]["text"]

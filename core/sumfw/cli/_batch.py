@@ -13,9 +13,8 @@ import click
 
 import sumfw
 
-from .._columns import Columns
 from .._errors import located
-from .._tasks import BadTask, scan_tasks
+from .._io.tasks import BadTask, Columns, scan_tasks
 from ._options import (
     PipelineFlags,
     column_option,
@@ -23,7 +22,7 @@ from ._options import (
     parallel_options,
     pipeline_options,
 )
-from ._resume import Item, catch_up, digest, draft_of
+from ._resume import Item, catch_up, checksum, draft_of
 from ._terminal import check_output, progress, say
 
 
@@ -95,7 +94,7 @@ def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
         with located(task.origin):
             if not any(map(str.isalnum, chain.from_iterable(d.text for d in task.documents))):
                 raise sumfw.UserError("no text in `documents`")
-            return Line(json.dumps({**pipeline.run(task).to_dict(), "digest": digest(task)}))
+            return Line(json.dumps({**pipeline.run(task).to_dict(), "digest": checksum(task)}))
     except Exception as fault:
         error = fault if isinstance(fault, sumfw.Error) else sumfw.Error(repr(fault))
         return Line(json.dumps({"id": task.id, "error": str(error)}), error)

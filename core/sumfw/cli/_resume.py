@@ -13,20 +13,20 @@ from tempfile import TemporaryFile
 import sumfw
 
 from .._errors import located
-from .._tasks import BadTask
+from .._io.tasks import BadTask
 
 Item = sumfw.Task | BadTask
 
 
-def digest(task: sumfw.Task) -> str:
-    """What `--resume` knows a task by, since ids may be mere line numbers."""
-    fields = attrgetter("text", "id", "title", "date", "url")  # Fixed, or old output would differ.
+def checksum(task: sumfw.Task) -> str:
+    """A hash of the documents, by which `--resume` knows a task whose id is only a line number."""
+    fields = attrgetter("text", "id", "title", "date", "url")
     groups = [[*map(fields, group)] for group in (task.history, task.documents)]
     return sha256(json.dumps(groups, default=str).encode()).hexdigest()[:16]
 
 
 def draft_of(output: Path) -> Path:
-    """Where the new lines gather, among the old, until they can replace `output` at one stroke."""
+    """The file that collects kept and retried lines, and replaces `output` once it is whole."""
     return (real := output.resolve()).with_name(f".{real.name}.retry")
 
 
@@ -40,7 +40,7 @@ def catch_up(
     if draft_of(output).exists():  # An earlier retry was killed.
         _adopt_draft(output)
     failed = set()
-    with TemporaryFile() as waiting:  # They may be too many to hold, and a pipe is read only once.
+    with TemporaryFile() as waiting:  # Failed tasks may not fit in memory, or come from a pipe.
         for number, line in enumerate(_whole_lines(output), 1):
             with located(f"cannot resume {output}, line {number}"):
                 if _failed_before(line, item := next(items, None), pipeline):
@@ -59,7 +59,7 @@ def catch_up(
 
 
 def _adopt_draft(output: Path) -> None:
-    """Fill the draft up with the output's later lines. This too may be killed, and done again."""
+    """Complete the draft from `output`, and replace that. It is safe to repeat after a kill."""
     draft = draft_of(output)
     done = sum(1 for _ in _whole_lines(draft))
     with draft.open("ab") as file:
@@ -84,12 +84,10 @@ def _failed_before(line: bytes, task: Item | None, pipeline: sumfw.Pipeline) -> 
     except (ValueError, TypeError) as error:
         raise sumfw.UserError("not a line that `batch` wrote") from error
     if task and record.keys() == {"id", "error"}:
-        return True  # Whatever its id: a row that was too broken to show one may have been mended.
+        return True  # The id is not compared, since a malformed row had only a number for one.
     known_by = record.get("id"), record.get("digest")
-    if not isinstance(task, sumfw.Task) or known_by != (task.id, digest(task)):
+    if not isinstance(task, sumfw.Task) or known_by != (task.id, checksum(task)):
         raise sumfw.UserError("it comes from another task file")
-    # An earlier release recorded no stage or option that came later; those were the defaults.
-    recorded, config = record.get("pipeline"), pipeline.for_task(task).config
-    if recorded != config and not (recorded and sumfw.Pipeline(recorded).config == config):
+    if record.get("pipeline") != pipeline.for_task(task).config:
         raise sumfw.UserError("it was made with other settings")
     return False

@@ -1,5 +1,6 @@
 """For functions that grade summaries: their tasks, their metrics, and what a metric may declare."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
@@ -7,19 +8,22 @@ from typing import Any, Protocol, runtime_checkable
 import attrs
 
 from .._assignments import parse_assignments
-from .._columns import Columns as Columns
 from .._components import create, describe
 from .._errors import UserError
+from .._io.tasks import Columns as Columns
+from .._io.tasks import read_tasks
 from .._model import Document, Task
 from .._protocols import Metric
-from .._tasks import read_tasks
 
-__all__ = ["create_metrics", "needs_references", "signature", "tasks_in"]
+__all__ = ["create_metrics", "needs_references", "signature", "tasks_in", "unmarked"]
 
 Tasks = str | Path | Task | Iterable[Task]
 MetricSpec = str | Mapping[str, Any] | Metric
 Progress = Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 """Passes items on, given a description and their number, as `tqdm` does."""
+
+# How CNN/DM's preprocessing, PEGASUS, BertSum, OpenNMT and ProphetNet mark sentences.
+_SENTENCE_MARK = re.compile(r"<[nq]>|</?[st]>|\[X_SEP\]", re.IGNORECASE)
 
 
 @runtime_checkable
@@ -77,8 +81,18 @@ def create_metrics(
         raise
 
 
+def unmarked(text: str) -> str:
+    """`text` with a line end in place of each sentence mark, which a metric would count as a word.
+
+    >>> unmarked("<t> it held . </t> <t> we left . </t>")
+    'it held .\\nwe left .'
+    """
+    parts = _SENTENCE_MARK.split(text)
+    return "\n".join(filter(None, map(str.strip, parts))) if parts[1:] else text
+
+
 def tasks_in(tasks: Tasks, columns: Columns | None = None) -> Iterator[Task]:
-    """The tasks of a file, or `Task` objects. Like a line of a file, one with no id is numbered."""
+    """The tasks of a file, or `Task` objects. A task with no id gets its number as one."""
     if isinstance(tasks, str | Path):
         yield from read_tasks(tasks, columns)
         return

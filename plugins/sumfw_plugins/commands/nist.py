@@ -1,15 +1,13 @@
 """`sumfw import`."""
 
-import json
 from pathlib import Path
 
 import click
 
-from sumfw.cli import check_output, open_output, output_file_option, say, working
+from sumfw.cli import output_file_option, say, working
 
-from ..datasets.nist.importing import task_records
+from ..datasets.nist.importing import import_corpus
 from ..datasets.nist.models import DUC_2002
-from ..datasets.nist.peers import Peers, write_runs
 from ..datasets.nist.topics import DOCSETS
 
 
@@ -55,15 +53,6 @@ def import_(
 
     PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
     """
-    check_output(output, *map(str, paths))
-    peers = Peers()
-    records = task_records(paths, docsets, topic, duc2002, peers if folder else None, working)
-    if folder:
-        write_runs(runs := peers.runs(records), folder)
-    with open_output(output) as out:
-        out.writelines(json.dumps(record) + "\n" for record in records)
-    references = sum(len(record["references"]) for record in records)
-    say(
-        f"tasks: {len(records)}, references: {references}"
-        + (f", systems: {len(runs)}" if folder else "")
-    )
+    imported = import_corpus(paths, output, docsets, topic, duc2002, folder, working)
+    systems = f", systems: {imported.systems}" if folder else ""
+    say(f"tasks: {imported.tasks}, references: {imported.references}{systems}")

@@ -8,14 +8,12 @@ from typing import Any, NamedTuple, Self
 import sumfw
 from sumfw.toolkit.display import counted
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.evaluation import unmarked
 from sumfw.toolkit.reading import read_table
 from sumfw.toolkit.text import json_or_text_lines
 
 Summaries = str | Path | Mapping[str, str | sumfw.Summary]
 _Record = tuple[str, dict[str, Any] | str]
-
-# How the outputs of PEGASUS, BertSum, OpenNMT and ProphetNet mark sentences.
-_SENTENCE_MARK = r"(?i)<[nq]>|</?[st]>|\[X_SEP\]"
 
 
 class Run(NamedTuple):
@@ -99,8 +97,7 @@ class Reading:
         for origin, record in self.run.records():
             if isinstance(record, str):
                 self.is_by_line = True
-                sentences = map(str.strip, re.split(_SENTENCE_MARK, record))
-                yield "", Finished("\n".join(filter(None, sentences)), origin)
+                yield "", Finished(unmarked(record).strip(), origin)
                 continue
             with located(origin):
                 id, summary = _identified(record, origin)
@@ -135,7 +132,7 @@ def _identified(record: dict[str, Any], origin: str) -> tuple[str, Finished]:
         return str(id), Finished("", origin, str(fields["error"]))
     if not isinstance(text, str):
         raise sumfw.UserError("a summary needs `text`: a string, with a sentence on each line")
-    return str(id), Finished(text, origin)
+    return str(id), Finished(unmarked(text), origin)
 
 
 def check_first(id: str, origin: str, seen: dict[str, str]) -> None:

@@ -10,7 +10,12 @@ def sumfw_metrics() -> dict[str, str]:
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {"score": (f"{__name__}.command:score", "Score a summary against references by ROUGE.")}
+    return {
+        "score": (
+            "sumfw_plugins.commands.score:score",
+            "Score a summary against references by ROUGE.",
+        )
+    }
 
 
 @sumfw.hookimpl

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 import sumfw
-from sumfw.toolkit.evaluation import signature
+from sumfw.toolkit.evaluation import signature, unmarked
 
 
 class Scores(dict[str, dict[str, float]]):
@@ -45,8 +45,9 @@ def grader(metric: sumfw.Metric, language: str) -> Grader:
     signed = signature(metric, language)
 
     def score(summary: str, references: list[str]) -> Scores:
-        task = sumfw.Task((), references=references, language=language)
-        scores = Scores({name: dict(each) for name, each in metric.measure(summary, task).items()})
+        task = sumfw.Task((), references=map(unmarked, references), language=language)
+        measured = metric.measure(unmarked(summary), task)
+        scores = Scores({name: dict(each) for name, each in measured.items()})
         scores.signature = signed
         return scores
 
@@ -56,7 +57,7 @@ def grader(metric: sumfw.Metric, language: str) -> Grader:
 def _grader_for(language: str, options: dict[str, Any]) -> Grader:
     """Checking and signing options takes as long as scoring a short pair, so it is done once."""
     if not options.get("stop_list"):  # A file may change between calls.
-        with suppress(TypeError, sumfw.UserError):  # Below, a fault is quoted as it was given.
+        with suppress(TypeError, sumfw.UserError):  # It is raised again below, as it was typed.
             frozen = {key: tuple(v) if type(v) is list else v for key, v in options.items()}
             return _remembered_grader(language, **frozen)
     return _new_grader(language, **options)

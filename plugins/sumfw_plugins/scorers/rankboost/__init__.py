@@ -15,7 +15,7 @@ def sumfw_scorers() -> dict[str, str]:
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {"train": (f"{__name__}.command:train", "Learn to rank whole summaries.")}
+    return {"train": ("sumfw_plugins.commands.train:train", "Learn to rank whole summaries.")}
 
 
 @sumfw.hookimpl

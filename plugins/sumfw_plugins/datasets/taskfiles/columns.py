@@ -1,19 +1,15 @@
 """Which columns of a data set hold the fields of a task."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 
-from ._errors import UserError, unknown
-
-Columns = Mapping[str, str | Sequence[str]]
-"""For a field of a task, the column or columns that hold it; "none" for no column.
-
-Named for a `document` or a `reference`, a column holds one, and a list in it is its sentences.
-"""
+from sumfw import UserError
+from sumfw.toolkit.errors import unknown
+from sumfw.toolkit.tasks import TASK_FIELDS, Columns
 
 LISTS = ("documents", "history", "references")
-FIELDS = ("id", *LISTS, "query", "language", "words", "facts")
 # What CNN/DM, WCEP and Multi-News call them.
 _USUAL = {"documents": ("article", "articles", "document"), "references": ("highlights", "summary")}
+# A column that is named in the singular holds one text, and a list in it is its sentences.
 _SINGULAR = {"document": "documents", "reference": "references"}
 
 
@@ -31,8 +27,8 @@ class Layout:
         self._holds_one = dict.fromkeys(["article", "highlights", "summary"], True)
         for spelled, given in (columns or {}).items():
             names = [*map(str, given if isinstance(given, list | tuple) else [given])]
-            if (field := _SINGULAR.get(spelled, spelled)) not in FIELDS:
-                raise unknown("field of a task", field, [*FIELDS, *_SINGULAR])
+            if (field := _SINGULAR.get(spelled, spelled)) not in TASK_FIELDS:
+                raise unknown("field of a task", field, [*TASK_FIELDS, *_SINGULAR])
             if names[1:] and field not in LISTS:
                 raise UserError(f"`{field}` comes from one column, not {len(names)}")
             self.named.setdefault(field, []).extend(name for name in names if name != "none")
@@ -45,10 +41,10 @@ class Layout:
     def find(self, keys: Iterable[str]) -> dict[str, list[str]]:
         """The keys that hold each field."""
         spelled = {plain(key): key for key in keys}
-        wanted = {field: [field] for field in FIELDS}
+        wanted = {field: [field] for field in TASK_FIELDS}
         if "documents" not in spelled:
             usual = {f: [n for n in names if n in spelled][:1] for f, names in _USUAL.items()}
-            if all(usual.values()):  # A known data set, whose `words`, say, would be no limit.
+            if all(usual.values()):  # A known data set: its `words` column is not our limit.
                 wanted = {"id": ["id"]}
             wanted |= {f: [f] if f in spelled else names for f, names in usual.items()}
         found = {
@@ -56,6 +52,11 @@ class Layout:
             for field, names in (wanted | self.named).items()
         }
         return {field: keys for field, keys in found.items() if keys}
+
+    def is_own(self, keys: Collection[str]) -> bool:
+        """Whether a row with these keys is in sumfw's own shape, and not in a data set's."""
+        is_known_set = "documents" not in map(plain, keys) and "documents" in self.find(keys)
+        return not (self.named or is_known_set)
 
     def check(self, keys: Collection[str]) -> None:
         """Refuse keys that lack the documents, or a column that the user named."""

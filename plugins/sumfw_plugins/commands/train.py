@@ -17,7 +17,7 @@ from sumfw.cli import (
 )
 from sumfw.toolkit.text import printable
 
-from . import function
+from ..scorers.rankboost import function
 
 
 @click.command()
@@ -52,7 +52,7 @@ from . import function
     default="rouge",
     show_default=True,
     metavar="NAME",
-    help="The teacher; --set metric.KEY=VALUE sets its options.",
+    help="What grades the summaries; --set metric.KEY=VALUE sets its options.",
 )
 @click.option(
     "--measure",
@@ -61,7 +61,11 @@ from . import function
     help="Which of its scores to raise, such as ROUGE-2:f (default: the first).",
 )
 @click.option(
-    "--rounds", type=click.IntRange(1), default=200, show_default=True, help="Of boosting."
+    "--rounds",
+    type=click.IntRange(1),
+    default=200,
+    show_default=True,
+    help="The rounds of boosting.",
 )
 @click.option(
     "--positive/--no-positive",

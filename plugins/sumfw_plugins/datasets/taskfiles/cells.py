@@ -7,7 +7,7 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
-from ._errors import UserError
+from sumfw import UserError
 
 _BARE = r"None|null|nan|array\(|list\("
 _LIST = rf"""\[(?:[\s\[\]),]|{_BARE})*(?:\]\s*$|b?['"]|\{{\s*['"])"""
@@ -18,7 +18,7 @@ _ITEM_END = rf"""(?s)({_STRING}|[\])}}]|None|nan)(\s+(?=b?['"]|[\[{{]|{_BARE}))?
 
 
 def value_in(cell: str) -> Any:
-    """What `cell` spells as JSON, Python or numpy does; or itself, if it is prose.
+    """The value that `cell` spells in JSON, Python or numpy notation. Prose stays as it is.
 
     >>> value_in("['No comma' 'from numpy']"), value_in("[Updated] The dam held.")
     (['No comma', 'from numpy'], '[Updated] The dam held.')
@@ -27,7 +27,7 @@ def value_in(cell: str) -> Any:
         return cell
     with suppress(ValueError, RecursionError):
         return json.loads(cell)
-    # Without its commas, Python would join all the strings into one.
+    # numpy prints no commas, and Python would then join all the strings into one.
     source = re.sub(_ITEM_END, lambda end: f"{end[1]}," if end[2] else end[1], cell.strip())
     with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
         with warnings.catch_warnings(action="ignore"):

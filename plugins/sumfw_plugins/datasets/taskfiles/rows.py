@@ -8,11 +8,13 @@ from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._columns import Layout
-from ._errors import UserError, located
-from ._io.jsonl import encoded, filled_lines, parse_object, sniffed_lines
-from ._io.tables import read_table
-from ._limits import check_size
+from sumfw import UserError
+from sumfw.toolkit.errors import located
+from sumfw.toolkit.reading import read_table
+from sumfw.toolkit.tasks import encoded, filled_lines, parse_object, sniffed_lines
+from sumfw.toolkit.text import check_size
+
+from .columns import Layout
 
 _AT_ONCE = 32  # Few, since one row can hold a hundred articles.
 
@@ -21,12 +23,10 @@ class Row(NamedTuple):
     number: int
     where: str
     values: Callable[[], Mapping[str, Any]]
-    """Called late, so that a fault in it is this row's alone."""
+    """Parses the row. It is a function so that a malformed row does not end the stream."""
 
 
-def read_rows(path: str | Path, layout: Layout) -> Iterator[Row]:
-    if re.search(r"(?i)\.(parquet|pq)(\.(gz|gzip|snappy|zstd?))?$", str(path)):  # Packed within.
-        return _parquet_rows(path, layout)
+def text_rows(path: str | Path, layout: Layout) -> Iterator[Row]:
     is_json, lines = sniffed_lines(path)
     return _json_rows(lines, path) if is_json else _table_rows(lines, path, layout)
 
@@ -34,7 +34,7 @@ def read_rows(path: str | Path, layout: Layout) -> Iterator[Row]:
 def _json_rows(lines: Iterator[str], path: str | Path) -> Iterator[Row]:
     lines, top = tee(lines)
     first = next(filter(None, map(str.strip, top)), "")
-    del top  # It would hold every line.
+    del top  # Otherwise `tee` would keep every line in memory for it.
     if re.match(r"\[\s*(\{|$)", first):
         yield from _array_rows(lines, path)
         return
@@ -77,7 +77,7 @@ def _table_rows(lines: Iterable[str], path: str | Path, layout: Layout) -> Itera
             yield Row(number, where, partial(values, cells))
 
 
-def _parquet_rows(path: str | Path, layout: Layout) -> Iterator[Row]:
+def parquet_rows(path: str | Path, layout: Layout) -> Iterator[Row]:
     try:
         from pyarrow import ArrowException, parquet
     except ImportError as error:

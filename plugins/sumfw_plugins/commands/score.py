@@ -1,18 +1,13 @@
 """`sumfw score`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
-import sumfw
 from sumfw.cli import check_output, open_output, output_file_option
-from sumfw.toolkit.errors import located
-from sumfw.toolkit.evaluation import create_metrics
-from sumfw.toolkit.text import decode, read_bytes
 
-from .function import grader
+from ..metrics.rouge.files import as_json, as_table, score_files
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
@@ -70,33 +65,7 @@ def score(
 ) -> None:
     """Score the text file SUMMARY by ROUGE; `-` is standard input. A line is a sentence."""
     check_output(output, summary, *references)
-    # Only the metric has options here, so its prefix may be left out.
-    options = [f"metric.{each.removeprefix('metric.')}" for each in (*assignments, "name=rouge")]
-    (metric,), _ = create_metrics(["rouge"], options)
-    text = _text(summary)
-    if not text.strip():
-        sumfw.warn(f"{summary}: the summary is empty")
-    scores = grader(metric, language)(text, [_reference(path) for path in references])
+    scores = score_files(summary, references, language, assignments)
+    suffix = output.suffix[1:].lower() if output else ""
     with open_output(output) as out:
-        if format == "json" or (not format and output and output.suffix.lower() == ".json"):
-            print(json.dumps({"signature": scores.signature, "scores": scores}, indent=2), file=out)
-        else:
-            print(*_table(scores), "", scores.signature, sep="\n", file=out)
-
-
-def _text(path: str) -> str:
-    with located(path):
-        return decode(read_bytes(path))
-
-
-def _reference(path: str) -> str:
-    if not (text := _text(path)).strip():
-        raise sumfw.UserError(f"{path}: the reference is empty")
-    return text
-
-
-def _table(scores: dict[str, dict[str, float]]) -> Iterator[str]:
-    width = max(map(len, scores))
-    yield " " * width + "".join(f"{name:>11}" for name in ("recall", "precision", "f"))
-    for name, values in scores.items():
-        yield name.ljust(width) + "".join(f"{value:11.5f}" for value in values.values())
+        print(as_json(scores) if (format or suffix) == "json" else as_table(scores), file=out)

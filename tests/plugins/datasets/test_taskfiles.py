@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import sumfw
 from helpers.evaluation import report
 from sumfw import Document, Task
-from sumfw._cells import value_in
+from sumfw_plugins.datasets.taskfiles.cells import value_in
 from support import cli
 
 DAM = "The dam \"held\", crews said.\n\nIt's the town's café that flooded."
@@ -277,3 +277,22 @@ def test_prose_that_opens_like_a_list_or_bytes_is_prose(tmp_path, prose):
     (tmp_path / "t.jsonl").write_text(json.dumps({"article": prose, "highlights": prose}))
     (task,) = sumfw.read_tasks(tmp_path / "t.jsonl")
     assert (task.documents[0].text, *task.references) == (prose, prose)
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "<t> rain fell . </t> <t> roads shut . </t>",
+        "<S> rain fell . </S>\n<S> roads shut . </S>",
+        "rain fell .<q>roads shut .",
+        "rain fell . <n> roads shut .",
+        "rain fell . [X_SEP] roads shut .",
+    ],
+)
+def test_sentence_marks_end_lines_and_are_not_words(tmp_path, marked):
+    clean = "rain fell .\nroads shut ."
+    (tasks := tmp_path / "tasks.jsonl").write_text(json.dumps({"article": "A.", "summary": marked}))
+    assert [task.references for task in sumfw.read_tasks(tasks)] == [(clean,)]
+    (row,) = sumfw.evaluate(tasks, summaries={"1": marked}, baselines=False).to_dict()["systems"]
+    assert row["means"]["ROUGE-2"] == {"recall": 1, "precision": 1, "f": 1}
+    assert sumfw.rouge(clean, marked) == sumfw.rouge(marked, clean) == sumfw.rouge(clean, clean)
