@@ -136,7 +136,7 @@ BREACHES = [
 @pytest.mark.parametrize(("kind", "name", "faulty"), BREACHES)
 def test_each_check_fails_on_a_component_that_breaks_it(kind, name, faulty):
     (check,) = (check for check in sumfw.testing.checks(kind) if check.name == name)
-    with pytest.raises(AssertionError, match=check.promise):
+    with pytest.raises(AssertionError, match=rf"{check.promise} But \S"):
         check(faulty)
 
 

@@ -1,6 +1,7 @@
 """`sumfw plugins`."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -53,7 +54,7 @@ def list_(format: str) -> None:
 
 @plugins.command()
 @click.argument("name", shell_complete=_names)
-@click.option("--kind", type=click.Choice(KINDS), help="Where several kinds have this name.")
+@click.option("--kind", type=click.Choice(KINDS), help="Which kind, if several have NAME.")
 @FORMAT
 def show(name: str, kind: str | None, format: str) -> None:
     """Show what NAME does, and its options."""
@@ -74,9 +75,10 @@ def show(name: str, kind: str | None, format: str) -> None:
 
 @plugins.command()
 @click.argument("name", shell_complete=_names)
-@click.option("--kind", type=click.Choice(list(METHODS)), help="Where several kinds have the name.")
+@click.option("--kind", type=click.Choice(list(METHODS)), help="Which kind, if several have NAME.")
 @click.option("--set", "assignments", multiple=True, metavar="OPTION=VALUE", help="An option.")
-def check(name: str, kind: str | None, assignments: tuple[str, ...]) -> None:
+@click.option("--source", metavar="FILE|URL", help="For a reader: something that it must read.")
+def check(name: str, kind: str | None, assignments: tuple[str, ...], source: str | None) -> None:
     """Run the conformance checks on the component NAME. Exit 1 if any fails."""
     from sumfw.testing import checks
 
@@ -84,13 +86,14 @@ def check(name: str, kind: str | None, assignments: tuple[str, ...]) -> None:
     failures = 0
     for each in _kinds_of(name, kind, tuple(METHODS)):
         component = sumfw.create(each, {**options, "name": name})
+        listed = checks(each, source)
         print(each, name)
-        for run in checks(each):
+        for run in listed:
             try:
                 run(component)
                 print(f"  ok      {run}")
             except AssertionError as failure:
-                if isinstance(failure.__cause__, sumfw.UserError) and run == checks(each)[0]:
+                if isinstance(failure.__cause__, sumfw.UserError) and run is listed[0]:
                     raise failure.__cause__ from None  # Such as a missing model: nothing can run.
                 print(f"  FAILED  {run}: {failure}")
                 failures += 1
@@ -107,7 +110,8 @@ def new(name: str, kind: str, output: Path | None) -> None:
     """Write an installable plugin package, with tests, for a component called NAME."""
     folder = _scaffold.write(name, kind, output)
     print(folder)
-    say(f"Next: pip install -e {folder}, then: sumfw plugins check {name}")
+    install = shlex.quote(str(folder) if folder.is_absolute() else f"./{folder}")
+    say(f"Next: pip install -e {install}, then: sumfw plugins check {name}")
 
 
 def _kinds_of(name: str, kind: str | None, kinds: tuple[str, ...]) -> list[str]:

@@ -21,7 +21,7 @@ class Sample(NamedTuple):
         return [Document(text, f"new-{number}") for number, text in enumerate(self.new)]
 
     def context(self) -> Context:
-        """A fresh context. Where there is room, it has an exclusion and a conflict to respect."""
+        """A fresh context. With five sentences or more, it has an exclusion and a conflict."""
         pipeline = Pipeline(filters=[], query=self.query, language=self.language)
         with collected_warnings():
             history = pipeline.analyse(Document(text, "read") for text in self.read)
@@ -50,7 +50,7 @@ UNTIDY = Document(
     "untidy",
     date="2025-03-06",
 )
-"""Text that tempts a component to clean it, and so to lose its place."""
+"""Text that a component might tidy, after which its offsets would be wrong."""
 
 ORDINARY = (Sample(_NEW), Sample(_NEW, _READ, "storm damage to boats"))
 
