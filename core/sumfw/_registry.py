@@ -26,8 +26,6 @@ class Offer(NamedTuple):
 
     target: Any
     entry: EntryPoint
-    yields: bool = False
-    """Whether it gives way to another of the same name, as a hook marked `trylast` does."""
 
     @property
     def plugin(self) -> str:
@@ -54,9 +52,8 @@ class Registry:
                 self.broken.append(f"plugin {_label(entry)} is broken: {error!r}")
                 log.warning("%s. Silence it with SUMFW_BLOCK=%s", self.broken[-1], entry.name)
                 continue
-            for kind, name, target, yields in offered:
-                rivals = [*self.offers[kind][name], Offer(target, entry, yields)]
-                self.offers[kind][name] = [each for each in rivals if not each.yields] or rivals
+            for kind, name, target in offered:
+                self.offers[kind][name].append(Offer(target, entry))
             if time.perf_counter() - started > SLOW_SECONDS:
                 _warn_of_slow(entry)
 
@@ -75,7 +72,7 @@ class Registry:
                 )
 
     def missing(self, what: str, name: str, known: Iterable[str]) -> UserError:
-        """The error for a name that nothing offers, which a broken plugin may explain."""
+        """The error for an unknown name. It lists broken plugins, which may have offered it."""
         return UserError("; ".join([str(unknown(what, name, known)), *self.broken]))
 
     def load(self, kind: str, name: str) -> Any:
@@ -108,7 +105,7 @@ def command_help() -> dict[str, str]:
 
 
 def _imported(target: object) -> object:
-    """What an offer stands for, if no module has to be imported to tell."""
+    """The object that an offer names, or None if its module has not been imported yet."""
     if not isinstance(target, str):
         return target
     with suppress(Exception):
@@ -131,20 +128,19 @@ def _manager() -> pluggy.PluginManager:
     return manager
 
 
-def _offered_by(plugin: object, manager: pluggy.PluginManager) -> list[tuple[str, str, Any, bool]]:
+def _offered_by(plugin: object, manager: pluggy.PluginManager) -> list[tuple[str, str, Any]]:
     """One plugin is registered at a time, which ties every answer and every fault to its source."""
     registered = manager.register(plugin)
     manager.check_pending()
     offered = []
     for kind in KINDS:
         hook = getattr(manager.hook, _hooks.hook_name(kind))
-        last = {name for i in hook.get_hookimpls() if i.trylast for name in i.function() or ()}
         for named in hook() if hook.get_hookimpls() else ():
             if not isinstance(named, Mapping) or not all(isinstance(key, str) for key in named):
                 raise TypeError(f"{_hooks.hook_name(kind)} must return a dict keyed by name")
             if kind == "command" and not all(isinstance(v, tuple) for v in named.values()):
                 raise TypeError("sumfw_commands must give (import string, help) for each name")
-            offered += [(kind, name, target, name in last) for name, target in named.items()]
+            offered += [(kind, name, target) for name, target in named.items()]
     manager.unregister(name=registered)
     return offered
 

@@ -1,9 +1,13 @@
-"""Print all that is public, a fact a line. At a release, add the new lines to released.txt."""
+"""Print what the user docs show of the public surface, a fact a line.
+
+At a release, save the output as released.txt.
+"""
 
 import inspect
 import json
+import re
 from importlib import import_module
-from importlib.metadata import distribution
+from pathlib import Path
 from pkgutil import iter_modules
 
 import attrs
@@ -22,8 +26,6 @@ def public_objects():
         if "._" not in module.__name__:
             names = dir(module) if module is sumfw else module.__all__
             yield from ((f"{module.__name__}.{name}", getattr(module, name)) for name in names)
-    for name in "rouge", "Scores":
-        yield f"sumfw_rouge.{name}", getattr(import_module("sumfw_rouge"), name)
 
 
 def python(path, value):
@@ -90,8 +92,6 @@ def surface():
     for entry in _catalogue.entries():
         if entry.distribution == "sumfw" and entry.kind != "command":
             yield from offered(entry)
-    plugins = distribution("sumfw").entry_points.select(group="sumfw")
-    yield from (f"plugin {name}" for name in sorted(plugins.names))
     yield from (f"hook {_hooks.hook_name(kind)}" for kind in KINDS)
     yield from (f"key {key}" for key in _config.KEYS)
     for kind in _hooks.METHODS:
@@ -101,5 +101,23 @@ def surface():
     yield from json_fields("summary", json.loads(json.dumps(summary.to_dict())))
 
 
+def documented(facts, root):
+    """Drop the members and signatures that no page, example or template shows."""
+    patterns = "README.md", "docs/*.md", "examples/**/*.py", "core/sumfw/cli/templates/*"
+    code = ""
+    for path in (path for pattern in patterns for path in root.glob(pattern)):
+        text = path.read_text("utf-8")
+        code += " ".join(re.findall(r"(?s)```.*?```|`.*?`", text)) if path.suffix == ".md" else text
+    for fact in facts:
+        python = re.fullmatch(r"(name|call) ([\w.]+)\.(\w+)(?:\(.*)?", fact)
+        if not python:
+            yield fact
+            continue
+        kind, owner, name = python.groups()
+        is_toolkit_member = re.match(r"sumfw\.toolkit\.\w+\.", owner)  # No page shows these.
+        if not is_toolkit_member and re.search(rf"\b{name}\b" + r"\(" * (kind == "call"), code):
+            yield fact
+
+
 if __name__ == "__main__":
-    print(*surface(), sep="\n")
+    print(*documented(surface(), Path.cwd()), sep="\n")

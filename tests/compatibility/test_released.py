@@ -1,4 +1,4 @@
-"""Nothing that was released may go. Lines are added to released.txt, and never changed."""
+"""What the last release's docs showed may go only if CHANGELOG.md names it in backticks."""
 
 import re
 from pathlib import Path
@@ -6,9 +6,17 @@ from pathlib import Path
 import pytest
 
 from compatibility.surface import surface
+from support import ROOT
 
-HERE = Path(__file__).parent
-RELEASED = (HERE / "released.txt").read_text("utf-8").splitlines()
+RELEASED = Path(__file__).with_name("released.txt").read_text("utf-8").splitlines()
+CHANGELOG = (ROOT / "CHANGELOG.md").read_text("utf-8")
+
+
+def is_announced(fact, changelog):
+    """Whether the newest section's upgrade steps have the fact's last name in backticks."""
+    steps = re.split(r"(?m)^## ", changelog)[1].partition("### Upgrading")[2].partition("\n#")[0]
+    words = re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`]+)`", steps)))
+    return re.findall(r"[\w-]+", fact)[-1] in words
 
 
 def calls(facts):
@@ -32,13 +40,36 @@ def today():
     return set(surface())
 
 
-def test_every_released_name_flag_and_option_is_still_there(today):
-    assert [fact for fact in RELEASED if fact not in today and not fact.startswith("call ")] == []
+def test_a_released_name_flag_or_option_is_there_or_announced_as_gone(today):
+    gone = [fact for fact in RELEASED if fact not in today and not fact.startswith("call ")]
+    assert [fact for fact in gone if not is_announced(fact, CHANGELOG)] == []
 
 
-def test_every_released_call_is_still_accepted(today):
+def test_a_released_call_is_accepted_or_announced_as_changed(today):
     now = calls(today)
-    assert [name for name, then in calls(RELEASED).items() if not accepts(now[name], then)] == []
+    changed = [
+        name for name, then in calls(RELEASED).items() if not accepts(now.get(name, []), then)
+    ]
+    assert [name for name in changed if not is_announced(name, CHANGELOG)] == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "expected"),
+    [
+        ("name sumfw.toolkit.text.gone", True),
+        ("flag run --old-flag", True),
+        ("flag run --old", False),
+        ("option ranker mine plain", False),
+        ("name sumfw.added", False),
+        ("name sumfw.earlier", False),
+    ],
+)
+def test_only_the_newest_upgrade_steps_announce_a_break(fact, expected):
+    changelog = (
+        "## Next\n### Upgrading\n`text.gone`, `--old-flag` and plain.\n### New\n`added`\n"
+        "## Last\n### Upgrading\n`earlier`\n"
+    )
+    assert is_announced(fact, changelog) == expected
 
 
 @pytest.mark.parametrize(

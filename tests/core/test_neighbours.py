@@ -6,14 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sumfw.toolkit import vectors
-from sumfw.toolkit.vectors import Sparse, neighbours, term_counts, unit_rows
+from sumfw.toolkit.vectors import Sparse, neighbours
 
 term_lists = st.lists(st.lists(st.sampled_from("abcdefg"), max_size=5), min_size=1, max_size=8)
 
 
+def term_counts(terms):
+    return Sparse.counting(terms).to_scipy()
+
+
 @given(term_lists, st.sampled_from([0, 0.3, 0.5, 1]))
 def test_a_small_search_finds_what_the_dense_product_holds(terms, threshold):
-    x = unit_rows(term_counts(terms))
+    x = Sparse.counting(terms).unit().to_scipy()
     dense = x.toarray() @ x.toarray().T
     left, right, weight, exact = neighbours(x, x, threshold)
     found = np.zeros_like(dense)
@@ -80,7 +84,7 @@ def test_the_nearest_are_the_heaviest_and_of_equals_the_later(monkeypatch, neare
 def test_a_large_search_finds_near_copies_and_says_it_is_not_exact(monkeypatch):
     monkeypatch.setattr(vectors, "EXACT_WORK", 0)
     old = np.random.default_rng(0).zipf(1.2, (3000, 12)).astype(str).tolist()
-    x = unit_rows(term_counts([*([*terms[1:], "new"] for terms in old), *old]))
+    x = Sparse.counting([*([*terms[1:], "new"] for terms in old), *old]).unit().to_scipy()
     left, right, weight, exact = neighbours(x[:3000], x[3000:], 0.6)
     assert not exact
     assert (left == right).sum() >= 0.99 * 3000

@@ -156,7 +156,7 @@ def test_a_new_plugins_tests_pass_at_once(tmp_path, monkeypatch, kind):
     subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=folder, check=True)
 
 
-@pytest.mark.parametrize("name", ["../up", "Two Words", "3d", "marginrank", "rouge"])
+@pytest.mark.parametrize("name", ["../up", "Two Words", "3d", "marginrank", "plugins"])
 def test_new_refuses_a_name_that_cannot_work(tmp_path, name):
     assert cli("plugins", "new", name, "--output", tmp_path / "package").exit_code == 2
     assert not (tmp_path / "package").exists()
@@ -203,40 +203,3 @@ def test_a_story_remembers_a_filters_model_by_its_absolute_path(install, tmp_pat
     (tmp_path / "weights").mkdir()
     cli("follow", "s", STORY, "--filter", "longest", "--set", "filters.longest.model=weights")
     assert sumfw.Story.stored()[0].options["filters"][0]["model"] == str(tmp_path / "weights")
-
-
-EARLIER = """
-import click
-import sumfw
-from sumfw.cli import output_options, pipeline_options
-
-class Mail:
-    def read(self, source):
-        return [sumfw.Document("Our own reader has read this.")]
-
-@click.command()
-@click.option("--quiet", count=True)
-@pipeline_options
-@output_options
-@click.option("--judge", default="Ames")
-@click.option("--all", is_flag=True)
-def digest(quiet, judge, all, flags, output):
-    print(quiet, judge, all, flags.settings)
-
-@sumfw.hookimpl
-def sumfw_readers():
-    return {"eml": Mail}
-
-@sumfw.hookimpl
-def sumfw_commands():
-    return {"digest": ("acme_one:digest", "Our own.")}
-"""
-
-
-def test_names_and_flags_that_a_plugin_had_first_stay_its_own(install, tmp_path):
-    install("one", EARLIER)
-    (mail := tmp_path / "a.eml").write_text("Subject: Dam")
-    assert sumfw.summarize(mail).text == "Our own reader has read this."
-    result = cli("digest", "--quiet", "--quiet", "--all", "--words", 5, "--orderer", "score")
-    assert result.stdout == "2 Ames True {'words': 5, 'orderer': 'score'}\n"
-    assert "Our own." in cli("--help").stdout

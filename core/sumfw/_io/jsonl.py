@@ -18,16 +18,17 @@ from .._text import encoding_of
 _HEAD_BYTES = 1 << 20
 
 
-def json_lines(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each line's place, as "path, line N", and its object. A bad line is a `UserError`."""
-    return _objects(raw_lines(path), path)
-
-
 def json_or_text_lines(path: str | Path) -> Iterator[tuple[str, dict[str, Any] | str]]:
-    """Like `json_lines`; but a file that is not JSON gives the text of every line, blank or not."""
+    """Each line's place, as "path, line N", and its JSON object. A bad line is a `UserError`.
+
+    A file that is not JSON gives the text of every line instead, blank or not.
+    """
     is_json, lines = sniffed_lines(path)
     if is_json:
-        yield from _objects(lines, path)
+        for number, line in filled_lines(lines, path):
+            with located(origin := f"{path}, line {number}"):
+                record = parse_object(line)
+            yield origin, record
         return
     for number, line in enumerate(lines, 1):
         with located(origin := f"{path}, line {number}"):
@@ -35,27 +36,20 @@ def json_or_text_lines(path: str | Path) -> Iterator[tuple[str, dict[str, Any] |
         yield origin, line.removesuffix("\n")
 
 
-def _objects(lines: Iterable[str], path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for number, line in filled_lines(lines, path):
-        with located(origin := f"{path}, line {number}"):
-            record = parse_object(line)
-        yield origin, record
-
-
 def sniffed_lines(path: str | Path) -> tuple[bool, Iterator[str]]:
     """Whether a file is JSON, by its suffix or else its first line with text; and all its lines."""
     lines, top = raw_lines(path), [""]
     while not top[-1].strip() and (line := next(lines, None)) is not None:
         top.append(line)
-    opens_so = re.match(r"""\[?\s*\{\s*(?:["'}]|$)|\[$""", top[-1].strip())
-    named_so = re.search(r"(?i)\.(jsonl?|ndjson)(\.gz)?$", str(path))
-    return bool(opens_so or named_so), chain(top[1:], lines)
+    opens_as_json = re.match(r"""\[?\s*\{\s*(?:["'}]|$)|\[$""", top[-1].strip())
+    named_as_json = re.search(r"(?i)\.(jsonl?|ndjson)(\.gz)?$", str(path))
+    return bool(opens_as_json or named_as_json), chain(top[1:], lines)
 
 
 def raw_lines(path: str | Path) -> Iterator[str]:
     """The lines of a file, which may be gzipped; "-" is standard input.
 
-    Bytes that are not text stay as surrogates, so that they cost only their own line.
+    Bytes that are not text stay as surrogates, so that only their own line fails.
     """
     try:
         file = sys.stdin.fileno() if path == "-" else path
@@ -85,6 +79,7 @@ def filled_lines(lines: Iterable[str], path: str | Path) -> Iterator[tuple[int, 
 
 
 def encoded(text: str) -> bytes:
+    """`text` in UTF-8. It is a `UserError` if `raw_lines` could not decode some of it."""
     try:
         return text.encode()
     except UnicodeError as error:

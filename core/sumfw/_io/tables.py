@@ -35,8 +35,9 @@ def read_table(
 ) -> tuple[list[str], Iterator[Record]]:
     """The names of a table's columns, and its rows as a stream.
 
-    The header is the line near the top in which `fields` finds the most, `main` above all, and the
-    separator is the one that makes it so. The first `trial_rows`, or all, tell if a TSV is quoted.
+    Each line near the top is tried as the header, with each separator. The winner is the one in
+    which `fields` finds the field `main`, and then the most fields. The first `trial_rows` rows
+    (by default all) show whether a TSV uses quoting.
     """
 
     def likelihood(header: _Header) -> tuple[int, ...]:
@@ -44,7 +45,7 @@ def read_table(
         known = fields(header.names)
         if header.separator == " " and len(known) < max(2, len(header.names) / 2):
             return False, -1
-        has_index = not header.names[0]  # A data frame's, which has no name.
+        has_index = not header.names[0]  # A data frame's index column has no name.
         return main in known, len(known), sum(map(bool, header.names)) > 1, has_index
 
     csv.field_size_limit(max(csv.field_size_limit(), SOURCE_BYTES))

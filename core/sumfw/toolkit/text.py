@@ -2,7 +2,7 @@
 
 from .._dates import parse_date, parse_moment
 from .._io.folders import walk
-from .._io.jsonl import json_lines, json_or_text_lines
+from .._io.jsonl import json_or_text_lines
 from .._io.reading import read_bytes
 from .._languages import language_code
 from .._limits import SOURCE_BYTES, check_size
@@ -15,7 +15,6 @@ __all__ = [
     "count_words",
     "decode",
     "first_words",
-    "json_lines",
     "json_or_text_lines",
     "language_code",
     "parse_date",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,33 +15,18 @@ if TYPE_CHECKING:
 
     from .._graph import Rows
 
-__all__ = ["Sparse", "entry_rows", "neighbours", "term_counts", "unit_rows"]
+__all__ = ["Sparse", "neighbours"]
 
 EXACT_WORK = 4_000_000
 """The most multiplications that an exhaustive search may take."""
 POSTINGS = 128
-"""Past that, how many entries of the inverted index each row may visit,"""
+"""In a larger search, the entries of the inverted index that each row may visit."""
 NEIGHBOURS = 8
-"""and how many neighbours it may keep."""
+"""In a larger search, the neighbours that each row may keep."""
 
 _CELLS = 2_000_000  # Up to this many pairs of rows, a dense array of products is the quicker.
 _BLOCK = 10_000  # Rows probed at a time, which bounds the memory.
-_STRETCH = 64
-
-
-def term_counts(term_lists: Sequence[Sequence[str]]) -> csr_array:
-    """A row of counts for each list; the columns are the terms in order of first use."""
-    return Sparse.counting(term_lists).to_scipy()
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    """`matrix` with each row that is not zero scaled to length 1."""
-    return Sparse.of(matrix).unit().to_scipy()
-
-
-def entry_rows(matrix: csr_array) -> Rows:
-    """The row of each stored entry."""
-    return Sparse.of(matrix).rows
+_STRETCH = 64  # Columns that share one maximum, when a row's best pairs are sought.
 
 
 def neighbours(
@@ -59,7 +44,7 @@ def neighbours(
     """
     left, right = Sparse.of(left), Sparse.of(right)
     postings = right.transposed()
-    threshold = max(threshold - 1e-12, 1e-300)  # One that equals it must not be lost to rounding.
+    threshold = max(threshold - 1e-12, 1e-300)  # Rounding must not lose a pair at the threshold.
     if np.diff(postings.indptr)[left.indices].sum() > EXACT_WORK:
         found = _joined(_probed(left, right, postings, threshold))
         return _best(found, nearest or NEIGHBOURS)._replace(exact=False)
@@ -67,7 +52,7 @@ def neighbours(
 
 
 def _exhaustive(left: Sparse, postings: Sparse, threshold: float, nearest: int | None) -> Pairs:
-    """The strong pairs; with `nearest`, at least those of each left row, the later ones first."""
+    """The pairs from `threshold` up. With `nearest`, weak ones may go and the order reverses."""
     order = slice(None, None, -1 if nearest else 1)
     if left.shape[0] * (width := postings.shape[1] or 1) > _CELLS:
         met = Sparse.of((left.to_scipy() @ postings.to_scipy()).sorted_indices())
@@ -75,7 +60,7 @@ def _exhaustive(left: Sparse, postings: Sparse, threshold: float, nearest: int |
         return Pairs(met.rows[order], met.indices[order].astype(np.intp), met.data[order])
     products, bar = left.times(postings), np.array(threshold)
     if nearest and width > nearest * _STRETCH:
-        # The best of so many stretches of a row bound its best, and are few enough to sort.
+        # A row's k-th best is at least the k-th best maximum of its stretches, which are few.
         tops = np.maximum.reduceat(products, np.arange(0, width, _STRETCH), axis=1)
         bar = np.maximum(np.sort(tops)[:, [-nearest]], threshold)
     i, j = np.divmod(np.flatnonzero(products >= bar)[order], width)

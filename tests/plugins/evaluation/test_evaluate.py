@@ -7,8 +7,8 @@ import attrs
 import pytest
 
 from helpers.evaluation import REFERENCES, TEXT, report, task, write
+from sumfw import rouge
 from sumfw._registry import Offer, registry
-from sumfw_rouge import rouge
 from support import ROOT, cli
 
 EXAMPLE = ROOT / "examples" / "tasks.jsonl"

@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
+from sumfw import rouge
 from sumfw_plugins.metrics.rouge.metric import Rouge
 from sumfw_plugins.metrics.rouge.subsequences import union_lcs, union_weighted_lcs
-from sumfw_rouge import rouge
 from support import cli
 
 sentences = st.lists(st.sampled_from("abcde"), max_size=12).map(tuple)
@@ -272,7 +272,6 @@ def test_score_names_the_fault(arguments, cause):
     assert cause in result.stderr
 
 
-def test_the_released_function_is_sumfw_rouge():
-    assert sumfw.rouge is rouge
+def test_the_function_refuses_a_reference_that_is_no_text():
     with pytest.raises(sumfw.UserError, match="is a str"):
         sumfw.rouge("The dam held.", None)

@@ -10,6 +10,6 @@ def sumfw_rewriters() -> dict[str, str]:
     return {"trim": f"{__name__}.trim:Trim", "dates": f"{__name__}.dates:Dates"}
 
 
-@sumfw.hookimpl(trylast=True)  # Another plugin may have had the name first.
+@sumfw.hookimpl
 def sumfw_presets() -> dict[str, Path]:
     return {"brief": Path(__file__).with_name("brief.toml")}
