@@ -32,7 +32,7 @@ def option(
 
 
 def create(kind: str, spec: object) -> Any:
-    """The component that `spec` stands for: a name, a table of `name` and options, or itself."""
+    """Build a component from a name, or a table of `name` and options. An object is kept."""
     if kind not in METHODS:
         raise unknown("kind of component", kind, METHODS)
     if isinstance(spec, str):

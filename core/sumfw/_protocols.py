@@ -1,6 +1,6 @@
 """What each kind of component must do. These are protocols, so nobody inherits from them.
 
-A context holds a similarity and a judge, so theirs are in `_graph` and `_verdicts`.
+`Similarity` and `Judge` are in `_graph` and `_verdicts`, because `Context` imports them.
 """
 
 from __future__ import annotations
@@ -57,7 +57,7 @@ class Scorer(Protocol):
     def score(
         self, context: Context, summaries: Sequence[Sequence[Sentence]]
     ) -> Sequence[float] | Floats:
-        """One finite score for each summary. Scores may hold only within this list."""
+        """One finite score for each summary. They need be comparable only within this list."""
 
 
 class Selector(Protocol):
@@ -73,7 +73,7 @@ class Orderer(Protocol):
     """Puts the chosen sentences in reading order."""
 
     def order(self, context: Context, chosen: Sequence[Sentence]) -> Sequence[Sentence]:
-        """The same sentences. They come as written, and in the selector's order."""
+        """The same sentences. They come before any rewriting, in the selector's order."""
 
 
 class Grouper(Protocol):
@@ -82,7 +82,7 @@ class Grouper(Protocol):
     def group(
         self, documents: Sequence[Document], stories: Sequence[Sequence[Document]], language: str
     ) -> Sequence[int]:
-        """A story's number for each document: its place among the read `stories`, or any higher."""
+        """For each document, an index into the read `stories`, or a higher one for a new story."""
 
 
 class Metric(Protocol):

@@ -24,13 +24,13 @@ def map_tasks(
     `jobs` is a number of processes (-1 for one a core); `scheduler` is a Dask address.
     Warnings come back to this process, each with its task's id.
     """
-    heard = partial(_with_warnings, work)
+    job = partial(_with_warnings, work)
     if scheduler:
-        results = _on_cluster(_shipped(heard), tasks, scheduler)
+        results = _on_cluster(_shipped(job), tasks, scheduler)
     elif jobs == 1:
-        results = map(heard, tasks)
+        results = map(job, tasks)
     else:
-        results = _in_processes(_shipped(heard), tasks, jobs)
+        results = _in_processes(_shipped(job), tasks, jobs)
     for result, warnings in results:
         for message in warnings:
             warn(message)
@@ -45,7 +45,7 @@ def _with_warnings(work: Callable[[T], R], task: T) -> tuple[R, list[str]]:
 
 
 def _shipped(work: Callable[[T], R]) -> Callable[[T], R]:
-    """`work`, such that a worker unpacks it once, and keeps any model that it goes on to load."""
+    """Wrap `work` so that a worker unpickles it only once, and so keeps any model that it loads."""
     import cloudpickle
 
     return partial(_do, os.urandom(16), cloudpickle.dumps(work))
@@ -57,7 +57,7 @@ def _do(run: bytes, packed: bytes, task: object) -> Any:
 
 @lru_cache(maxsize=os.cpu_count() or 1)
 def _unpacked(_run: bytes, packed: bytes, _thread: int) -> Any:
-    return pickle.loads(packed)  # For each thread, since a component need not be safe to share.
+    return pickle.loads(packed)  # A copy for each thread: components need not be thread-safe.
 
 
 def _in_processes(work: Callable[[T], R], tasks: Iterable[T], jobs: int) -> Iterator[R]:

@@ -1,4 +1,4 @@
-"""Two rows to read the others against: the people's own score, and the best extract found."""
+"""Two baselines: the references scored against each other, and the best extract found."""
 
 import heapq
 from collections.abc import Callable, Mapping, Sequence
@@ -36,7 +36,7 @@ def leave_one_out(metrics: Sequence[sumfw.Metric], task: sumfw.Task, limit: int 
 
 @attrs.frozen
 class Oracle:
-    """Finds an extract, with the references in hand, for the sum of some ROUGE measures.
+    """Looks at the references to find an extract with a high sum of some ROUGE measures.
 
     It is the better of two greedy searches, by gain and by gain per word, so an exact search
     could score a little higher.
@@ -48,7 +48,7 @@ class Oracle:
 
     @classmethod
     def of(cls, goal: str | None, metrics: Sequence[sumfw.Metric]) -> Self:
-        """`goal` is such as "ROUGE-1,ROUGE-2:f"; the settings are those of the metrics' ROUGE."""
+        """`goal` looks like "ROUGE-1,ROUGE-2:f". ROUGE is set up as it is among the metrics."""
         described = (sumfw.describe("metric", metric) for metric in metrics)
         settings = next((each for each in described if each["name"] == "rouge"), {"name": "rouge"})
         if not goal:
@@ -82,7 +82,7 @@ def _greedy(
 ) -> str:
     """Add the sentence with the most gain / cost ** `power`, while one fits and gains.
 
-    Gains shrink as the summary grows, so only the head of the queue needs a fresh one.
+    Gains shrink as the summary grows, so only the head of the queue is scored again.
     """
 
     def priority(gain: float, sentence: Sentence) -> float:
@@ -107,6 +107,6 @@ def _greedy(
 
 
 def without_jackknife(metric: Any) -> Any:
-    """Jackknifing gives a system as few references as a person has; a person needs none of it."""
+    """A reference is scored against the others only, so no further one may be left out."""
     jackknifed = sumfw.describe("metric", metric).get("jackknife")
     return attrs.evolve(metric, jackknife=False) if jackknifed else metric

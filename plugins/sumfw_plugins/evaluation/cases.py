@@ -18,7 +18,7 @@ from .runs import Finished, Reading, Run, check_first
 class Case(NamedTuple):
     task: sumfw.Task
     summaries: dict[str, Finished]
-    """By the name of their run."""
+    """Keyed by the name of the run."""
 
     @property
     def id(self) -> str:
@@ -53,7 +53,7 @@ def read_cases(
                 )
         if not missing:
             yield Case(task, {name: summary for name, summary in found.items() if summary})
-    for reading in readings.values():  # First, since a mistyped id may explain a missing one.
+    for reading in readings.values():  # Before `missing`, which a mistyped id may explain.
         reading.check_used_up(str(tasks) if isinstance(tasks, str | Path) else "`tasks`")
     if missing:
         raise sumfw.UserError(missing)

@@ -37,16 +37,16 @@ class Experiment:
     systems: list[System]
     asked: list[sumfw.Metric]
     unasked: list[sumfw.Metric]
-    """Metrics whose scores are added, and which leave the signature as it is."""
+    """Metrics that are reported without being asked for. The signature leaves them out."""
     common: sumfw.Pipeline
-    """Its language, limit and sentences serve the rows that have no pipeline of their own."""
+    """Gives the language, the limit and the sentences for finished runs and baselines."""
     oracle: Oracle | None
     """None leaves out both baselines."""
     cut: bool
     timed: bool
     skip_empty: bool
     needs_text: bool
-    """Whether a task without text counts as empty. Finished runs can be scored without."""
+    """Whether a task without text counts as empty. Finished runs need no text."""
 
     @property
     def metrics(self) -> list[sumfw.Metric]:

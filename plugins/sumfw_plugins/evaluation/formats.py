@@ -1,4 +1,4 @@
-"""A table as JSON, CSV, Markdown or LaTeX. Names stay text in each."""
+"""A table as JSON, CSV, Markdown or LaTeX. Names are escaped for each format."""
 
 import csv
 import json
@@ -46,7 +46,7 @@ def write_csv(table: Table, out: TextIO) -> None:
         return "" if number is None else f"{number:.5f}"
 
     main = table.main_columns
-    last = table.columns[len(main) :]  # So that no other column's place depends on a history.
+    last = table.columns[len(main) :]  # Last, since only tasks with a history have it.
     writer = csv.writer(out, lineterminator="\n")
     usual = ["system", "kind", "tasks", *headings(main), "seconds per task", "signature"]
     p_values = {(pair.one, pair.other): pair.p_values for pair in table.results.pairs}

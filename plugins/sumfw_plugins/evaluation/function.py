@@ -49,7 +49,7 @@ def evaluate(
 
     A config is a preset, a TOML file, a table or a `Pipeline`; `settings` and `assignments` are
     laid over each. A finished run is a file, a folder of such, or a dict from task ids to texts.
-    Its row follows the configs', unless it is a `.jsonl` file that is listed among them.
+    Runs are listed after the configs; to place one elsewhere, put its `.jsonl` file in `configs`.
     `columns` are those of `read_tasks`, and `oracle` is the score to raise, such as "ROUGE-1:f".
 
     >>> news = sumfw.Document("The old dam held. The crews have left.")
@@ -84,10 +84,10 @@ def evaluate(
     limited = settings.keys() & {"words", "sentences"} or summarizes
 
     def limit_of(task: sumfw.Task) -> int | None:
-        """Finished runs alone are not held to the default limit, which nobody has asked for."""
+        """With only finished runs, the default limit of 100 words does not apply."""
         return common.for_task(task).config.get("words") if limited else task.words
 
-    # Unless it is a pipe or an iterator, the input is checked first, so that a fault costs no work.
+    # Input that can be read twice is checked first, so that a fault shows before any work is done.
     rereadable = all(map(_is_rereadable, [tasks, *(run.source for run in runs)]))
     read = partial(read_cases, tasks, columns, runs, experiment.check)
     total = sum(1 for _ in read(lambda _warning: None)) if rereadable else None

@@ -98,14 +98,14 @@ class Table(NamedTuple):
 
     @property
     def main_columns(self) -> list[Key]:
-        """All but a retold share that stands alone at the end, which has its own heading."""
+        """The columns without a final retold share, which has a heading of its own."""
         *others, last = self.columns
         beside = last == RETOLD and others and all(key.measure != last.measure for key in others)
         return others if beside else self.columns
 
     @property
     def _headings(self) -> list[str]:
-        """For the scores. A statistic that all share goes in the notes."""
+        """The headings of the scores. A statistic that all of them share is named in the notes."""
         scores = [key.measure if self._statistic else " ".join(key) for key in self.main_columns]
         return scores + [key.statistic for key in self.columns[len(scores) :]]
 
@@ -126,7 +126,7 @@ class Table(NamedTuple):
         return cells
 
     def _notes(self, mark: str) -> list[str]:
-        """Sentences that let the table stand alone."""
+        """The sentences under the table that explain it."""
         count, (first, *others) = len(self.results.ids), self.results.systems
         mean = f"Mean {self._statistic}" if self._statistic else "Means"
         notes = [

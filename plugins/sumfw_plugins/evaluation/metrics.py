@@ -1,4 +1,4 @@
-"""The scores of all metrics as one flat record, and the share that is reported unasked."""
+"""The scores of all metrics as one flat record, and the retold share, a default column."""
 
 import math
 from collections.abc import Sequence
@@ -23,14 +23,14 @@ RETOLD = Key("novelty", "retold")
 
 @attrs.frozen
 class _Retold:
-    """That one score of `novelty`, for the tasks that have a history."""
+    """The score `retold` of the metric `novelty`, for the tasks that have a history."""
 
     novelty: sumfw.Metric
 
     def measure(self, summary: str, task: sumfw.Task) -> dict[str, dict[str, float]]:
         try:
             scores = measure([self.novelty], summary, task) if task.history else {}
-        except sumfw.Error as error:  # Nobody asked for it, so it must not end the work.
+        except sumfw.Error as error:  # The user did not ask for it, so the run goes on.
             sumfw.warn(f"no retold share: {error}")
             return {}
         return {RETOLD.measure: {RETOLD.statistic: scores[RETOLD]}} if RETOLD in scores else {}

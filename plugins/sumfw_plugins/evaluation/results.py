@@ -32,7 +32,7 @@ class Estimate(NamedTuple):
 
 @attrs.define(eq=False)
 class Row:
-    """A system's scores. They are packed, since they alone are kept for every task."""
+    """A system's scores. They are kept for every task, so compact arrays hold them."""
 
     system: System
     scores: dict[Key, "array[float]"] = attrs.field(factory=dict)
@@ -74,7 +74,7 @@ class Pair(NamedTuple):
     one: Row
     other: Row
     differences: dict[Key, float]
-    """The mean of the one's score less the other's."""
+    """The mean of the first system's score minus the second's."""
     p_values: dict[Key, float]
 
 
@@ -125,7 +125,7 @@ def tally(
     for folder in dict.fromkeys(system.folder for system in systems if system.folder):
         members = [row for row in rows if row.system.folder == folder]
         baselines.append(_mean(System(f"mean of {folder}"), members))
-    # The script's order, so that the order of the task file does not matter.
+    # Sorted as ROUGE-1.5.5 sorts them, so that the order of the task file does not matter.
     order = sorted(range(len(ids)), key=lambda i: f"{ids[i]}.")
     for row in rows + baselines:
         row.estimates = _estimates(row, order)
@@ -159,7 +159,7 @@ def _estimates(row: Row, order: list[int]) -> dict[Key, Estimate]:
 
 
 def _tests(one: Row, others: Sequence[Row], order: list[int]) -> list[Pair]:
-    """All in one go, since drawing the signs is much of the work."""
+    """Tests all pairs at once, since drawing the random signs is much of the work."""
     pairs = [Pair(one, other, {}, {}) for other in others]
     cells = [(pair, key) for pair in pairs for key in pair.other.scores if key in one.scores]
     if cells:

@@ -34,7 +34,7 @@ class Run(NamedTuple):
         raise sumfw.UserError(f"a finished run is a file or a dict from ids to texts, not {kind}")
 
     def unfolded(self) -> list["Run"]:
-        """Itself; or, for a folder, a run for each file, with 2 before 10."""
+        """A run for each file if this is a folder, in numeric order of name; else just itself."""
         if isinstance(self.source, Mapping) or self.source == "-" or not Path(self.name).is_dir():
             return [self]
         files = [str(path) for path in Path(self.name).glob("[!.]*") if path.is_file()]
@@ -59,7 +59,7 @@ class Finished(NamedTuple):
     text: str
     origin: str
     error: str | None = None
-    """What `batch` wrote in its place."""
+    """The error that `batch` wrote in place of a summary."""
 
 
 class Reading:

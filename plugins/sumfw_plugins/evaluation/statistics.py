@@ -57,6 +57,6 @@ def _sign_patterns(n: int) -> Iterator[Floats]:
         yield from np.split(signs, range(_BATCH, len(signs), _BATCH))
         return
     yield np.ones((1, n))
-    generator = np.random.RandomState(0)  # Its stream, unlike Generator's, is frozen.
+    generator = np.random.RandomState(0)  # Unlike Generator, it is the same in every numpy.
     for _ in range(SHUFFLES // _BATCH):
         yield generator.choice([-1.0, 1.0], size=(_BATCH, n))

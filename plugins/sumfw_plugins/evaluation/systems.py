@@ -113,7 +113,7 @@ def _swept(system: System, steps: Sequence[Step], alone: bool) -> Iterator[Syste
 
 
 def _spelled(value: object) -> str:
-    """A value as `--set` takes it. A string already is."""
+    """A value as `--set` takes it. A string is left as it is."""
 
     def inner(item: object) -> str:
         return json.dumps(item, ensure_ascii=False) if isinstance(item, str) else _spelled(item)

@@ -61,7 +61,7 @@ def _grid(sheet: Sheet, columns: range, separator: str, width: int) -> Grid:
 
 def _shown(cell: Cell, separator: str) -> Text:
     mean = Text(cell.mean + ("*" if cell.significant else " "), "bold" if cell.best else "")
-    # A dash is shorter, but not beside a minus sign.
+    # A dash between the bounds is shorter, but would be confusing beside a minus sign.
     is_negative = re.search(r"[\[ ]-", cell.interval)
     interval = cell.interval if is_negative else cell.interval[1:-1].replace(", ", "-")
     return Text.assemble(mean, (separator + interval, "dim") if interval else "")

@@ -30,10 +30,10 @@ class Corpus:
     duc2002: str
     """Which of DUC 2002's summaries are the models."""
     peers: Peers | None = None
-    """None if they are not wanted."""
+    """Collects the systems' summaries; None if they are not wanted."""
     sets: defaultdict[Key, DocumentSet] = attrs.field(factory=lambda: defaultdict(DocumentSet))
     topics: dict[tuple[str, bool], Topic] = attrs.field(factory=dict)
-    """By name, and whether it is for the update task: DUC 2007 uses each name for both."""
+    """Keyed by name and by whether it is for the update task, as DUC 2007 reuses its names."""
     _size: int = 0
 
     def add(self, files: Iterable[File]) -> None:

@@ -23,7 +23,7 @@ class File(NamedTuple):
     path: PurePath
     """An archive counts as a folder."""
     open: Callable[[], Any]
-    """Within an archive, it works only until the next file is asked for."""
+    """In an archive, a file can be read only until the next one is asked for."""
 
     def text(self) -> str:
         with _reading(self) as stream:
@@ -41,7 +41,7 @@ def files_in(location: Path) -> Iterator[File]:
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    """Every file that is not hidden, since NIST's names end in anything. Links are followed."""
+    """Every file that is not hidden, since NIST's names have any suffix. Links are followed."""
     seen.add(folder.resolve())
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))

@@ -12,7 +12,7 @@ from .sgml import elements, plain
 from .topics import Key
 
 DUC_2002 = ("10", "50", "100", "200", "200e", "400e")
-"""The names of its files: abstracts, and extracts, of that many words."""
+"""DUC 2002's file names: the length in words, with "e" for an extract."""
 
 
 class Model(NamedTuple):

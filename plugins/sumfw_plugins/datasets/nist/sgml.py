@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 _TAG = re.compile(r"</?[A-Za-z][^<>]*>|<!--[^<>]*-->")
 _ENTITY = re.compile(r"&(#?\w+);")
-# Of the wire services' own entities, the others are typesetting codes.
+# The wire services' entities that stand for text. Their other ones are typesetting codes.
 _WIRE_ENTITIES = {"hyph": "-", "blank": " ", "md": "--"}
 
 

@@ -32,7 +32,7 @@ class Key(NamedTuple):
 
     @property
     def year(self) -> object:
-        """What the sets of one year share."""
+        """A value that is equal for all sets of one year."""
         return self.topic[:3] if len(self.topic) > 4 else self.is_duc_2002
 
     def __str__(self) -> str:

@@ -18,7 +18,7 @@ class Element(NamedTuple):
 
     @property
     def key(self) -> tuple[tuple[str, str], ...]:
-        """What its repeats share."""
+        """Equal for two occurrences of the same element."""
         words = [(term.text, term.word_class) for term in self.terms]
         return tuple(sorted(words) if self.reversible else words)
 

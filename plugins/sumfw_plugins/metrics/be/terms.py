@@ -42,7 +42,7 @@ def plain(word: Word) -> str:
 def _name(tree: Tree, head: Word) -> list[Word]:
     """The words of the name that `head` heads, in their order."""
     parts = [head]
-    for part in parts:  # It grows as it goes.
+    for part in parts:  # The loop appends to `parts`.
         parts += [w for w in tree.children(part, "flat", "compound", "amod") if _in_name(w)]
     return sorted(parts)
 

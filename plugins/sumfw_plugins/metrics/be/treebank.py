@@ -18,7 +18,7 @@ class Treebank(NamedTuple):
     path: str
     digest: str
     trees: dict[str, Tree]
-    """By their spelling."""
+    """Keyed by the sentence without its white space."""
     spellings: list[str]
     """In alphabetical order."""
 

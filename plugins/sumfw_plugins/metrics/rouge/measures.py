@@ -106,7 +106,7 @@ class WeightedLcs:
         for sentence in reference.sentences:
             marks, run = union_weighted_lcs(sentence, summary.sentences, self.weight), 0
             for i, token in enumerate(sentence):
-                # As in the script, a word past its allowance neither extends nor ends a run.
+                # As in the script, a word that has used up its hits neither extends nor ends a run.
                 if marks >> i & 1 and allowance[token] > 0:
                     allowance[token] -= 1
                     run += 1
@@ -139,7 +139,7 @@ def ratio(part: float, whole: float) -> float:
 def _clipped(units: Iterable[Hashable], bag: Mapping[Any, int]) -> int:
     """How many of `units` are in `bag`, where each use takes one out."""
     left, hits = dict(bag), 0
-    for unit in filter(left.get, units):  # Lazy, so it sees what is left.
+    for unit in filter(left.get, units):  # `filter` is lazy, so it sees the updates below.
         left[unit] -= 1
         hits += 1
     return hits

@@ -38,7 +38,7 @@ class Text:
     tokens: Tokens
     sentences: tuple[Tokens, ...]
     consistent: bool = True
-    """Whether `sentences` holds just `tokens`. Under a byte limit, the script cuts it otherwise."""
+    """Whether `sentences` holds just `tokens`. With a byte limit, the two are cut differently."""
     bags: dict[Hashable, Counter[Hashable]] = attrs.Factory(dict)
     """The units that measures have counted in it, kept for other measures and summaries."""
 
@@ -125,7 +125,7 @@ def _cut(lines: Iterable[Sequence[Unit]], room: int) -> Iterator[Sequence[Unit]]
 
 
 def _cut_without_total(lines: Iterable[bytes], limit: int) -> Iterator[bytes]:
-    """The script's sentences for L and W: it holds each line, not their sum, to the limit."""
+    """The sentences for L and W. The script applies the limit to each line, not to their sum."""
     for line in lines:
         yield line[:limit]
         if len(line) >= limit:

@@ -75,7 +75,7 @@ def boost(x: Floats, pairs: Preferences, positive: bool = False) -> Iterator[Rou
     totals, d = np.zeros(len(weak)), pairs.weight
     while True:
         potential = np.bincount(pairs.better, d, len(x)) - np.bincount(pairs.worse, d, len(x))
-        # Potentials sum to zero, so those above a threshold are minus those up to it.
+        # Potentials sum to zero, so the sum above a threshold is minus the sum up to it.
         r = -np.concatenate([np.bincount(level, potential).cumsum() for _, level in levels])
         r = r.round(_DIGITS)
         alpha = np.arctanh(r.clip(-_SUREST, _SUREST))

@@ -24,7 +24,7 @@ class F1:
 
     A text is a walk between terms that stand side by side. A(1) holds the term frequencies,
     A(i) is where they are i - 1 steps later, and F is the sum of A(i) over a `slice`. The score
-    is <F_summary, F_text>, which rewards repetition. Against that, `sqrt` takes the square root
+    is <F_summary, F_text>, which rewards repetition. To curb that, `sqrt` takes the square root
     of the summary's A(1), and `normalize` divides the score by |F_summary|.
 
     >>> news = "Rain fell. The dam held. Crews say that the old dam held."

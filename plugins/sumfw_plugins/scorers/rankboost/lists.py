@@ -20,7 +20,7 @@ class Entry(NamedTuple):
 
     summary: Summary
     source: str | None = None
-    """The reference that it draws on, and so must not be graded against."""
+    """The reference that it takes sentences from. It is not graded against that one."""
 
 
 @attrs.frozen

@@ -62,7 +62,7 @@ class Walker:
     def project(self, summaries: Sequence[Summary], slice: Slice) -> list[Projection]:
         which = self._slices.index(slice)
         missing = dict.fromkeys(s for s in summaries if which not in self._known[s])
-        if missing and which == self._latest:  # A blend would have asked for its other slices.
+        if missing and which == self._latest:  # Only one slice is in use, not a blend.
             self._wanted.clear()
         self._wanted.add(which)
         self._latest = which
@@ -127,7 +127,7 @@ class _Block:
         self._held = np.empty(0, np.intp)
 
     def hold(self, terms: Rows) -> None:
-        """Make sure of the entries among `terms`, forgetting all others if room is short."""
+        """Compute the missing entries among `terms`, and drop all others if room is short."""
         if not self._corpus:
             return
         terms = terms[terms < self._vocabulary]

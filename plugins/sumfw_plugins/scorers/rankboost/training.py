@@ -31,7 +31,7 @@ class Teacher:
 
     @classmethod
     def of(cls, metric: sumfw.Metric, measure: str, statistic: str, tasks: Sequence[Task]) -> Self:
-        """An empty name is the table's first. What cannot be graded fails here, before any work."""
+        """An empty name means the metric's first score. A task that cannot be graded fails here."""
         for task in tasks:
             if not task.references and needs_references(metric):
                 raise UserError(f"{task.origin}: the metric needs `references`")
@@ -47,7 +47,7 @@ class Teacher:
         return grade
 
     def margins(self, entries: Sequence[Entry], task: Task) -> Floats:
-        """By how much entry j is better than entry i, at [i, j]; zero if there is no telling.
+        """By how much entry j is better than entry i, at [i, j]; zero if no reference is left.
 
         Both are graded against the same references: those that neither draws on.
         """
@@ -154,7 +154,7 @@ class Trainer:
         if not task.references:
             raise UserError("--lists paper needs `references`")
         texts = list(dict.fromkeys(task.references))
-        listed = texts[:2] if len(texts) > 1 else []  # Nothing could grade an only reference.
+        listed = texts[:2] if len(texts) > 1 else []  # A sole reference has none to grade it.
         references = {text: pipeline.analyse([sumfw.Document(text)]) for text in listed}
         return mixer.as_in_the_paper(greedy, references)
 

@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     lesson: Lesson
     """With the model's scores as one more column."""
     grades: list[float]
-    """Those of the summaries that the searches found, if there were searches."""
+    """The grades of the summaries that the searches found, if there were searches."""
 
 
 def assign_folds(tasks: Sequence[Task], count: int) -> list[int]:
