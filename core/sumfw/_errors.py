@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
 
+from ._io.secrets import public
+
 log = logging.getLogger("sumfw")
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
 
@@ -14,6 +16,9 @@ class Error(Exception):
     """The base of every error that sumfw raises on purpose."""
 
     exit_code = 1
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*(public(each) if isinstance(each, str) else each for each in arguments))
 
 
 class UserError(Error, ValueError):
@@ -28,7 +33,7 @@ class PluginError(Error):
 
 def warn(message: str) -> None:
     """Tell the user of something that did not stop the work, through the `sumfw` logger."""
-    heard = _heard.get()
+    heard, message = _heard.get(), public(str(message))
     if heard is None:
         log.warning(message)
     elif message not in heard:

@@ -32,6 +32,8 @@ class Source:
     notes: dict[str, Any] = attrs.field(factory=dict, repr=False, eq=False)
     """What readers noted here, as JSON, when a story last read this place. They may change it,
     and leave out the documents that it shows as read."""
+    linked_from: str | None = None
+    """The URL of the feed or list that led here, if the user did not name this place."""
 
 
 class Block(NamedTuple):

@@ -1,12 +1,15 @@
 """The immutable records that come out of a pipeline."""
 
+import datetime
 import io
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import attrs
 
 from ._components import create
+from ._io.results import published, summary_dict
+from ._io.secrets import masked, public
 from ._model import Document
 from ._text import count_words
 from .toolkit.display import rendered
@@ -79,19 +82,28 @@ class Summary:
     removed: tuple[Pick, ...] | None = attrs.field(default=None, repr=False)
     """What new versions dropped, each in its old document; None if no versions were compared."""
     title: str | None = attrs.field(default=None, repr=False)
-    """In a digest: the story's headline,"""
+    """In a digest: the story's headline."""
     documents: tuple[Document, ...] = attrs.field(default=(), repr=False)
-    """all of its new articles,"""
+    """In a digest: all of the story's new articles."""
     outlets: tuple[str, ...] = attrs.field(default=(), repr=False)
-    """where they come from,"""
+    """In a digest: where the articles come from."""
     continuing: bool = attrs.field(default=False, repr=False)
-    """and whether some of it was read before."""
+    """In a digest: whether some of the story was read before."""
+    recorded: datetime.datetime | None = attrs.field(default=None, repr=False, eq=False)
+    """When a story recorded it as an update."""
+    serial: int = attrs.field(default=0, repr=False, eq=False)
+    """A number that tells it from its story's other updates that say the same; else 0."""
 
     def __str__(self) -> str:
-        return self.text
+        return masked(self.text)
 
     def _repr_html_(self) -> str:
         return _html(self)
+
+    @property
+    def summaries(self) -> tuple["Summary", ...]:
+        """Itself alone, so that it can be used as a `Timeline` is."""
+        return (self,)
 
     @property
     def has_news(self) -> bool:
@@ -100,7 +112,7 @@ class Summary:
 
     @property
     def held_back(self) -> dict[str, int]:
-        """The part of the tally that was passed over on a doubt, and so might be news."""
+        """The counts of the sentences that a filter left out, though they might be news."""
         certain = ("shown", "more", "repeat")
         return {kind: count for kind, count in self.tally.items() if count and kind not in certain}
 
@@ -120,24 +132,7 @@ class Summary:
 
     def to_dict(self) -> dict[str, Any]:
         """The summary as `--format json` writes it."""
-        omitted = [
-            {"text": o.text, "document": o.document.id, "reason": o.reason, "like": o.like}
-            for o in self.omitted
-        ]
-        return {
-            "id": self.id,
-            **(_story_dict(self) if self.documents else {}),
-            "text": self.text,
-            "words": self.words,
-            **_present(reason=self.reason),
-            "sentences": [_pick_dict(pick) for pick in self.sentences],
-            **({} if self.removed is None else {"removed": [*map(_removal_dict, self.removed)]}),
-            **_present(omitted=omitted),
-            "sources": [_source_dict(document) for document in self.sources],
-            **_present(headlines=[*map(_source_dict, self.headlines)], tally=dict(self.tally)),
-            "pipeline": dict(self.pipeline),
-            "diagnostics": dict(self.diagnostics),
-        }
+        return summary_dict(published(self))
 
 
 @attrs.frozen
@@ -148,7 +143,17 @@ class Timeline:
     summaries: tuple[Summary, ...]
 
     def __str__(self) -> str:
-        return self.text
+        return masked(self.text)
+
+    @property
+    def sentences(self) -> tuple[Pick, ...]:
+        """Those of all its summaries."""
+        return tuple(pick for summary in self.summaries for pick in summary.sentences)
+
+    @property
+    def has_news(self) -> bool:
+        """Whether any of its summaries shows a sentence or a removal."""
+        return any(summary.has_news for summary in self.summaries)
 
     @property
     def text(self) -> str:
@@ -161,53 +166,29 @@ class Timeline:
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as `--format json` writes it."""
-        return {"title": self.title, "summaries": [each.to_dict() for each in self.summaries]}
+        summaries = [each.to_dict() for each in self.summaries]
+        return {"title": public(self.title), "summaries": summaries}
 
 
-def _pick_dict(pick: Pick) -> dict[str, Any]:
-    return {
-        "text": pick.text,
-        **_present(shown=pick.shown),
-        "document": pick.document.id,
-        "start": pick.start,
-        "end": pick.end,
-        "score": pick.score,
-        "status": pick.status,
-        **_present(was=pick.was, why=list(pick.why), under=pick.under),
-        **({} if pick.was_under is None else {"was_under": pick.was_under}),
-        **_present(difference=[*map(list, pick.difference)], mark=pick.mark, retells=pick.retells),
-    }
+class Result(Protocol):
+    """What a `Summary` and a `Timeline` have in common."""
 
+    @property
+    def summaries(self) -> tuple[Summary, ...]: ...
 
-def _story_dict(summary: Summary) -> dict[str, Any]:
-    return {
-        "title": summary.title,
-        "documents": [document.id for document in summary.documents],
-        "outlets": list(summary.outlets),
-        "continuing": summary.continuing,
-    }
+    @property
+    def sentences(self) -> tuple[Pick, ...]: ...
 
+    @property
+    def has_news(self) -> bool: ...
 
-def _removal_dict(pick: Pick) -> dict[str, Any]:
-    place = {"document": pick.document.id, "under": pick.under, "score": pick.score}
-    return {"text": pick.text, **place, **_present(mark=pick.mark)}
+    @property
+    def text(self) -> str: ...
 
-
-def _source_dict(document: Document) -> dict[str, Any]:
-    return {
-        "id": document.id,
-        "title": document.title,
-        "date": document.date and document.date.isoformat(),
-        **_present(time=document.time and document.time.isoformat()),
-        "url": document.url,
-    }
+    def to_dict(self) -> dict[str, Any]: ...
 
 
 def _html(result: Summary | Timeline) -> str:
-    """For a notebook, which a whole page with its style sheet would upset."""
+    """A fragment for a notebook. A whole page's style sheet would restyle the notebook too."""
     create("writer", "markdown").write(result, markdown := io.StringIO())
     return rendered(markdown.getvalue())
-
-
-def _present(**fields: object) -> dict[str, object]:
-    return {name: value for name, value in fields.items() if value}

@@ -16,6 +16,7 @@ class Site(ThreadingHTTPServer):
         self.answers, self.first = {}, {}  # An answer in `first` is given once.
         self.asked, self.sent = [], []  # The paths of all requests, and of those that got a body.
         self.headers = None  # Those of the last request.
+        self.interim = []  # The statuses of the replies that come before each answer.
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -47,6 +48,8 @@ class _Handler(BaseHTTPRequestHandler):
         if body:
             site.sent.append(path)
         with suppress(ConnectionError):
+            for interim in site.interim:
+                self.wfile.write(b"HTTP/1.1 %d Wait\r\nLink: </a.css>\r\n\r\n" % interim)
             self.send_response_only(status)
             for name, value in {"Date": self.date_time_string(), **headers}.items():
                 self.send_header(name, value)

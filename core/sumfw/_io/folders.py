@@ -1,12 +1,14 @@
 """Which files of a folder are for reading, and what their names say of their formats."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from pathlib import Path
 
-from .._errors import warn
+from .._errors import collected_warnings, warn
 from .._registry import registry
+from .writing import is_open_as
 
 _MAILDIR = ("cur", "new", "tmp")
 
@@ -18,6 +20,18 @@ def walk(folder: str) -> Iterator[str]:
             warn(f"passed over {path}: no reader for {path.suffix} files")
         else:
             yield str(path)
+
+
+def would_walk(folder: str, file: Path) -> bool:
+    """Whether `walk(folder)` would find `file`, which need not exist yet."""
+    entered: set[Path] = set()
+    with collected_warnings():  # The reading itself will give them.
+        for _ in _files(Path(folder), entered):
+            pass
+    return any(
+        path.parent in entered and not _is_hidden(path.name, set()) and not _is_maildir(path.parent)
+        for path in (Path(os.path.realpath(file.parent), file.name), Path(os.path.realpath(file)))
+    )
 
 
 def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
@@ -37,7 +51,8 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
         if os.path.isdir(path):
             yield from _files(path, seen)
         elif os.path.isfile(path):
-            yield path
+            if not any(is_open_as(path, stream) for stream in (sys.stdout, sys.stderr)):
+                yield path  # Else the shell has sent this run's own output there.
         else:
             warn(f"passed over {path}: not a regular file")
 

@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import nullcontext
+from contextvars import ContextVar
 from copy import deepcopy
 from functools import partial
 from pathlib import Path
@@ -22,10 +23,13 @@ from .._errors import Error, UserError, collected_warnings, located, unknown, wa
 from .._model import Document, Source
 from .._registry import registry
 from .folders import reader_for, walk
+from .secrets import keep_private
 
 _URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 _FOR_ALL = {"format", "encoding"}
 _AHEAD = 64  # The downloads that may be under way, or waiting to be parsed.
+_parsing: ContextVar[str | None] = ContextVar("parsing", default=None)
+"""The URL whose content is being read, for a reader that follows its links."""
 
 Found = list[Document | Source]
 Notes = Mapping[str, dict[str, Any]]
@@ -64,6 +68,8 @@ def read(*locations: str | Path, **options: Any) -> list[Document]:
     A URL that fails is a warning, unless nothing else can be read.
     """
     named = [*dict.fromkeys(map(str, locations))]
+    for location in named:
+        keep_private(location)
     folders = {each for each in named if not _URL.match(each) and os.path.isdir(each)}
     others = read_each([each for each in named if each not in folders], options)
     found: dict[str, Sequence[Document]] = {}
@@ -94,6 +100,7 @@ def read_each(
     """What comes of each file or URL, in their order. Downloads run side by side.
 
     `notes` are those of earlier readings, by location. What they show as read may be left out.
+    The locations may be public links, so call `keep_private` on those that the user gave.
     """
     _check_options(options)
     return _readings((_unopened(each, options) for each in locations), notes or {}, ())
@@ -156,6 +163,7 @@ def _reading(
 ) -> Reading:
     name = "standard input" if source.name == "-" else source.name
     kinds = [source.kind]
+    token = _parsing.set(source.url)
     try:
         with located(name):
             found = [*_resolved(opened(), source, kinds)]
@@ -163,20 +171,26 @@ def _reading(
             _limits.check_documents(documents)
     except Error as error:
         return Reading(source.name, error=error)
+    finally:
+        _parsing.reset(token)
     with_text = [document for document in documents if re.search(r"[^\W_]", document.text)]
     if documents and not with_text:  # A reader gives none for, say, a feed with no entries today.
         return Reading(source.name, error=NoText(f"{name}: no text"))
     via = (*via, source.name)
     links = {each.name: each for each in found if isinstance(each, Source) and each.name not in via}
-    # What it lists can change while it does not, so no note may spare it the next reading.
+    for location in links:
+        keep_private(location)
+    # A list keeps no notes: it must be read every time, since the places that it lists can change.
     kept = {} if links else source.notes
-    linked = [*_readings(links.values(), notes, via)]
+    listed = (attrs.evolve(each, linked_from=source.url) for each in links.values())
+    linked = [*_readings(listed, notes, via)]
     return Reading(source.name, with_text, linked, kept, kinds[-1])
 
 
 def _unopened(location: str, options: Mapping[str, Any]) -> Source:
     url = location if _URL.match(location) else None
-    return Source(location, b"", _scheme(location), url, options.get("encoding"), options)
+    kind, encoding = _scheme(location), options.get("encoding")
+    return Source(location, b"", kind, url, encoding, options, linked_from=_parsing.get())
 
 
 def _scheme(location: str) -> str:

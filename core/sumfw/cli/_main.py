@@ -6,6 +6,7 @@ import glob
 import io
 import os
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from pkgutil import resolve_name
 from typing import Any, cast
@@ -13,7 +14,8 @@ from typing import Any, cast
 import click
 
 from .. import __version__
-from .._errors import Error, log
+from .._errors import Error, UserError, log
+from .._io.secrets import keep_private, public
 from .._registry import command_help, registry
 from ._options import without_clashes
 from ._terminal import WarningHandler, say
@@ -50,6 +52,22 @@ def _collect_less() -> None:
     atexit.register(gc.freeze)
 
 
+class _ClosedOutput(io.TextIOBase):
+    def write(self, text: str) -> int:
+        raise UserError("standard output is closed; name a file with --output")
+
+
+def _replace_closed_streams() -> None:
+    """Python has None for a closed stream, and `print` then drops its text or misdirects it."""
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
+    sys.stdout = sys.stdout or _ClosedOutput()
+    sys.stderr = sys.stderr or io.StringIO()
+
+
+def _show_traceback(_kind: object, error: BaseException, _traceback: object) -> None:
+    sys.stderr.write(public("".join(traceback.format_exception(error))))
+
+
 class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._help())
@@ -78,7 +96,11 @@ class Commands(click.Group):
     def main(self, args: Sequence[str] | None = None, *more: Any, **kwargs: Any) -> Any:
         if args is None:  # The process is ours.
             _collect_less()
+            _replace_closed_streams()
+            sys.excepthook = _show_traceback
             args = list(_expanded(sys.argv[1:])) if os.name == "nt" else None
+        for argument in sys.argv[1:] if args is None else args:
+            keep_private(str(argument))  # A message may quote one that is never read.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
         log.addHandler(handler := WarningHandler())
@@ -90,7 +112,10 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        except click.ClickException as error:
+            error.message = public(error.message)  # type: ignore[misc]
+            raise
+        except (click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
         except Exception as error:
             if ctx.meta.get("debug"):

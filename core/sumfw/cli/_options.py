@@ -86,9 +86,9 @@ def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Co
 
 
 class _Noted(click.Option):
-    """An option that came after a release, so it must not upset a command written against that.
+    """An option whose value goes to `notes()`, so that a command needs no parameter for it.
 
-    Its value is noted and not passed on, and it gives way to a flag of the command's own.
+    If the command has a flag of the same name, that flag is used instead.
     """
 
     def __init__(self, declarations: Sequence[str], key: str, **more: Any) -> None:
@@ -172,7 +172,7 @@ def pipeline_options(command: Command) -> Command:
     }
 
     def spare_the_writers(context: click.Context, _option: object, given: Sequence[str]) -> object:
-        """A command that has a writer gets its options apart, so that no config holds them."""
+        """Take out the assignments to `writer`, which are for the output and not the config."""
         if any(isinstance(each, _Format) for each in context.command.params):
             notes()["assignments"] = [*filter(_is_for_writer, given)]
             return tuple(each for each in given if not _is_for_writer(each))
@@ -180,6 +180,7 @@ def pipeline_options(command: Command) -> Command:
 
     @wraps(command)
     def with_flags(configs: tuple[str, ...], assignments: tuple[str, ...], **given: Any) -> Any:
+        notes()["configs"] = configs
         values = {key: given.pop(key) for key in settings}
         values |= {key: notes().get(key) or None for key in noted}
         said = {key: value for key, value in values.items() if value not in (None, ())}

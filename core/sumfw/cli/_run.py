@@ -28,7 +28,7 @@ def run(
 ) -> None:
     """Summarize what is new in NEW: files, folders or URLs; `-` or nothing is standard input."""
     pipeline = flags.pipeline()
-    check_output(output.path, *new, *read)
+    check_output(output.path, *new or ["-"], *read)
     if not new and sys.stdin.isatty():
         say("reading standard input; end it with Ctrl-D")
     documents = pipeline.read(*new or ["-"])
@@ -53,6 +53,6 @@ def _split(
     if len(undated) == len(documents):
         raise sumfw.UserError("--since needs dates, and no document has one")
     if undated:
-        sumfw.warn(f"counted as new, for want of a date: {', '.join(undated)}")
+        sumfw.warn(f"no date, so counted as new: {', '.join(undated)}")
     earlier = [d for d in documents if d.date and d.date < start]
     return earlier, [d for d in documents if not d.date or d.date >= start]

@@ -9,14 +9,18 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, TypeVar, cast
 
 import click
 
 import sumfw
 
-from .._errors import collected_warnings
+from .._io import writing
+from .._io.secrets import public
 from .._text import printable
+
+if TYPE_CHECKING:
+    from .._summary import Result
 
 T = TypeVar("T")
 
@@ -41,16 +45,16 @@ class Output(NamedTuple):
         writer = sumfw.create("writer", {"name": format, **defaults, **notes().get("writer", {})})
         return cls(format, writer, path)
 
-    def write(self, result: sumfw.Summary | sumfw.Timeline) -> None:
-        """Write `result` whole and flush it, or raise."""
+    def write(self, result: Result) -> None:
+        """Write `result` whole, without its sources' secrets, and flush it; or raise."""
         from .._contracts import blamed
+        from .._io.results import published
 
         with open_output(self.path) as out, blamed("writer", self.writer):
-            self.writer.write(result, out)
+            self.writer.write(cast("sumfw.Summary | sumfw.Timeline", published(result)), out)
         if isinstance(result, sumfw.Summary) and result.reason:
             say(result.reason)
-        summaries = [result] if isinstance(result, sumfw.Summary) else result.summaries
-        notes()["empty"] = not any(map(_shows_anything, summaries))
+        notes()["empty"] = not any(map(_shows_anything, result.summaries))
 
 
 def _shows_anything(summary: sumfw.Summary) -> bool:
@@ -66,38 +70,27 @@ def notes() -> dict[str, Any]:
 
 
 def check_output(output: Path | None, *inputs: str) -> None:
-    """Refuse a file with no folder, or one that is among `inputs` or is read from their folders."""
-    from .._io.folders import walk
-
-    if output and not output.parent.is_dir():
-        raise sumfw.UserError(f"{output}: no such folder")
-    if not (output and output.is_file()):
-        return
-    with collected_warnings():  # The reading itself will give them.
-        files = [f for name in inputs for f in (walk(name) if os.path.isdir(name) else [name])]
-    if any(os.path.isfile(file) and output.samefile(file) for file in files):
-        raise sumfw.UserError(f"{output}: writing there would overwrite an input")
+    """Refuse a file with no folder, a database, a config, one of `inputs`, or a file in them."""
+    writing.check_output(output, *inputs, *notes().get("configs", ()))
 
 
 @contextmanager
 def open_output(path: Path | None) -> Iterator[TextIO]:
-    """Standard output, or a file that is written only once all of its text is ready."""
+    """Standard output, or a file that is replaced in one step once all of its text is ready."""
     if path is None:
         yield sys.stdout
         sys.stdout.flush()
         return
     text = io.StringIO()
     yield text
-    try:
-        path.write_text(text.getvalue(), encoding="utf-8", errors="backslashreplace")
-    except OSError as error:
-        raise sumfw.UserError(f"{path}: {error.strerror}") from error
+    content = text.getvalue().replace("\n", os.linesep)
+    writing.write_file(path, content.encode(errors="backslashreplace"))
 
 
 def say(message: str) -> None:
     """Print a line to standard error; under `--quiet`, only a "warning:" or an "error:"."""
     if message.startswith(("warning:", "error:")) or not notes().get("quiet"):
-        print(printable(message), file=sys.stderr)
+        print(printable(public(message)), file=sys.stderr)
 
 
 class WarningHandler(logging.Handler):
@@ -141,5 +134,5 @@ def working(description: str) -> Iterator[None]:
     from rich.console import Console
     from rich.text import Text
 
-    with Console(stderr=True).status(Text(printable(description))):
+    with Console(stderr=True).status(Text(printable(public(description)))):
         yield

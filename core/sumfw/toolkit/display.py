@@ -1,9 +1,10 @@
 """Put counts, links and Markdown before a reader as the built-in commands and writers do."""
 
+import os
 import re
 from collections.abc import Mapping
 
-__all__ = ["counted", "host", "rendered", "tallied"]
+__all__ = ["counted", "file_name", "host", "rendered", "tallied"]
 
 
 def counted(number: int, noun: str) -> str:
@@ -32,6 +33,16 @@ def host(url: str | None) -> str | None:
     """
     found = re.match(r"(?i)https?://(?:[^/@]*@)?(?:www\.)?([^/?#]+)", url or "")
     return found[1].lower() if found else None
+
+
+def file_name(id: str) -> str:
+    """What a page calls a document with no title: its id, but no path from outside this folder.
+
+    >>> file_name("/home/ann/inbox/rows.csv#2"), file_name("inbox/note.txt")
+    ('rows.csv#2', 'inbox/note.txt')
+    """
+    is_outside = os.path.isabs(id) or id.startswith((f"..{os.sep}", "../"))
+    return os.path.basename(id) if is_outside else id
 
 
 def rendered(markdown: str) -> str:

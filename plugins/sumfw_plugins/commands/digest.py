@@ -1,21 +1,10 @@
 """`sumfw digest`."""
 
-from functools import partial
-
 import click
 
-from sumfw.cli import (
-    Output,
-    PipelineFlags,
-    check_output,
-    output_options,
-    pipeline_options,
-    progress,
-)
+from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
 
-from ..stories import DEFAULTS
-from ..stories.digest.summaries import digest_with
-from ..stories.threads import SHORT
+from ..stories.digest.summaries import digest_at
 
 
 @click.command()
@@ -29,6 +18,4 @@ def digest(docs: tuple[str, ...], flags: PipelineFlags, output: Output) -> None:
     same from day to day.
     """
     check_output(output.path, *docs)
-    pipeline = flags.pipeline(DEFAULTS | SHORT)
-    watched = partial(progress, description="Summarizing")
-    output.write(digest_with(pipeline, pipeline.read(*docs), watched))
+    output.write(digest_at(docs, flags.config))

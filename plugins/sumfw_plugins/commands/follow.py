@@ -1,25 +1,15 @@
 """`sumfw follow`."""
 
-import os
 from collections.abc import Sequence
-from contextlib import ExitStack
 from typing import Any
 
 import click
 
-import sumfw
-from sumfw.cli import (
-    Output,
-    PipelineFlags,
-    check_output,
-    output_options,
-    pipeline_options,
-    say,
-    working,
-)
+from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, say
 
-from ..stories.follow.messages import closing_line, list_stories, undone_line
-from ..stories.follow.story import Result, Story
+from ..stories.follow import printing
+from ..stories.follow.messages import list_stories, undone_line
+from ..stories.follow.story import Story
 
 
 @click.command()
@@ -55,18 +45,15 @@ def follow(
     """
     if full_text is not None:
         flags = flags._replace(settings={**flags.settings, "reader": {"full_text": full_text}})
-    if output.format == "text":
-        output = Output.choose("text", output.path, sources=True)
     action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
     if action == "list":
         list_stories(Story.stored(), output)
         return
     story = Story(name, config=flags.config)
+    output = printing.output_for(story, new, output)
     match action:
         case "log":
-            output.write(log := story.log())
-            if not log.summaries:
-                say("no updates yet")
+            printing.log(story, output)
         case "undo":
             say(undone_line(story.undo()))
         case "drop":
@@ -75,33 +62,10 @@ def follow(
         case "forget":
             story.forget()
             say(f"forgot {story}")
+        case "more":
+            printing.more(story, output, peek)
         case _:
-            digest = bool(story.options.get("digest")) if digest is None else digest
-            _summarize(story, new, output, action or ("digest" if digest else "update"), peek)
-
-
-def _summarize(story: Story, new: Sequence[str], output: Output, action: str, peek: bool) -> None:
-    sources = story.sources
-    check_output(output.path, *sources, *new)
-    if new and not sources and os.path.isfile(story.name):
-        sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
-    with ExitStack() as spinner:
-        spinner.enter_context(working("Summarizing"))
-
-        def deliver(result: Result) -> None:
-            spinner.close()
-            output.write(result)
-
-        if action == "more":
-            result = story.more(peek=peek, deliver=deliver)
-        elif action == "digest":
-            result = story.digest(sources=new, peek=peek, deliver=deliver)
-        elif peek:
-            deliver(result := story.peek(sources=new))
-        else:
-            result = story.update(sources=new, deliver=deliver)
-    if line := closing_line(result, recorded=not peek):
-        say(line)
+            printing.update(story, new, output, peek, digest)
 
 
 def _the_action(

@@ -1,21 +1,11 @@
 """`sumfw timeline`."""
 
-from functools import partial
-
 import click
 
-from sumfw.cli import (
-    Output,
-    PipelineFlags,
-    check_output,
-    output_options,
-    pipeline_options,
-    progress,
-)
+from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
 
-from ..stories import DEFAULTS
-from ..stories.timeline.periods import NAMES
-from ..stories.timeline.summaries import timeline_of
+from ..stories.timeline.periods import NAMES, Period
+from ..stories.timeline.summaries import timeline_at
 
 
 @click.command()
@@ -25,12 +15,10 @@ from ..stories.timeline.summaries import timeline_of
 )
 @pipeline_options
 @output_options
-def timeline(docs: tuple[str, ...], by: str, flags: PipelineFlags, output: Output) -> None:
+def timeline(docs: tuple[str, ...], by: Period, flags: PipelineFlags, output: Output) -> None:
     """Summarize each period of DOCS (files, folders or URLs), given all earlier periods.
 
     The limit holds for each period. With --query, documents on other topics are passed over.
     """
     check_output(output.path, *docs)
-    pipeline = flags.pipeline(DEFAULTS)
-    watched = partial(progress, description="Summarizing")
-    output.write(timeline_of(pipeline.read(*docs), by, pipeline, watched))
+    output.write(timeline_at(docs, by, flags.config))

@@ -1,8 +1,11 @@
 """One download over urllib3, within a deadline, a size limit and a limit for each server."""
 
+import http.client
 import queue
+import re
 import threading
 import time
+import zlib
 from collections.abc import Mapping
 from email.message import Message
 from email.utils import parsedate_tz
@@ -16,17 +19,23 @@ import urllib3
 from urllib3.exceptions import HTTPError, IncompleteRead, InvalidHeader
 
 import sumfw
+from sumfw.toolkit.reading import split_login
 from sumfw.toolkit.text import check_size
 
 from .markup import web_link
+from .servers import Login, check_lead, server_of
 
 AT_ONCE = 4
 """The downloads from one host and port."""
 
 _REQUESTS = 12  # For one download, with its redirects and retries.
+_INTERIM = 100  # The "102 Processing" and "103 Early Hints" before one answer.
+_PIECE = 1 << 20  # The bytes between two checks of the size and the deadline.
 _HEADERS = {"User-Agent": f"sumfw/{sumfw.__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
-# A pooled connection may have been closed. urllib3's own waits and redirects know no deadline.
+# One retry, since a pooled connection may have been closed. Waits and redirects are handled here,
+# because urllib3's ignore the deadline.
 _RETRY = urllib3.Retry(1, respect_retry_after_header=False)
+Validator = Mapping[str, Mapping[str, str]]
 _turns: dict[tuple[str | None, int], threading.Semaphore] = {}
 
 
@@ -49,13 +58,15 @@ class Answer(NamedTuple):
         return {self.url: {name: value for name, value in asked.items() if value}}
 
 
-def download(url: str, timeout: float, validator: Mapping[str, Mapping[str, str]]) -> Answer | None:
+def download(
+    url: str, timeout: float, validator: Validator, linked_from: str | None = None
+) -> Answer | None:
     """None if an earlier answer's `validator` holds. The wait for a turn is not timed."""
     outcome: queue.SimpleQueue[Answer | Exception | None] = queue.SimpleQueue()
 
     def work() -> None:
         try:
-            outcome.put(_followed(url, time.monotonic() + timeout, validator))
+            outcome.put(_followed(url, time.monotonic() + timeout, validator, linked_from))
         except Exception as error:
             outcome.put(error.with_traceback(None))  # Its frames hold what was downloaded.
 
@@ -68,7 +79,7 @@ def download(url: str, timeout: float, validator: Mapping[str, Mapping[str, str]
             raise result
     except sumfw.UserError:
         raise
-    except (queue.Empty, HTTPError, OSError, ValueError) as error:
+    except (queue.Empty, HTTPError, OSError, ValueError, zlib.error) as error:
         cause = _root(error)
         if isinstance(cause, queue.Empty | TimeoutError):
             raise TimedOut(
@@ -82,9 +93,7 @@ def download(url: str, timeout: float, validator: Mapping[str, Mapping[str, str]
 
 
 def _turn(url: str) -> threading.Semaphore:
-    parts = urllib3.util.parse_url(url)
-    server = parts.host, parts.port or (443 if parts.scheme == "https" else 80)
-    return _turns.setdefault(server, threading.Semaphore(AT_ONCE))
+    return _turns.setdefault(server_of(url)[1:], threading.Semaphore(AT_ONCE))
 
 
 def _root(error: BaseException) -> BaseException:
@@ -93,12 +102,15 @@ def _root(error: BaseException) -> BaseException:
 
 
 def _followed(
-    url: str, deadline: float, validator: Mapping[str, Mapping[str, str]]
+    url: str, deadline: float, validator: Validator, linked_from: str | None
 ) -> Answer | None:
     cookies = CookieJar()  # Some sites set one, and redirect until it comes back.
+    login = Login(url)
     for _ in range(_REQUESTS):
         url = _as_sent(url)
-        request = Request(url, headers={**_HEADERS, **validator.get(url, {})})
+        if linked_from:
+            check_lead(linked_from, url)
+        request = Request(url, headers={**_HEADERS, **login.headers(url), **validator.get(url, {})})
         cookies.add_cookie_header(request)
         with _pools(_proxy(request)).urlopen(
             "GET",
@@ -116,7 +128,8 @@ def _followed(
                 return _answer(url, response, deadline)
         refusal = f"the server answered {response.status} {response.reason or ''}".strip()
         if target := response.get_redirect_location():
-            url = urljoin(url, target.encode("latin-1").decode(errors="surrogateescape"))
+            target = target.encode("latin-1").decode(errors="surrogateescape")
+            linked_from, url = url, urljoin(url, target)
         elif (wait := _wait(response)) is None:
             break
         elif wait < _left(deadline):
@@ -127,26 +140,52 @@ def _followed(
 
 
 def _as_sent(url: str) -> str:
-    """`url` with spaces and letters beyond ASCII escaped."""
+    """`url` without its login, and with spaces and letters beyond ASCII escaped."""
     if not web_link(url):
         raise sumfw.UserError(f"redirected to {url}, which is not http or https")
-    parts = urllib3.util.parse_url(url)
-    if parts.auth:
-        raise sumfw.UserError("a URL with a user name is not supported; download the file first")
-    return parts.url
+    # Given one bare "%", urllib3 would escape every "%", also those of "%C3%A9".
+    escaped = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", split_login(url)[0])
+    return urllib3.util.parse_url(escaped).url
 
 
 def _proxy(request: Request) -> str | None:
     return None if proxy_bypass(request.host) else getproxies().get(request.type)
 
 
+class _FinalResponse(http.client.HTTPResponse):
+    """http.client skips "100 Continue", but takes any other interim reply for the answer."""
+
+    def begin(self) -> None:
+        for _ in range(_INTERIM):
+            super().begin()
+            if not 102 <= self.status < 200:
+                return
+            self.headers = None  # type: ignore[assignment]  # Or it would read nothing more.
+        raise http.client.HTTPException("the server sent only interim replies")
+
+
+class _Pool(urllib3.HTTPConnectionPool):
+    class ConnectionCls(urllib3.connection.HTTPConnection):
+        response_class = _FinalResponse
+
+
+class _SecurePool(urllib3.HTTPSConnectionPool):
+    class ConnectionCls(urllib3.connection.HTTPSConnection):
+        response_class = _FinalResponse
+
+
 @cache
 def _pools(proxy: str | None) -> urllib3.PoolManager:
-    if not proxy:
-        return urllib3.PoolManager(maxsize=AT_ONCE)
-    parts = urllib3.util.parse_url(proxy if "://" in proxy else f"http://{proxy}")
-    login = urllib3.make_headers(proxy_basic_auth=parts.auth and unquote(parts.auth))
-    return urllib3.ProxyManager(parts._replace(auth=None).url, proxy_headers=login, maxsize=AT_ONCE)
+    if proxy:
+        address, login = split_login(proxy if "://" in proxy else f"http://{proxy}")
+        headers = urllib3.make_headers(proxy_basic_auth=login and unquote(login))
+        pools: urllib3.PoolManager = urllib3.ProxyManager(
+            address, proxy_headers=headers, maxsize=AT_ONCE
+        )
+    else:
+        pools = urllib3.PoolManager(maxsize=AT_ONCE)
+    pools.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
+    return pools
 
 
 def _left(deadline: float) -> float:
@@ -164,16 +203,38 @@ def _wait(response: urllib3.BaseHTTPResponse) -> float | None:
 
 
 def _answer(url: str, response: urllib3.BaseHTTPResponse, deadline: float) -> Answer:
-    coding = response.headers.get("Content-Encoding", "").lower()
-    if coding in ("br", "compress", "zstd") and coding not in response.CONTENT_DECODERS:
-        raise sumfw.UserError(f"the server sent {coding!r} compression, which was not asked for")
     check_size(response.length_remaining or 0)
-    content = bytearray()
-    while chunk := response.read1(1 << 20, decode_content=True):  # A megabyte, once unpacked.
-        content += chunk
-        check_size(len(content))
+    received = bytearray()
+    while chunk := response.read1(_PIECE, decode_content=False):
+        received += chunk
+        check_size(len(received))
         _left(deadline)
+    content = bytes(received)
+    for coding in reversed(response.headers.get("Content-Encoding", "").lower().split(",")):
+        content = _unpacked(content, coding.strip(), deadline)
     headers = Message()
     for name, value in response.headers.items():
         headers[name] = value
-    return Answer(url, headers, bytes(content))
+    return Answer(url, headers, content)
+
+
+def _unpacked(packed: bytes, coding: str, deadline: float) -> bytes:
+    """urllib3 would unpack a stream that stops halfway, and not say so."""
+    if coding in ("br", "compress", "zstd"):
+        raise sumfw.UserError(f"the server sent {coding!r} compression, which was not asked for")
+    if coding not in ("gzip", "x-gzip", "deflate"):
+        return packed
+    is_bare = coding == "deflate" and int.from_bytes(packed[:2]) % 31  # It lacks zlib's header.
+    content = bytearray()
+    while packed:
+        stream = zlib.decompressobj(-zlib.MAX_WBITS if is_bare else zlib.MAX_WBITS | 32)
+        while not stream.eof:
+            piece = stream.decompress(packed, _PIECE)
+            if not (piece or stream.eof):
+                raise sumfw.UserError("download failed: the compressed answer was cut short")
+            content += piece
+            packed = stream.unconsumed_tail
+            check_size(len(content))
+            _left(deadline)
+        packed = stream.unused_data if stream.unused_data.startswith(b"\x1f\x8b") else b""
+    return bytes(content)

@@ -36,7 +36,7 @@ _MEDIA_TYPES = {
     "text/x-opml": "opml",
     "text/xml": "xml",
 }
-# What such a path gives is a feed or a fault, whatever it looks like.
+# Such a path promises a feed, so a page in its place is an error.
 _FEED_PATH = r"(?i)(?:\.rss|\.atom|\b(?:rss|atom|feed)\.xml)$"
 
 
@@ -53,7 +53,8 @@ class Web:
             raise sumfw.UserError("not a URL; name its format with --set reader.format=NAME")
         from .downloads import download  # Only now is the HTTP library imported.
 
-        answer = download(source.name, self.timeout, source.notes.get(VALIDATOR, {}))
+        validator = source.notes.get(VALIDATOR, {})
+        answer = download(source.name, self.timeout, validator, source.linked_from)
         if not answer:
             return []
         source.notes[VALIDATOR] = answer.validator

@@ -15,7 +15,7 @@ import platformdirs
 
 import sumfw
 
-VERSION = 2
+VERSION = 3
 MIGRATIONS = Path(__file__).with_name("migrations")
 """N.sql turns format N - 1 into format N. One that was released never changes."""
 PATIENCE = 600  # Seconds to wait for another run.
@@ -74,6 +74,8 @@ def opened(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
     try:
         if mode == "write":
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)  # It holds the sources' secrets, and all that was read.
         # A first run that failed leaves an empty file.
         on_disk = mode == "write" or (path.exists() and path.stat().st_size)
     except OSError as error:

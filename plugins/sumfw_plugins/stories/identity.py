@@ -11,9 +11,8 @@ import sumfw
 
 from .shelf import Arrival, Shelf, digest
 
-_UNPLACED = (
-    "\n"  # Before the name of a document of format 1, which did not say what feed it was in.
-)
+# Format 1 did not store a document's feed. Such an identity is this and the document's id.
+_UNPLACED = "\n"
 
 
 def identified(documents: Sequence[sumfw.Document], location: str = "") -> list[Arrival]:
@@ -41,7 +40,7 @@ def _numbered(documents: Iterable[sumfw.Document]) -> Iterator[sumfw.Document]:
 
 
 def _names(document: sumfw.Document, location: str) -> Iterator[str]:
-    """A guid holds only within its feed, and a row's number shifts as rows come and go."""
+    """A guid is unique only within its feed. A row's number is no name, since rows come and go."""
     if document.id == location:
         yield from filter(None, [location])
         return
@@ -54,9 +53,10 @@ def _names(document: sumfw.Document, location: str) -> Iterator[str]:
 
 
 def unseen(arrivals: Iterable[Arrival], shelf: Shelf, reprints: bool = False) -> list[Arrival]:
-    """Those that are new or edited, each edit with its `previous`. Copies get their names.
+    """The arrivals that are new or edited, each edit with its `previous`.
 
-    With `reprints`, two new copies both stay, unless they are at one address.
+    A copy of a held document is left out, and its identities go to that document. With `reprints`,
+    two new copies at different addresses both stay.
     """
     kept: dict[bytes, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
@@ -95,10 +95,10 @@ def _is_alike(a: sumfw.Document, b: sumfw.Document) -> bool:
 def _is_copy(
     document: sumfw.Document, held: sumfw.Document, previous: sumfw.Document | None, shelf: Shelf
 ) -> bool:
-    """Whether `held`, which has the same text, leaves nothing to say of `document`.
+    """Whether `document` is a mere copy of `held`, which has the same text.
 
-    A new version is an edit even if it equals an old one or another page, unless that very edit
-    came through another feed, or its `previous` is only an older entry with the same guid.
+    A new version of `previous` is an edit, even if its text was seen before. There are two
+    exceptions: the same edit came through another feed, or `held` is a later entry with its guid.
     """
     if previous is None:
         return _is_reprint(document, held)

@@ -51,6 +51,15 @@ class Ledger:
         else:
             self.db.execute("INSERT INTO story (sources, options, name) VALUES (?, ?, ?)", values)
 
+    def spellings(self) -> dict[str, str]:
+        """The relative paths by which sources were given, by their absolute paths."""
+        row = self.db.execute("SELECT spellings FROM story").fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def add_spellings(self, spellings: Mapping[str, str]) -> None:
+        merged = json.dumps({**spellings, **self.spellings()})  # A source keeps its first name.
+        self.db.execute("UPDATE story SET spellings = ?", [merged])
+
     def overview(self) -> Overview | None:
         if not (settings := self.settings()):
             return None
@@ -61,9 +70,13 @@ class Ledger:
         ).fetchone()
         return Overview(name, updated, updates, documents, *settings)
 
+    def last(self) -> int:
+        """The number of the latest update, or 0."""
+        return int(self.db.execute("SELECT ifnull(max(id), 0) FROM updates").fetchone()[0])
+
     def runs(self) -> Iterator[range]:
         """The updates of each run, the latest first. Only a digest has more than one."""
-        (last,) = self.db.execute("SELECT max(id) FROM updates").fetchone()
+        last = self.last()
         while last:  # Only the last run is ever deleted, so the numbers have no gap.
             query = "SELECT ifnull(digest, id) FROM updates WHERE id = ?"
             (first,) = self.db.execute(query, [last]).fetchone()
@@ -107,7 +120,19 @@ class Ledger:
             documents=tuple(shelf[number] for number in details.get("documents", ())),
             outlets=tuple(details.get("outlets", ())),
             continuing=details.get("continuing", False),
+            recorded=datetime.datetime.fromisoformat(time),
+            serial=details.get("serial", 0),
         )
+
+    def numbered(self, summaries: Sequence[sumfw.Summary], after: int) -> list[sumfw.Summary]:
+        """`summaries` with their times and numbers, if they are the updates that follow `after`."""
+        query = "SELECT id, time FROM updates WHERE id > ? ORDER BY id"
+        if not (rows := self.db.execute(query, [after]).fetchall()):
+            return [*summaries]
+        return [
+            attrs.evolve(summary, serial=update, recorded=datetime.datetime.fromisoformat(time))
+            for summary, (update, time) in zip(summaries, rows, strict=True)
+        ]
 
     def record(
         self,
@@ -123,6 +148,7 @@ class Ledger:
         assert update is not None
         shelf.add(arrivals, update)
         details = {
+            "serial": update,  # Older updates have none, and so keep their ids in Atom feeds.
             "tally": summary.tally,
             "compared": summary.removed is not None,
             "headlines": [*map(shelf.number_of, summary.headlines)],

@@ -22,13 +22,13 @@ class Arrival(NamedTuple):
     previous: sumfw.Document | None = None
     """The version that it is an edit of."""
     thread: int | None = None
-    """In a digest: the number of the first document of its story, or `NEW_THREAD`,"""
+    """In a digest: the number of the first document of its story, or `NEW_THREAD`."""
     language: str | None = None
-    """and the language that it was grouped in."""
+    """In a digest: the language that it was grouped in."""
 
 
 def digest(text: str) -> bytes:
-    """What all copies of a text have in common, however their lines are wrapped."""
+    """A checksum that is the same for all copies of a text, however their lines are wrapped."""
     return sha256(" ".join(text.split()).encode()).digest()
 
 

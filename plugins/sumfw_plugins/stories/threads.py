@@ -41,7 +41,8 @@ def digest_of(
         return []
     history.refresh()
     threads = sorted(_threads(arrivals, history), key=_weight, reverse=True)
-    # No thread is given another of today's as read, for the reader may see little of that one.
+    # All are summarized before any is recorded: the reader may see little of each, so none
+    # counts as read for the others.
     batches = [(batch := Batch.of(each, history), _summary(batch)) for each in watched(threads)]
     first = None
     for batch, summary in batches:

@@ -10,10 +10,5 @@ def sumfw_writers() -> dict[str, str]:
         "json": f"{__name__}.data:Json",
         "markdown": f"{__name__}.markdown:Markdown",
         "html": f"{__name__}.html:Html",
+        "atom": f"{__name__}.atom:Atom",
     }
-
-
-@sumfw.hookimpl(specname="sumfw_writers", trylast=True)
-def yielding_writers() -> dict[str, str]:
-    """Names that another plugin may have had first."""
-    return {"atom": f"{__name__}.atom:Atom"}

@@ -3,6 +3,8 @@
 import datetime
 import re
 import uuid
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
@@ -11,21 +13,22 @@ import attrs
 import sumfw
 from sumfw.toolkit.display import rendered
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.writing import published
 
 from . import outline
 from .markdown import body
-
-_UNDATED = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
 
 @attrs.frozen
 class Atom:
     """Write a feed with an entry for each story, period or update that has something to show.
 
-    An entry's id comes from what it says, so a reader shows it once however often it is written.
+    An entry keeps its id however often it is written, so a reader shows it once. A later update
+    that says the same has another.
     """
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
+        result = published(result)
         title = outline.title(result)
         told = [
             (heading or title, summary)
@@ -33,22 +36,33 @@ class Atom:
             if summary.has_news or summary.headlines
         ]
         feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-        updated = max((_updated(summary) for _, summary in told), default=_UNDATED)
+        updated = max((_updated(summary) for _, summary in told), default=_today())
         _fill(feed, title=title, id=_id(title), updated=updated.isoformat())
         _fill(SubElement(feed, "author"), name="sumfw")
-        feed.extend(_entry(title, heading, summary) for heading, summary in told)
+        ids = _entry_ids(title, (summary for _, summary in told))
+        feed.extend(_entry(id, *each) for id, each in zip(ids, told, strict=True))
         indent(feed)
         print(
             '<?xml version="1.0" encoding="utf-8"?>', tostring(feed, "unicode"), sep="\n", file=out
         )
 
 
-def _entry(feed: str, heading: str, summary: sumfw.Summary) -> Element:
+def _entry_ids(feed: str, summaries: Iterable[sumfw.Summary]) -> Iterator[str]:
+    """From what each says and its serial number. Equal ones that have no number are counted."""
+    seen: Counter[str] = Counter()
+    for summary in summaries:
+        said = [pick.text for pick in (*summary.sentences, *(summary.removed or ()))]
+        cited = [f"{document.id} {document.instant}" for document in _documents(summary)]
+        serial = [f"update {summary.serial}"] if summary.serial else []
+        id = _id(feed, *said, *cited, *serial)
+        yield _id(id, str(seen[id])) if seen[id] else id
+        seen[id] += 1
+
+
+def _entry(id: str, heading: str, summary: sumfw.Summary) -> Element:
     entry, documents = Element("entry"), _documents(summary)
-    said = [pick.text for pick in (*summary.sentences, *(summary.removed or ()))]
-    cited = [f"{document.id} {document.instant}" for document in documents]
     title = f"{heading} (continuing)" if summary.continuing else heading
-    _fill(entry, title=title, id=_id(feed, *said, *cited), updated=_updated(summary).isoformat())
+    _fill(entry, title=title, id=id, updated=_updated(summary).isoformat())
     if link := next(filter(None, map(outline.link, documents)), None):
         SubElement(entry, "link", href=_legal(link))
     markdown = "\n\n".join(body(summary, summary, top=3))
@@ -62,7 +76,16 @@ def _documents(summary: sumfw.Summary) -> list[sumfw.Document]:
 
 
 def _updated(summary: sumfw.Summary) -> datetime.datetime:
-    return max(filter(None, (d.instant for d in _documents(summary))), default=_UNDATED)
+    """The date of its latest document. An edit, or a text with no date, is dated when seen."""
+    instants = [document.instant for document in _documents(summary)]
+    if summary.recorded and (summary.removed is not None or not all(instants)):
+        return summary.recorded
+    return max(filter(None, instants), default=_today())
+
+
+def _today() -> datetime.datetime:
+    """With no time of day, so that a run that is repeated writes the same bytes."""
+    return datetime.datetime.now(datetime.UTC).replace(hour=0, minute=0, second=0, microsecond=0)
 
 
 def _id(*parts: str) -> str:

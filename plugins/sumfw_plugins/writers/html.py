@@ -14,6 +14,7 @@ import sumfw
 from sumfw.toolkit.display import counted
 from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.writing import published
 
 from . import changes, edits, outline, places, prose, stories
 
@@ -25,7 +26,8 @@ class Html:
     """Write one page that needs no script and makes no request, in light or dark."""
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
-        summaries = result.summaries if isinstance(result, sumfw.Timeline) else [result]
+        result = published(result)
+        summaries = result.summaries
         page = _page().render(
             title=outline.title(result),
             result=result,
@@ -107,6 +109,6 @@ def _passage(pick: sumfw.Pick) -> Passage:
 
 
 def _direction(text: str) -> str:
-    """By most letters: a browser goes by the first, which may belong to a foreign name."""
+    """The direction of most letters. A browser goes by the first, which may be a foreign name's."""
     kinds = Counter(map(unicodedata.bidirectional, text))
     return "rtl" if kinds["R"] + kinds["AL"] > kinds["L"] else "ltr"

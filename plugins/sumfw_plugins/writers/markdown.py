@@ -7,6 +7,7 @@ from typing import TextIO
 import attrs
 
 import sumfw
+from sumfw.toolkit.writing import published
 
 from . import edits, outline, stories
 from .changes import notes
@@ -19,7 +20,7 @@ class Markdown:
     """Write CommonMark: a list of sentences under each source, with its date and link."""
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
-        print(*_blocks(result), sep="\n\n", file=out)
+        print(*_blocks(published(result)), sep="\n\n", file=out)
 
 
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:

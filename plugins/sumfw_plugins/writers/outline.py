@@ -7,6 +7,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 import sumfw
+from sumfw.toolkit.display import file_name
 from sumfw.toolkit.text import printable
 
 from .stories import for_display
@@ -94,7 +95,7 @@ def title(result: sumfw.Summary | sumfw.Timeline) -> str:
 
 
 def name(document: sumfw.Document) -> str:
-    return document.title or document.id or "untitled"
+    return document.title or file_name(document.id) or "untitled"
 
 
 def link(document: sumfw.Document) -> str | None:
@@ -107,7 +108,7 @@ def link(document: sumfw.Document) -> str | None:
 
 def place(document: sumfw.Document) -> str | None:
     """Where to find the document, if its name does not say: on the web, or else by its id."""
-    where = link(document) or document.id
+    where = link(document) or file_name(document.id)
     return where if where and where != name(document) else None
 
 

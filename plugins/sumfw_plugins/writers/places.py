@@ -19,7 +19,7 @@ def is_row(pick: sumfw.Pick) -> bool:
 
 
 def is_heading(pick: sumfw.Pick) -> bool:
-    """The first row of a table is none."""
+    """A table's header row does not count as a heading."""
     block, text = _whole(pick), pick.document.text[pick.start : pick.end]
     return block is not None and block.kind == "heading" and "\n\n" not in text
 

@@ -3,7 +3,7 @@
 import attrs
 
 import sumfw
-from sumfw.toolkit.display import host
+from sumfw.toolkit.display import file_name, host
 
 
 def about(story: sumfw.Summary) -> str:
@@ -15,14 +15,14 @@ def about(story: sumfw.Summary) -> str:
         story.id if story.id != story.documents[0].id else "",  # In a log, it is the time.
         "continuing" if story.continuing else "",
         f"{count:,} articles" if count > 1 else "",
-        ", ".join(story.outlets) if count > 1 else "",
+        ", ".join(map(file_name, story.outlets)) if count > 1 else "",
         story.reason,
     ]
     return "; ".join(filter(None, parts))
 
 
 def is_quiet(story: sumfw.Summary) -> bool:
-    """Whether it goes on with nothing to show, and so takes one line."""
+    """Whether a story was read before and has nothing new, so that it takes one line."""
     return story.continuing and not (story.has_news or story.tally.get("more"))
 
 

@@ -7,6 +7,7 @@ import attrs
 
 import sumfw
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.writing import published
 
 from . import edits, outline, stories
 from .changes import notes
@@ -29,6 +30,7 @@ class Text:
     sources: bool = sumfw.option(False, "Name sources and changes outside a terminal too.")
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
+        result = published(result)
         if out.isatty():
             _show(_spaced(_blocks(result)), out)
         elif self.sources or isinstance(result, sumfw.Timeline) or _needs_sources(result):

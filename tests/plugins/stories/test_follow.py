@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
-from sumfw.toolkit.recall import DEFAULTS
+from sumfw_plugins.stories import DEFAULTS
 from support import STORY, cli
 
 FLOOD = "The flood has killed 12 people in the valley."

@@ -108,7 +108,7 @@ def overwrite(offset, content):
 @pytest.mark.parametrize(
     ("harm", "message"),
     [
-        (lambda: sql("PRAGMA user_version = 3"), "upgrade sumfw"),
+        (lambda: sql("PRAGMA user_version = 999"), "upgrade sumfw"),
         (lambda: sql("PRAGMA user_version = 0"), "damaged"),
         (lambda: sql("UPDATE story SET sources = '['"), "damaged"),
         (lambda: overwrite(0, b"not a database at all"), "damaged"),
@@ -238,6 +238,20 @@ def test_a_version_2_database_opens_whole():
     assert (told.continuing, told.sentences[0].difference) == (True, (("12", "40"),))
     story.undo(), story.undo()
     assert story.update(edit.sentences[0].document).removed == edit.removed
+
+
+def test_a_version_3_database_opens_whole():
+    restore(3)
+    (update,) = sumfw.Story("s").log().summaries
+    assert (update.text, update.serial) == ("The flood has killed 12 people in the valley.", 1)
+    assert (update.sources[0].id, sumfw.Story("s").sources) == ("inbox/a.txt", ["/news/inbox"])
+
+
+def test_a_feed_that_version_1_dropped_keeps_its_secret():
+    restore(1)
+    sql("UPDATE documents SET name = 'https://example.org/feed?k=Vv41old9#' || id, url = NULL")
+    assert "example.org/feed?hidden=" in (log := json.dumps(follow("--log")))
+    assert "Vv41old9" not in log
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import sumfw
 
 
-@sumfw.hookimpl(trylast=True)  # Another plugin may have had the name first.
+@sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
     return {
         "digest": (

@@ -1,10 +1,10 @@
 """`sumfw.digest`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Unpack
 
 import sumfw
-from sumfw.toolkit.types import Config, Inputs
+from sumfw.toolkit.types import Config, Inputs, Settings
 
 from .. import DEFAULTS, database
 from ..history import History
@@ -13,7 +13,9 @@ from ..ledger import Ledger
 from ..threads import SHORT, Thread, digest_of
 
 
-def digest(documents: Inputs, *, config: Config = None, **settings: Any) -> sumfw.Timeline:
+def digest(
+    documents: Inputs, *, config: Config = None, **settings: Unpack[Settings]
+) -> sumfw.Timeline:
     """Sort `documents` into stories, and summarize each. Those with more outlets come first.
 
     `config` and `settings` are those of `Pipeline`. The limit holds for each story.
@@ -23,10 +25,18 @@ def digest(documents: Inputs, *, config: Config = None, **settings: Any) -> sumf
     [2, 1]
     """
     pipeline = sumfw.Pipeline([DEFAULTS, SHORT, config], **settings)
-    return digest_with(pipeline, pipeline.documents(documents))
+    return _digest(pipeline, pipeline.documents(documents))
 
 
-def digest_with(
+def digest_at(locations: Sequence[str], config: Config) -> sumfw.Timeline:
+    """The digest of files, folders and URLs, with a progress bar in a terminal."""
+    from sumfw.cli import progress
+
+    pipeline = sumfw.Pipeline([DEFAULTS, SHORT, config])
+    return _digest(pipeline, pipeline.read(*locations), lambda all: progress(all, "Summarizing"))
+
+
+def _digest(
     pipeline: sumfw.Pipeline,
     documents: Sequence[sumfw.Document],
     watched: Callable[[list[Thread]], Iterable[Thread]] = iter,

@@ -2,8 +2,6 @@
 
 import sumfw
 
-_STORIES = __name__.rpartition(".")[0]
-
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
@@ -17,9 +15,4 @@ def sumfw_commands() -> dict[str, tuple[str, str]]:
 
 @sumfw.hookimpl
 def sumfw_names() -> dict[str, str]:
-    return {
-        "Story": f"{__name__}.story:Story",
-        "toolkit.recall.DEFAULTS": f"{_STORIES}:DEFAULTS",
-        "toolkit.recall.fingerprint": f"{_STORIES}.released:fingerprint",
-        "toolkit.recall.recall": f"{_STORIES}.released:recall",
-    }
+    return {"Story": f"{__name__}.story:Story"}

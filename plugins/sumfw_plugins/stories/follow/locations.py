@@ -12,7 +12,7 @@ from ..ledger import now
 
 
 class Stamp(NamedTuple):
-    """What spares a location from being read again."""
+    """What shows that a location has not changed, so that it need not be read again."""
 
     digest: str
     """Of the reader options, and of the bytes of a file that points nowhere else."""
@@ -21,7 +21,7 @@ class Stamp(NamedTuple):
 
 
 class Shape(IntEnum):
-    """What a location holds. One that falls to a lower shape is out of order."""
+    """What a location holds. A feed or a list that turns into a page counts as failing."""
 
     PAGE = 0
     LIST = 1
@@ -63,6 +63,11 @@ class Locations:
             {digest for at, digest, _ in rows if not at},
             {json.loads(at): Shape(shape) for at, shape in shapes},
         )
+
+    def urls(self) -> list[str]:
+        """Every URL that the story has read or tried, also those that were dropped."""
+        query = "SELECT location FROM stamps UNION SELECT location FROM locations"
+        return [json.loads(at) for (at,) in self.db.execute(query) if "://" in str(at)]
 
     def stamp(self, stamps: Mapping[str, Stamp], before: Known) -> None:
         """Store `stamps` with the latest update, so that they go if it is undone."""

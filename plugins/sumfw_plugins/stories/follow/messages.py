@@ -6,23 +6,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import sumfw
 from sumfw.cli import Output, open_output, say
-from sumfw.toolkit.display import counted, tallied
+from sumfw.toolkit.display import counted, file_name, tallied
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.types import Result
 
 from ..ledger import Overview, minute
 from ..updates import NO_DOCUMENT, counts_of
 
 
-def closing_line(result: sumfw.Summary | sumfw.Timeline, recorded: bool) -> str:
+def closing_line(result: Result, recorded: bool) -> str:
     """What became of the documents, and of all that the result does not show."""
-    if not (summaries := _summaries(result)):
+    if not (summaries := result.summaries):
         return NO_DOCUMENT
     story, notes = _total(map(counts_of, summaries)), []
     if story["documents"]:
         notes.append(f"{_documents(story)}, {'recorded as read' if recorded else 'not recorded'}")
         if recorded and not any(summary.has_news for summary in summaries):
             notes.append("--undo takes that back")
-    if isinstance(result, sumfw.Timeline) or not result.reason:  # Else its reason has said it.
+    if not (isinstance(result, sumfw.Summary) and result.reason):  # A reason gives these counts.
         held = _total(summary.held_back for summary in summaries)
         del held["minor"]  # They are among the edits.
         listed = tallied(held)
@@ -43,15 +44,11 @@ def _documents(story: Counter[str]) -> str:
     return f"{told} ({story['off_topic']:,} off topic)" if story["off_topic"] else told
 
 
-def undone_line(result: sumfw.Summary | sumfw.Timeline) -> str:
-    summaries = _summaries(result)
+def undone_line(result: Result) -> str:
+    summaries = result.summaries
     documents = sum(counts_of(summary)["documents"] for summary in summaries)
     unread = f", so {counted(documents, 'document')} will be new again" if documents else ""
     return f"took back the update of {summaries[0].id}{unread}"
-
-
-def _summaries(result: sumfw.Summary | sumfw.Timeline) -> Sequence[sumfw.Summary]:
-    return result.summaries if isinstance(result, sumfw.Timeline) else [result]
 
 
 def _total(counts: Iterable[Mapping[str, int]]) -> Counter[str]:
@@ -65,6 +62,8 @@ def _has_more(summary: sumfw.Summary) -> bool:
 def list_stories(stories: Sequence[Overview], output: Output) -> None:
     if output.format not in ("text", "json"):
         raise sumfw.UserError("--list writes text or json")
+    if output.path:  # A file may be published, so it gets no folder's name.
+        stories = [*map(_without_folders, stories)]
     with open_output(output.path) as out:
         if output.format == "json":
             print(json.dumps([story._asdict() for story in stories], indent=2), file=out)
@@ -72,6 +71,15 @@ def list_stories(stories: Sequence[Overview], output: Output) -> None:
             out.writelines(f"{printable(line)}\n" for story in stories for line in _lines(story))
     if not stories:
         say("no stories yet; start one with `sumfw follow NAME SOURCE...`")
+
+
+def _without_folders(story: Overview) -> Overview:
+    def failure(each: Mapping[str, str]) -> dict[str, str]:
+        cause = each["cause"].replace(each["location"], file_name(each["location"]))
+        return {key: file_name(text) for key, text in each.items()} | {"cause": cause}
+
+    sources, failing = map(file_name, story.sources), map(failure, story.failing)
+    return story._replace(sources=[*sources], failing=[*failing])
 
 
 def _lines(story: Overview) -> Iterator[str]:

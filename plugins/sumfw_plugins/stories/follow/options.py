@@ -49,7 +49,7 @@ def _anchored(spec: Any) -> Any:
 
 
 def _is_path(key: str, value: object) -> bool:
-    """A bare word may be a file's name by chance, as in `prior = "position"`."""
+    """It must look like a path too: a file may happen to share a name with a word option."""
     if not isinstance(value, str) or not os.path.exists(value):
         return False
     is_spelt_so = any(map(str.isalnum, value)) and not {".", os.sep}.isdisjoint(value)

@@ -75,7 +75,7 @@ def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | 
     context = batch.context(shown, barred | dict.fromkeys(shown, REPEAT))
     if batch.clear_edits or context.eligible:
         page = batch.page(context)
-        # No sentence fits. One that is too long is better than one that cannot be reached.
+        # If no sentence fits the limit, one is shown anyway, or it could never be reached.
         return page if page.has_news else _plainly(batch, context, context.eligible[:1])
     if doubtful := _doubtful(batch, context):
         budget = batch.pipeline.budget

@@ -28,7 +28,7 @@ def lasts(source: str) -> bool:
 
 
 class Harvest:
-    """The documents in some sources, but for those that are `known` not to have changed."""
+    """The documents in some sources, except in the files that are `known` not to have changed."""
 
     def __init__(self, pipeline: sumfw.Pipeline, known: Known) -> None:
         self._reader = pipeline.config.get("reader", {})
@@ -37,7 +37,7 @@ class Harvest:
         self._known = known
         self.arrivals: list[Arrival] = []
         self.stamps: dict[str, Stamp] = {}
-        """Those that have changed. They hold only once the arrivals are recorded as read."""
+        """The stamps that have changed. Store them only if the arrivals are recorded as read."""
         self.shapes: dict[str, Shape] = {}
         self.failures: dict[str, Failure] = {}
         """Each file or URL that could not be read."""
@@ -98,14 +98,14 @@ class Harvest:
             sumfw.warn(f"passed over {cause}{hint}")
 
     def _arrivals(self, reading: Reading) -> list[Arrival]:
-        # An entry is its teaser for as long as its article cannot be had, and that is no edit.
+        # An entry holds its teaser until its article can be fetched. That change is no edit.
         is_fetched = self._reader.get("full_text") and _shape(reading) == Shape.FEED
         if is_fetched or not lasts(reading.location):
             return anonymous(reading.documents)
         return identified(reading.documents, reading.location)
 
     def _digest(self, location: str) -> str | None:
-        """All that decides which texts a file yields. None for what is not a file to be read."""
+        """A checksum of a file's bytes, its suffix and the reader options; None for a URL."""
         if not lasts(location):
             return None
         path = Path(location)

@@ -6,14 +6,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.text import printable
-from sumfw.toolkit.types import Config, Inputs
+from sumfw.toolkit.types import Config, Inputs, Result
+from sumfw.toolkit.types import Settings as PipelineSettings
+from sumfw.toolkit.writing import keep_private
 
 from .. import database
 from ..database import Mode
@@ -24,11 +26,11 @@ from ..shelf import Arrival, Shelf
 from ..threads import count_if_mixed, digest_of
 from ..updates import counts_of, update, with_counts
 from .locations import Locations
+from .names import as_shown, note_secrets, overview, spellings_of
 from .options import as_digest, lasting, layers
 from .pages import more
 from .sources import Harvest, absolute, lasts
 
-Result = sumfw.Summary | sumfw.Timeline
 R = TypeVar("R", bound=Result)
 Deliver = Callable[[R], object] | None
 
@@ -51,7 +53,7 @@ class Story:
         name: str | None = None,
         *,
         config: Config = None,
-        **settings: Any,
+        **settings: Unpack[PipelineSettings],
     ) -> None:
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise sumfw.UserError(f"a story's name is a str that is not blank, not {name!r}")
@@ -91,14 +93,16 @@ class Story:
         return self._update(documents, sources, deliver, mode, self._digest, digest=True)
 
     def more(self, *, peek: bool = False, deliver: Deliver[Result] = None) -> Result:
-        """The next page of the last update, or a timeline of them after a digest.
+        """The next page of the last update. After a digest, its `summaries` are one for each story.
 
         What was held back comes last, with a `mark`.
         """
         with self._started("rehearse" if peek else "write") as (ledger, settings):
-            pages = more(ledger, History(ledger.db, self._pipeline(settings.options)))
+            history, last = History(ledger.db, self._pipeline(settings.options)), ledger.last()
+            pages = ledger.numbered(more(ledger, history), last)
             whole = sumfw.Timeline(self.name or "Digest", tuple(pages))
-            result = whole if pages[0].documents else attrs.evolve(pages[0], id=self.name)
+            page: Result = whole if pages[0].documents else attrs.evolve(pages[0], id=self.name)
+            result = as_shown(page, ledger)
             if deliver:
                 deliver(result)
         return result
@@ -114,13 +118,15 @@ class Story:
                 for update in run
             ]
             ledger.undo(run)
-        return sumfw.Timeline(self.name, tuple(undone)) if undone[0].documents else undone[0]
+            whole = as_shown(sumfw.Timeline(self.name, tuple(undone)), ledger)
+        return whole if undone[0].documents else whole.summaries[0]
 
     def log(self) -> sumfw.Timeline:
         """The past updates, as they were shown."""
         with self._started("read") as (ledger, _):
             shelf, updates = Shelf(ledger.db), sorted(chain(*ledger.runs()))
-            return sumfw.Timeline(self.name, tuple(ledger.summary(each, shelf) for each in updates))
+            summaries = tuple(ledger.summary(each, shelf) for each in updates)
+            return as_shown(sumfw.Timeline(self.name, summaries), ledger)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -135,14 +141,17 @@ class Story:
             return (ledger.settings() or Settings([], {})).sources
 
     def drop(self, *sources: str | Path) -> None:
-        """Stop reading some sources. What was read stays read."""
+        """Stop reading some sources, given in full or by public name. What was read stays read."""
         with self._started("write") as (ledger, settings):
-            kept = dict.fromkeys(settings.sources)
+            kept = {source: keep_private(source) for source in settings.sources}
             for given in dict.fromkeys(map(str, sources)):
-                source = given if given in kept else os.path.abspath(given)
-                if source not in kept:
-                    raise unknown("source", given, settings.sources)
-                del kept[source]
+                meant = [s for s in kept if s in (given, os.path.abspath(given))]
+                meant = meant or [source for source, name in kept.items() if name == given]
+                if not meant:
+                    raise unknown("source", keep_private(given), kept.values())
+                if meant[1:]:
+                    raise sumfw.UserError(f"{given} names several sources; give the URL in full")
+                del kept[meant[0]]
             ledger.remember(self.name, settings._replace(sources=[*kept]))
 
     def forget(self) -> None:
@@ -156,13 +165,13 @@ class Story:
 
     @staticmethod
     def stored() -> list[Overview]:
-        """The name, counts, sources and options of each story. A damaged one is a warning."""
+        """Each story as `--list` shows it, with no secret. A damaged one is a warning."""
         found = []
         for path in sorted(database.folder().glob("*.sqlite")):
             try:
                 with database.opened(path, "read") as db:
-                    if story := Ledger(db).overview():
-                        found.append(story._replace(failing=Locations(db).failing(story.sources)))
+                    if story := overview(Ledger(db)):
+                        found.append(story)
             except sumfw.UserError as error:
                 sumfw.warn(str(error))
         return sorted(found, key=lambda story: story.name.casefold())
@@ -182,7 +191,10 @@ class Story:
         items = _listed(documents)
         given = [item for item in items if not isinstance(item, Path)]
         paths = [item for item in items if isinstance(item, Path)]
-        named = [*dict.fromkeys(absolute(str(source)) for source in (*_listed(sources), *paths))]
+        spelled = [*map(str, (*_listed(sources), *paths))]
+        named = [*dict.fromkeys(map(absolute, spelled))]
+        for source in named:
+            keep_private(source)
         with self._opened("read") as ledger:
             settings, before = ledger.settings(), Locations(ledger.db).known()
         if self.name and not (items or named or (settings and settings.sources)):
@@ -209,7 +221,9 @@ class Story:
             pipeline = self._pipeline(as_digest(options, digest))
             options = lasting(pipeline, digest)
             ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
-            result = summarize(harvest.arrivals, ledger, History(ledger.db, pipeline))
+            ledger.add_spellings(spellings_of(spelled))
+            history = History(ledger.db, pipeline)
+            result = as_shown(summarize(harvest.arrivals, ledger, history), ledger)
             if not (isinstance(result, sumfw.Summary) and counts_of(result)["unread"]):
                 Locations(ledger.db).stamp(harvest.stamps, before)
             Locations(ledger.db).record(harvest.shapes, harvest.failures)
@@ -220,7 +234,9 @@ class Story:
         return result
 
     def _plain(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Summary:
-        summary = attrs.evolve(update(arrivals, ledger, history, may_wait=True), id=self.name)
+        last = ledger.last()
+        [summary] = ledger.numbered([update(arrivals, ledger, history, may_wait=True)], last)
+        summary = attrs.evolve(summary, id=self.name)
         if not (counts := counts_of(summary))["documents"]:
             return summary
         if summary.reason and (summary.held_back or counts["held_edits"]):
@@ -230,7 +246,9 @@ class Story:
         return with_counts(summary, stories=count_if_mixed(documents, history.pipeline))
 
     def _digest(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Timeline:
-        return sumfw.Timeline(self.name or "Digest", tuple(digest_of(arrivals, ledger, history)))
+        last = ledger.last()
+        summaries = ledger.numbered(digest_of(arrivals, ledger, history), last)
+        return sumfw.Timeline(self.name or "Digest", tuple(summaries))
 
     def _pipeline(self, options: Mapping[str, Any]) -> sumfw.Pipeline:
         """It is kept, with any model that it has loaded, while the remembered options stay."""
@@ -245,11 +263,12 @@ class Story:
         else:
             transaction = database.opened(database.path_of(self.name), mode)
         with transaction as db:
-            yield Ledger(db)
+            note_secrets(ledger := Ledger(db))
+            yield ledger
 
     @contextmanager
     def _started(self, mode: Mode) -> Iterator[tuple[Ledger, Settings]]:
-        """Open the story, without starting it."""
+        """Open a story that exists. A name that is unknown is an error."""
         absent = self.name and not database.path_of(self.name).exists()
         with self._opened("read" if absent else mode) as ledger:
             settings = ledger.settings()

@@ -2,10 +2,12 @@
 
 import datetime
 from collections.abc import Sequence
+from typing import Literal
 
 import sumfw
 
-NAMES = {
+Period = Literal["day", "week", "month"]
+NAMES: dict[Period, str] = {
     "day": "{date}",
     "week": "{iso.year:04}-W{iso.week:02}",
     "month": "{date.year:04}-{date.month:02}",
@@ -14,7 +16,7 @@ UNDATED = "undated"
 YEARS = 300  # A longer span comes of a wrong date, and would be nearly all empty periods.
 
 
-def period_of(date: datetime.date, by: str) -> str:
+def period_of(date: datetime.date, by: Period) -> str:
     """The name of the period that holds `date`.
 
     >>> [period_of(datetime.date(2021, 1, 3), by) for by in NAMES]
@@ -23,7 +25,7 @@ def period_of(date: datetime.date, by: str) -> str:
     return NAMES[by].format(date=date, iso=date.isocalendar())
 
 
-def periods(documents: Sequence[sumfw.Document], by: str) -> list[str]:
+def periods(documents: Sequence[sumfw.Document], by: Period) -> list[str]:
     """Every period from the first document to the last, and then one for those with no date."""
     dated = {document.date: document.id for document in documents if document.date}
     if not dated:

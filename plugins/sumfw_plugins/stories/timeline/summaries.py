@@ -2,28 +2,28 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Unpack
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.errors import unknown
-from sumfw.toolkit.types import Config, Inputs
+from sumfw.toolkit.types import Config, Inputs, Settings
 
 from .. import DEFAULTS, database
 from ..history import History
 from ..identity import anonymous
 from ..ledger import Ledger
 from ..updates import update
-from .periods import NAMES, UNDATED, period_of, periods
+from .periods import NAMES, UNDATED, Period, period_of, periods
 
 
 def timeline(
     documents: Inputs,
     *,
-    by: str = "day",
+    by: Period = "day",
     config: Config = None,
-    **settings: Any,
+    **settings: Unpack[Settings],
 ) -> sumfw.Timeline:
     """Summarize each day, week or month of `documents`, given all earlier ones.
 
@@ -36,12 +36,21 @@ def timeline(
     if by not in NAMES:
         raise unknown("period", by, NAMES)
     pipeline = sumfw.Pipeline([DEFAULTS, config], **settings)
-    return timeline_of(pipeline.documents(documents), by, pipeline)
+    return _timeline(pipeline.documents(documents), by, pipeline)
 
 
-def timeline_of(
+def timeline_at(locations: Sequence[str], by: Period, config: Config) -> sumfw.Timeline:
+    """The timeline of files, folders and URLs, with a progress bar in a terminal."""
+    from sumfw.cli import progress
+
+    pipeline = sumfw.Pipeline([DEFAULTS, config])
+    documents = pipeline.read(*locations)
+    return _timeline(documents, by, pipeline, lambda names: progress(names, "Summarizing"))
+
+
+def _timeline(
     documents: Sequence[sumfw.Document],
-    by: str,
+    by: Period,
     pipeline: sumfw.Pipeline,
     watched: Callable[[list[str]], Iterable[str]] = iter,
 ) -> sumfw.Timeline:

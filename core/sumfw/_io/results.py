@@ -1,0 +1,124 @@
+"""A result as it may be written: without the secrets of its sources, and as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import attrs
+
+from .._model import Block, Document
+from .secrets import masked, public, public_place
+
+if TYPE_CHECKING:
+    from .._summary import Pick, Summary
+
+T = TypeVar("T")
+
+
+def published(result: T, rename: Callable[[str], str] = str) -> T:
+    """A copy of a `Summary` or a `Timeline` that is fit for anyone to see.
+
+    `rename` is applied to each id and outlet as well.
+    """
+    from .._summary import Omission, Pick, Summary, Timeline  # That module imports this one.
+
+    documents: dict[int, Document] = {}  # By `id`, so that a shared document stays shared.
+
+    def named(id: str) -> str:
+        return rename(public(id))
+
+    # The fields of a summary that can name a source. The others hold documents and their words.
+    naming = {"id": named, "outlets": named} | dict.fromkeys(
+        ("title", "pipeline", "diagnostics"), public
+    )
+
+    def document(own: Document) -> Document:
+        id, url = public_place(own.id, own.url)
+        text, title, outline = copy((own.text, own.title, own.outline), masked)
+        return attrs.evolve(own, id=rename(id), url=url, text=text, title=title, outline=outline)
+
+    def copy(value: Any, clean: Callable[[str], str]) -> Any:
+        if type(value) is str:
+            return clean(value)
+        if isinstance(value, Document):
+            if id(value) not in documents:
+                documents[id(value)] = document(value)
+            return documents[id(value)]
+        if isinstance(value, Block):
+            return value._replace(under=copy(value.under, clean)) if value.under else value
+        if isinstance(value, Mapping):
+            return {key: copy(each, clean) for key, each in value.items()}
+        if type(value) in (list, tuple):
+            return type(value)(copy(each, clean) for each in value)
+        if isinstance(value, Summary | Timeline | Pick | Omission):
+            fields = attrs.asdict(value, recurse=False).items()
+            cleaned = {k: copy(each, naming.get(k, masked)) for k, each in fields}
+            return attrs.evolve(value, **cleaned)
+        return value
+
+    return cast(T, copy(result, masked))
+
+
+def summary_dict(summary: Summary) -> dict[str, Any]:
+    omitted = [
+        {"text": o.text, "document": o.document.id, "reason": o.reason, "like": o.like}
+        for o in summary.omitted
+    ]
+    return {
+        "id": summary.id,
+        **(_story_dict(summary) if summary.documents else {}),
+        "text": summary.text,
+        "words": summary.words,
+        **_present(reason=summary.reason),
+        "sentences": [_pick_dict(pick) for pick in summary.sentences],
+        **({} if summary.removed is None else {"removed": [*map(_removal_dict, summary.removed)]}),
+        **_present(omitted=omitted),
+        "sources": [_source_dict(document) for document in summary.sources],
+        **_present(headlines=[*map(_source_dict, summary.headlines)], tally=dict(summary.tally)),
+        "pipeline": dict(summary.pipeline),
+        "diagnostics": dict(summary.diagnostics),
+    }
+
+
+def _pick_dict(pick: Pick) -> dict[str, Any]:
+    return {
+        "text": pick.text,
+        **_present(shown=pick.shown),
+        "document": pick.document.id,
+        "start": pick.start,
+        "end": pick.end,
+        "score": pick.score,
+        "status": pick.status,
+        **_present(was=pick.was, why=list(pick.why), under=pick.under),
+        **({} if pick.was_under is None else {"was_under": pick.was_under}),
+        **_present(difference=[*map(list, pick.difference)], mark=pick.mark, retells=pick.retells),
+    }
+
+
+def _story_dict(summary: Summary) -> dict[str, Any]:
+    return {
+        "title": summary.title,
+        "documents": [document.id for document in summary.documents],
+        "outlets": list(summary.outlets),
+        "continuing": summary.continuing,
+    }
+
+
+def _removal_dict(pick: Pick) -> dict[str, Any]:
+    place = {"document": pick.document.id, "under": pick.under, "score": pick.score}
+    return {"text": pick.text, **place, **_present(mark=pick.mark)}
+
+
+def _source_dict(document: Document) -> dict[str, Any]:
+    return {
+        "id": document.id,
+        "title": document.title,
+        "date": document.date and document.date.isoformat(),
+        **_present(time=document.time and document.time.isoformat()),
+        "url": document.url,
+    }
+
+
+def _present(**fields: object) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,78 @@
+"""Write a file whole or not at all, and never over an input or a database."""
+
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from .._errors import UserError, collected_warnings
+
+_SQLITE = b"SQLite format 3\0"
+
+
+def check_output(output: Path | None, *inputs: str) -> None:
+    """Refuse a file with no folder, a database, one of `inputs`, or a file in their folders."""
+    from .folders import walk
+
+    if output and not output.parent.is_dir():
+        raise UserError(f"{output}: no such folder")
+    if not (output and output.is_file()):
+        return
+    with suppress(OSError), output.open("rb") as existing:
+        if existing.read(len(_SQLITE)) == _SQLITE:
+            raise UserError(f"{output}: writing there would overwrite a database")
+    with collected_warnings():  # The reading itself will give them.
+        files = [f for name in inputs for f in (walk(name) if os.path.isdir(name) else [name])]
+    is_piped_in = "-" in inputs and is_open_as(output, sys.stdin)
+    if is_piped_in or any(os.path.isfile(file) and output.samefile(file) for file in files):
+        raise UserError(f"{output}: writing there would overwrite an input")
+
+
+def write_file(path: str | Path, content: bytes) -> None:
+    """Replace a file in one step, so that a failure leaves it as it was.
+
+    A link is followed, and the file keeps its permissions. A device or a pipe is simply written to.
+    """
+    path = Path(path)
+    try:
+        if path.exists() and (not path.is_file() or is_open_as(path, sys.stdout)):
+            path.write_bytes(content)
+        else:
+            _replace(Path(os.path.realpath(path)), content)
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from error
+
+
+def is_open_as(path: Path, stream: object) -> bool:
+    """Whether a standard stream was redirected to or from the file at `path`."""
+    try:
+        return os.path.samestat(path.stat(), os.fstat(stream.fileno()))  # type: ignore[attr-defined]
+    except (AttributeError, OSError, ValueError):  # It is closed, or is no file.
+        return False
+
+
+def _replace(path: Path, content: bytes) -> None:
+    old = path.stat() if path.exists() else None
+    if old:
+        path.open("ab").close()  # Renaming would replace even a file that is read-only.
+    draft = path.with_name(f".sumfw-{os.urandom(6).hex()}")  # Hidden, so no folder's walk reads it.
+    try:
+        with draft.open("xb") as file:
+            if old:
+                _copy_permissions(old, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(old: os.stat_result, draft: Path) -> None:
+    """A web server may read the file through its group. Only root can give a file away."""
+    if sys.platform != "win32":
+        for owner in (-1, old.st_uid):
+            with suppress(OSError):
+                os.chown(draft, owner, old.st_gid)
+    with suppress(OSError):  # Some file systems have no permissions.
+        draft.chmod(old.st_mode)

@@ -1,0 +1,54 @@
+"""What a story calls its sources in all that it shows. It stores them in full."""
+
+import os
+from collections.abc import Iterable
+from typing import TypeVar
+
+from sumfw.toolkit.types import Result
+from sumfw.toolkit.writing import keep_private, public, published
+
+from ..ledger import Ledger, Overview
+from .locations import Locations
+from .sources import absolute
+
+R = TypeVar("R", bound=Result)
+
+
+def note_secrets(ledger: Ledger) -> None:
+    """Stored updates and failures hold whole URLs, also those of sources that were dropped."""
+    settings = ledger.settings()
+    for location in (*(settings.sources if settings else ()), *Locations(ledger.db).urls()):
+        keep_private(location)
+
+
+def spellings_of(given: Iterable[str]) -> dict[str, str]:
+    """Each relative path among `given`, by its absolute path."""
+    return {
+        absolute(s): os.path.normpath(s) for s in given if not os.path.isabs(s) and s != absolute(s)
+    }
+
+
+def as_shown(result: R, ledger: Ledger) -> R:
+    """`result` with no secret, and with each file under the path by which the user gave it."""
+    spellings = sorted(ledger.spellings().items(), reverse=True)  # A folder comes after its files.
+
+    def as_given(id: str) -> str:
+        for path, given in spellings:
+            if id.startswith(path) and id[len(path) :][:1] in ("", os.sep, "#"):
+                return (given + id[len(path) :]).removeprefix(f".{os.sep}")
+        return id
+
+    return published(result, as_given)
+
+
+def overview(ledger: Ledger) -> Overview | None:
+    """A story as `--list` shows it."""
+    note_secrets(ledger)
+    if not (story := ledger.overview()):
+        return None
+    failing = Locations(ledger.db).failing(story.sources)
+    return story._replace(
+        name=public(story.name),
+        sources=[*map(public, story.sources)],
+        failing=[{key: public(text) for key, text in each.items()} for each in failing],
+    )

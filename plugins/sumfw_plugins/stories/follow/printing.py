@@ -1,0 +1,83 @@
+"""Write a story's results for `sumfw follow`. An update is recorded only once it is written."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import sumfw
+from sumfw.cli import Output, check_output, say, working
+from sumfw.toolkit.reading import would_walk
+from sumfw.toolkit.types import Result
+
+from .. import database
+from .messages import closing_line
+from .story import Story
+
+
+def output_for(story: Story, new: Sequence[str], output: Output) -> Output:
+    """`output`, set to name sources even in plain text. A file that harms the story is refused."""
+    if output.path:
+        _check_place(output.path, [*story.sources, *new])
+    return Output.choose("text", output.path, sources=True) if output.format == "text" else output
+
+
+def update(
+    story: Story, new: Sequence[str], output: Output, peek: bool, digest: bool | None
+) -> None:
+    """Write what is new: as a digest if that is asked for, or if the last update was one."""
+    if new and not story.sources and os.path.isfile(story.name):
+        sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
+    with _delivering(output) as deliver:
+        if story.options.get("digest") if digest is None else digest:
+            result: Result = story.digest(sources=new, peek=peek, deliver=deliver)
+        elif peek:
+            deliver(result := story.peek(sources=new))
+        else:
+            result = story.update(sources=new, deliver=deliver)
+    _close(result, peek)
+
+
+def more(story: Story, output: Output, peek: bool) -> None:
+    with _delivering(output) as deliver:
+        result = story.more(peek=peek, deliver=deliver)
+    _close(result, peek)
+
+
+def log(story: Story, output: Output) -> None:
+    output.write(updates := story.log())
+    if not updates.summaries:
+        say("no updates yet")
+
+
+@contextmanager
+def _delivering(output: Output) -> Iterator[Callable[[Result], None]]:
+    """Show a spinner until the function that this yields is given the result to write."""
+    with ExitStack() as spinner:
+        spinner.enter_context(working("Summarizing"))
+
+        def deliver(result: Result) -> None:
+            spinner.close()
+            output.write(result)
+
+        yield deliver
+
+
+def _close(result: Result, peek: bool) -> None:
+    if line := closing_line(result, recorded=not peek):
+        say(line)
+
+
+def _check_place(path: Path, sources: Sequence[str]) -> None:
+    """Refuse a file that the next run would read as news, or would open as a database."""
+    check_output(path, *sources)
+    if Path(os.path.realpath(path)).parent == Path(os.path.realpath(database.folder())):
+        raise sumfw.UserError(f"{path}: that folder is for the stories' databases")
+    for source in sources:
+        if os.path.realpath(source) == os.path.realpath(path) or (
+            os.path.isdir(source) and would_walk(source, path)
+        ):
+            raise sumfw.UserError(
+                f"{path}: the story follows {source}, and would read its own output as news;"
+                " write it somewhere else"
+            )

@@ -1,0 +1,6 @@
+-- A JSON object: for each source that was given as a relative path, its absolute path and that one.
+ALTER TABLE story ADD COLUMN spellings TEXT NOT NULL DEFAULT '{}';
+-- An entry with no id is named URL#N. Format 1 kept no other trace of a feed that was dropped,
+-- and its URL must be known for its secrets to be hidden.
+INSERT OR IGNORE INTO locations (location)
+SELECT json_quote(rtrim(rtrim(name, '0123456789'), '#')) FROM documents WHERE name GLOB 'http*#[0-9]*';
