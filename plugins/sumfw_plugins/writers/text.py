@@ -1,5 +1,6 @@
 """Text, for a terminal or a pipe."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
@@ -46,6 +47,8 @@ class Line(NamedTuple):
     text: str = ""
     style: str = ""
     wraps: bool = True
+    private: str = ""
+    """The text with a file's whole path, for the user's own eyes."""
 
 
 Blocks = Iterator[list[Line]]
@@ -113,8 +116,10 @@ def _prose(document: sumfw.Document, picks: list[sumfw.Pick]) -> Blocks:
 
 def _source(document: sumfw.Document, when: outline.Clock) -> list[Line]:
     where = outline.place(document)
-    lines = [Line("", _cited(document, when), "bold cyan")]
-    return [*lines, Line("", where, "dim", wraps=False)] if where else lines
+    named = Line("", _cited(document, when), "bold cyan")
+    if not where:
+        return [named._replace(private=_dated(document.title or document.id, document, when))]
+    return [named, Line("", where, "dim", False, outline.link(document) or document.id)]
 
 
 def _notes(pick: sumfw.Pick) -> Iterator[Line]:
@@ -141,12 +146,17 @@ def _omissions(omitted: Iterable[sumfw.Omission], when: outline.Clock) -> Iterat
 
 
 def _cited(document: sumfw.Document, when: outline.Clock) -> str:
-    name = outline.name(document)
+    return _dated(outline.name(document), document, when)
+
+
+def _dated(name: str, document: sumfw.Document, when: outline.Clock) -> str:
     return f"{name} ({when(document)})" if document.date else name
 
 
 def _print(lines: Iterable[Line], out: TextIO) -> None:
-    out.writelines(f"{line.margin}{one_line(line.text)}\n" for line in lines)
+    for line in lines:
+        text = line.private if line.private and out is sys.stdout else line.text
+        out.write(f"{line.margin}{one_line(text)}\n")
 
 
 def _show(lines: Iterable[Line], out: TextIO) -> None:
@@ -154,8 +164,8 @@ def _show(lines: Iterable[Line], out: TextIO) -> None:
     from rich.text import Text as Styled
 
     console = Console(file=out)
-    for margin, text, style, wraps in lines:
-        styled = Styled(one_line(text), style)
+    for margin, text, style, wraps, private in lines:
+        styled = Styled(one_line(private or text), style)
         width = max(min(console.width, WIDTH) - len(margin), 1)
         for part in styled.wrap(console, width) if wraps else [styled]:
             part.rstrip()

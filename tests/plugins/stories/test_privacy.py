@@ -51,17 +51,19 @@ def test_no_command_writes_a_secret_or_a_private_folder(site, tmp_path, monkeypa
     dead = with_login(site.add(f"/dead?token={TOKEN}", status=500))
     moved = with_login(site.add(f"/moved?k={TOKEN}", status=302, Location=f"ftp:/x?k={TOKEN}"))
     Path("feeds.opml").write_bytes(opml(site.add("/listed?auth=letmein", rss(entry(PUMPS))), dead))
-    # JSON gives a file's path as it was typed, and no other format shows where a file is.
+    # JSON gives a file's path as it was typed, and no other format says where a file is.
     inbox = "inbox" if format == "json" else Path("inbox").absolute()
     sources = feed, page, dead, moved, "feeds.opml", inbox
     written = []
 
     def run(*arguments, code=0):
         forget_secrets()  # As in a new process.
-        result = cli(*arguments, "--format", format)
+        (file := tmp_path / "written").write_text("")
+        result = cli(*arguments, "--format", format, "--output", file)
         assert result.exit_code == code, result.stderr
-        written.append(result.stdout + result.stderr.replace(FOLDER, ""))  # The user's terminal.
-        return result.stdout
+        terminal = (result.stdout + result.stderr).replace(FOLDER, "")  # It may show paths.
+        written.append(file.read_text("utf-8") + terminal)
+        return written[-1]
 
     assert "12 people" in run("run", *sources, "--all")
     run("run", feed, "--explain", "--read", page, "--since", "2025-03-01")
@@ -73,9 +75,7 @@ def test_no_command_writes_a_secret_or_a_private_folder(site, tmp_path, monkeypa
     site.add(f"/page?token={TOKEN}", FLOOD.replace("12", "40").encode())
     assert "40" in run("follow", "plain")
     if format in ("text", "json"):
-        run("follow", "--list", "--output", tmp_path / "list")
-        written.append((tmp_path / "list").read_text())
-        assert "403" in written[-1]
+        assert "403" in run("follow", "--list")
         forget_secrets()
         written.append(cli("follow", "--list", "--format", format).stdout.replace(FOLDER, ""))
     run("follow", "plain", "--drop", feed), run("follow", "plain", "--undo")
@@ -92,6 +92,12 @@ def test_no_command_writes_a_secret_or_a_private_folder(site, tmp_path, monkeypa
         run(*mistake, code=2)
     for secret in (TOKEN, *PASSWORD.split("/")[1:], "ann:", "letmein", FOLDER):
         assert [text for text in written if secret in text] == []
+
+
+def test_text_on_standard_output_shows_the_path_as_it_was_given(tmp_path):
+    (path := tmp_path / "a.txt").write_text(FLOOD)
+    assert cli("follow", "s", path).stdout == f"{path}\n  - {FLOOD}\n"
+    assert str(tmp_path) not in cli("follow", "s", "--log", "--format", "markdown").stdout
 
 
 def test_a_later_process_hides_the_secrets_in_stored_updates(site):
