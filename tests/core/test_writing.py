@@ -60,8 +60,9 @@ def test_output_that_the_shell_sends_into_a_followed_folder_is_not_read():
     assert [story.documents for story in sumfw.Story.stored()] == [1]
 
 
-def test_a_closed_standard_output_is_a_clear_error_and_records_nothing():
-    result = shell("sumfw follow s a.txt >&-")
+@pytest.mark.parametrize("arguments", ["follow s a.txt", "--help"])
+def test_a_closed_standard_output_is_a_clear_error_and_records_nothing(arguments):
+    result = shell(f"sumfw {arguments} >&-")
     assert (result.returncode, sumfw.Story.stored()) == (2, [])
     assert result.stderr == "error: standard output is closed; name a file with --output\n"
 

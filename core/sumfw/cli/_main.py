@@ -109,6 +109,13 @@ class Commands(click.Group):
         finally:
             log.removeHandler(handler)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except UserError as error:  # --help and --version write before `invoke` is reached.
+            say(f"error: {error}")
+            ctx.exit(error.exit_code)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
