@@ -7,9 +7,9 @@ import pytest
 import sumfw
 from support import cli
 
-SOURCE = "However, the old bridge (also known as the wooden one) fell into the river on Tuesday."
-SHOWN = "The old bridge fell into the river on Tuesday [4 March]."
-LATER = "Ann Lee, 52, reopened the ferry across the river yesterday."
+SOURCE = "The old bridge of 10 metres (33 feet) fell into the river on Tuesday."
+SHOWN = "The old bridge of 10 metres fell into the river on Tuesday [4 March]."
+LATER = "Ann Lee reopened the ferry across the river yesterday."
 
 
 @pytest.fixture
@@ -26,13 +26,13 @@ def test_every_writer_shows_the_form(article, command, format):
         command, article, "--config", "brief", "--format", format, "--orderer", "score"
     ).stdout
     assert SHOWN in out.replace("\\", "")
-    assert ("wooden" in out) == (format in ("html", "json"))
+    assert ("33 feet" in out) == (format in ("html", "json"))
 
 
 @pytest.mark.parametrize("limit", [["--words", 50], ["--all"]])
 def test_the_page_shows_what_was_cut_and_added(article, limit):
     page = cli("run", article, "--config", "brief", "--format", "html", *limit).stdout
-    assert "bridge <del>(also known as the wooden one)</del> fell" in page
+    assert "metres <del>(33 feet)</del> fell" in page
     assert "Tuesday <ins>[4 March]</ins>." in page
 
 
@@ -48,7 +48,7 @@ def test_flags_and_options_replace_the_presets(article):
 
 
 def test_a_story_keeps_its_filters_and_remembers_what_it_showed(article):
-    first = sumfw.Story("bridge", config="brief", words=12, orderer="score").update(article)
+    first = sumfw.Story("bridge", config="brief", words=15, orderer="score").update(article)
     assert first.pipeline["filters"] == sumfw.Story().peek(article).pipeline["filters"]
     story = sumfw.Story("bridge")
     story.more()

@@ -28,28 +28,15 @@ def only_deletes(source, shown):
     [
         "The wave was 5 metres< (16 feet)> high.",
         "The World Health Organization< (WHO)> has sent a team.",
-        "Ann Lee<, 52,> was rescued.",
-        "Ann Lee< (52)> was rescued.",
         "The dam cost £4 million< (US$5 million)> to build.",
-        "Aid reached Burma< (Myanmar)> by sea.",
-        "Ann Lee< — the town's mayor —> has resigned.",
-        "The river burst its banks<, forcing shops to close>.",
-        "The man, named as Tom Lee<, 20>, was rescued.",
-        "Crews found Ann Lee<, aged 52>.",
-        "<Meanwhile, >Kestwick has flooded.",
-        "<But >iPhone sales fell.",
-        "The dam<, however,> held.",
-        "The road was< also> closed.",
         "Ann Lee<, the town's mayor,> has resigned.",
         "On Monday, Ann Lee<, head of the port,> resigned.",
         "The dam<, which was built in 1968,> held.",
         "The dam<, an earth bank built in 1931,> stands above the town.",
         "The flood hit Kestwick<, a town on the coast>, police said.",
-        "The flood closed the bridge<, which was built in 1968>.",
+        "The flood reached Kestwick<, which lost its bridge>.",
         "The flood closed six roads<, including the coast road>.",
-        "The dam< — the oldest in the valley —> held.",
-        "Police said< Tuesday>< in a statement>< that> the road was shut.",
-        "Ann Lee<, 52><, who runs the ferry,> has left.",
+        "Ann Lee<, who runs the ferry,> has rowed 8 km< (5 miles)>.",
     ],
 )
 def test_it_cuts(marked):
@@ -100,6 +87,9 @@ def test_it_cuts(marked):
         "The best batters were Lee, 61, and Khan, 54.",
         "The best batters were Lee (61) and Khan (54).",
         "The best batter was Lee, 61, followed by Khan.",
+        "The mayor praised Kestwick, which was nonsense.",
+        "The quake killed 40 in Kestwick, which officials dispute.",
+        "The ferry stopped when Ann Lee, the owner of the pier raised the toll.",
         "Boats must (1) stop and (2) wait.",
     ],
 )
@@ -157,7 +147,8 @@ def test_it_only_deletes_and_never_a_negation_doubt_condition_or_source(parts):
 
 def treebank():
     """Each sentence, and the words of its root and subject, as people annotated them."""
-    for block in shared("corpora/en_ewt-ud-test.conllu").read_text("utf-8").split("\n\n"):
+    files = [shared(f"corpora/en_ewt-ud-{part}.conllu") for part in ("dev", "test")]
+    for block in "".join(file.read_text("utf-8") for file in files).split("\n\n"):
         rows = [line.split("\t") for line in block.splitlines() if line[0].isdigit()]
         for root in (row for row in rows if row[7] == "root"):
             subjects = [row[1] for row in rows if row[6] == root[0] and "subj" in row[7]]
@@ -170,7 +161,7 @@ def test_it_keeps_the_root_and_subject_that_a_treebank_marks():
     document = "\n\n".join(core)
     options = {"filters": [], "preprocessor": "lines", "all": True, "ranker": "lead"}
     picks = [p for p in sumfw.summarize(document, rewriters="trim", **options).sentences if p.shown]
-    assert len(picks) > 45
+    assert len(picks) > 10
     assert all(only_deletes(pick.text, pick.shown) for pick in picks)
     lost = [p.text for p in picks if {*core[p.text]} & {*words(p.text)} - {*words(p.shown)}]
-    assert len(lost) <= 0.02 * len(picks), lost
+    assert not lost

@@ -36,6 +36,6 @@ class Dates:
                 date = today + datetime.timedelta(days)
                 year = f" {date.year}" * (date.year != today.year)
                 spelt = f"{date.day} {MONTHS[date.month - 1].title()}{year}"
-                # It takes in the day's name, so that it goes with any cut of that.
+                # The edit covers the day's name, so that a cut of the name drops the date too.
                 edits.append(Edit(*found.span(), f"{found[0]} [{spelt}]"))
         return edits

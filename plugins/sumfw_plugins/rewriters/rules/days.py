@@ -26,14 +26,14 @@ _ELSEWHEN = re.compile(
     rf"{_MONTH}|\b(?:1\d|20)\d\ds?\b|\bago\b|\b(?i:last|next|that|every|each) (?:week|month|year)"
     r"|\b(?i:at th(?:e|at) time|back then|that (?:day|night)|once (?:said|wrote|told)|diary"
     r"|(?:years?|decades?|century|centuries|months?|weeks?) (?:earlier|before|later)|as a child)\b"
-    r"|\b(?:I|me|[Mm]y)\b"  # An interview is older than its page.
+    r"|\b(?:I|me|[Mm]y)\b"  # An interview may be older than its article.
 )
 
 
 def settled_days(sentence: Sentence, strict: bool = True) -> Iterator[tuple[re.Match[str], int]]:
     """Each mention of a day that is not in doubt, with the number of days until it.
 
-    Unless `strict`, a day need not be close to its verb. That is enough to know the report's own.
+    With `strict`, a weekday counts only if it stands close to its verb.
     """
     if today := sentence.document.date:
         for found in _DAY.finditer(sentence.text):
@@ -53,5 +53,6 @@ def _days_ahead(found: re.Match[str], today: datetime.date, strict: bool) -> int
     if not (way := direction(before, after)) or (strict and not is_attached(before, after)):
         return None
     days = way * (WEEKDAYS.index(day) - today.weekday()) % 7
-    # Six days back may be tomorrow in another time zone; a coming Friday, on one, may be the next.
+    # Six days back may be tomorrow in another time zone. On a Friday, "will open Friday" may be
+    # today or in a week.
     return None if days == (6 if way < 0 else 0) else way * days

@@ -1,4 +1,4 @@
-"""Quotations, whose words are another's and stay as they are."""
+"""Find quotations, which no rewriter may change."""
 
 import re
 

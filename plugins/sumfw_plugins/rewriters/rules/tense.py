@@ -23,7 +23,7 @@ _WHERE = rf"(?: (?:in|into|onto|across|at|near|outside) {_THING}(?:, {_NAME},?)?
 _WHEN = r"(?: (?:here|early|earlier|late|later))?(?: on)? "
 _NEXT_TO_VERB = re.compile(rf"(?: (?:up|down|out|off))?(?: {_THING})?{_WHERE}{_WHEN}")
 _NEXT_TO_SPEECH = re.compile(rf"(?:(?<=told) {_THING})?{_WHERE}{_WHEN}")
-# What is said or foreseen has a time of its own.
+# After these verbs, a day may belong to what was said, and not to the saying.
 _SPEECH = re.compile(
     r"\b(?:said|told|wrote|thought|(?:announc|report|confirm|stat|add|declar|warn|predict|promis"
     r"|threaten|propos|urg|fear|hop|pledg|vow|request|demand|anticipat)ed)$"

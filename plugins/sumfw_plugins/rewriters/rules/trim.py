@@ -25,20 +25,20 @@ _CONTESTED = re.compile(
     r"|s[ck]eptic|questionable|unconfirm|[as][so] long as|at least for"
     r"|doubt|fake|hoax|purport|quot|reject|retract|rumou?r|self-|so-called|unverifi|wrong)"
 )
-_LONGEST = 1000  # Characters. More is no sentence, and would take quadratic time.
+_LONGEST = 1000  # Characters. Longer text is hardly a sentence, and would take quadratic time.
 
 
 @attrs.frozen
 class Trim:
-    """Cut asides, ages, connectives, appositions and non-restrictive clauses.
+    """Cut appositions, non-restrictive clauses, and abbreviations and conversions in brackets.
 
     It only deletes, and never a negation, a doubt, a condition, a source or a quoted word. The
     selector decides whether an apposition or a clause is worth its words. Beyond English, only an
     abbreviation in brackets is cut.
 
-    >>> text = "However, Ann Lee, 52, who runs the ferry, has left Burma (Myanmar), police said."
+    >>> text = "Ann Lee, who runs the ferry, has rowed 8 km (5 miles), police said."
     >>> sumfw.summarize(text, rewriters=[Trim()]).text
-    'Ann Lee has left Burma, police said.'
+    'Ann Lee has rowed 8 km, police said.'
 
     It costs a few regular expressions for each sentence.
 
@@ -53,12 +53,10 @@ class Trim:
         if len(text) > _LONGEST:
             return []
         cuts = [*asides.brackets(sentence, english)]
-        if english:
-            cuts += [*asides.connectives(text), *asides.ages(text), *asides.occasions(text)]
         if english and self.day:
             cuts += asides.own_day(sentence)
         if english and self.clauses:
-            cuts += [*clauses.between_dashes(text), *clauses.between_commas(text)]
+            cuts += clauses.between_commas(text)
         return [cut for cut in cuts if _is_safe(sentence, cut)]
 
 
@@ -66,14 +64,12 @@ def _is_safe(sentence: Sentence, cut: Edit) -> bool:
     text = sentence.text
     if is_quoted(sentence, cut.start) or is_quoted(sentence, cut.end):
         return False
-    if cut.start == 0:  # A connective, from a closed list.
-        return True
     lost = text[cut.start : cut.end]
     if any(word in _KEPT or word.endswith("n't") for word in tokenize(lost)):
         return False
     if _CONTESTED.search(lost.lower()):
         return False
-    # Who speaks matters most where the claim is contested, and a description tells who.
+    # If the claim is contested, the description of its source stays.
     speaks = _CONTESTED.search(text) and _names_a_source(text[: cut.start], text[cut.end :])
     return not (cut.optional and speaks)
 
