@@ -87,7 +87,7 @@ def checks():
     named = {kind: [*map(str, sumfw.testing.checks(kind))] for kind in _hooks.METHODS}
     common = [name for name in named["ranker"] if all(name in own for own in named.values())]
     yield "## Conformance checks"
-    yield f"Every kind has {quoted(common)}. A check that fails states its promise."
+    yield f"Every kind has {quoted(common)}. A failed one says what was expected and what came."
     yield listing((kind, quoted(c for c in own if c not in common)) for kind, own in named.items())
 
 
