@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 import attrs
 
 from .._model import Block, Document
+from .punctuation import CLOSERS, ends_sentence
 
 __all__ = ["Part", "cells", "nested", "outlined", "under"]
 
@@ -17,7 +18,6 @@ _HEADING = 80  # The characters of the longest one.
 _NARROWEST, _WIDEST = 25, 140  # The lines of wrapped text.
 _MARKER = re.compile(r"[•◦▪‣●■►]\s*|[-*+–·]\s+|(?=\(?(?:\d\d?[.)]|[a-z]\))\s)")
 _RULE = re.compile(r"[-=*_~+|: ]{3,}")
-_STOP = re.compile(r"""[.!?…,;:。！？؟।]["'”’»)\]]*$""")
 
 
 class Part(NamedTuple):
@@ -104,7 +104,7 @@ def _marked(text: str) -> Iterator[Part]:
         for found in re.finditer(r"(?m)^([^\S\n]*+)(\S(?:.*\S)?)", paragraph[0]):
             (start, end), line = (paragraph.start() + at for at in found.span(2)), found[2]
             last = parts[-1] if parts else Part(0, 0, "heading")
-            is_open = last.kind == "paragraph" and not _STOP.search(above[-9:])
+            is_open = last.kind == "paragraph" and not _is_punctuated(above)
             if _RULE.fullmatch(line):
                 if last.kind == "row" and len(parts) == 1:
                     parts[-1] = last._replace(kind="columns")
@@ -125,9 +125,13 @@ def _marked(text: str) -> Iterator[Part]:
         yield from parts
 
 
+def _is_punctuated(line: str) -> bool:
+    return ends_sentence(line) or line.rstrip(CLOSERS).endswith((",", ";", ":"))
+
+
 @lru_cache(maxsize=1)
 def _lists(paragraph: str) -> bool:
-    """One dash or number alone has only fallen at the start of a wrapped line."""
+    """Whether several lines open with a marker. A single dash or number may be a wrapped line."""
     return sum(bool(_MARKER.match(line.lstrip())) for line in paragraph.split("\n")) > 1
 
 
@@ -137,7 +141,7 @@ def _with_headings(text: str, parts: list[Part]) -> Iterator[Part]:
     def is_bare(part: Part) -> bool:
         line = text[part.start : part.end] if part.end - part.start <= _HEADING else "."
         is_one_line = not 0 <= line.find("\n") < _NARROWEST  # It may be wrapped.
-        return part.kind == "paragraph" and is_one_line and not _STOP.search(line)
+        return part.kind == "paragraph" and is_one_line and not _is_punctuated(line)
 
     runs = [(bare, list(run)) for bare, run in groupby(parts, is_bare)]
     for (bare, run), following in zip_longest(runs, runs[1:]):

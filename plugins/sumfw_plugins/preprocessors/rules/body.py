@@ -4,11 +4,11 @@ import re
 from itertools import groupby
 
 import sumfw
+from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import count_words
 
 from .credits import FRONT, is_credit
 from .layout import Block
-from .punctuation import ends_sentence
 from .wire import copy_spans, lead_start, may_have_marks
 
 TITLE_WORDS = 20

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from sumfw.toolkit.punctuation import ends_sentence
+
 from .credits import FRONT, is_credit
-from .punctuation import ends_sentence, has_stop
+from .punctuation import has_stop
 
 _LINE = re.compile(r"[^\s\ufeff](?:.*\S)?")
 _MARKER = re.compile(r"(?:[•◦▪‣●■►]\s*|[-*+–·]\s+|(?P<counted>\(?(?:\d\d?[.)]|[a-z]\))\s+))(?=\S)")

@@ -9,23 +9,21 @@ from collections.abc import Iterator
 
 import sentencex
 
-STOPS = ".!?…。！？．｡।॥؟۔։።፧။។\u037e"
-CLOSERS = "\"'”“’‘»«›‹)]」』）】》"
+from sumfw.toolkit.punctuation import CLOSERS, NOTE_MARK, STOPS, ends_sentence
+
+from .abbreviations import is_abbreviation, is_ordinal, with_plain_stops
 
 QUOTATION = 240
 """A quotation or bracket of up to this many characters is never cut."""
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
-_NOTE = rf"(?:\[(?:\d+|[a-z]|note\s\d+|\w+\sneeded)\]|[{_RAISED}](?:[,˒⁻–-](?=[{_RAISED}]))?)"
-_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?=\s[A-Z])|\*+(?=\s)"  # A mark that is raised no more.
-_FINAL_NOTES = re.compile(rf"{_NOTE}+$")
+_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?=\s[A-Z])|\*+(?=\s)"  # A note mark that lost its formatting.
 _RAISED_NOTES = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*([{_RAISED}][{_RAISED},˒⁻–-]*)$")
-_INVISIBLE = " \u200b\u200e\u200f\u202c\xa0\u202f"
 _STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
 _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"])[^\W\u3000-\u9fff])""")
 _CLOSING = re.compile(
     rf"""(?: [”’)\]」』）】》{STOPS}] | ["'“‘»«›‹](?![^\W{_RAISED}]) | \s[»›”](?!\w)
-           | \s"(?=\s*$|\s\s) | {_NOTE} | {_FLAT_NOTE}
+           | \s"(?=\s*$|\s\s) | {NOTE_MARK} | {_FLAT_NOTE}
          ){{,12}}  # Unbounded, a run of such marks would be read again from each stop in it.
     """,
     re.VERBOSE,
@@ -36,25 +34,18 @@ _CLOSED_BY = {pair[0]: pair[1:] for pair in _PAIRS.split()}
 _VIEW = 24  # Characters looked at on either side of a stop.
 _AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
 _LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
-# Where sentencex's list of English abbreviations has too few, and too many.
-_ABBREVIATION = re.compile(
-    r"(?:Amb|Atty|Cdr|Cllr|Const|Gens|Lieut|Mx|Ofc|Spe?c|[Aa]pprox|esp|excl|incl|resp)\."
-)
-_WORDS = "May may no me us Fed fed art ill ore miss arc con ID OK DC LA HR"
-_FALSE_ABBREVIATION = re.compile(
-    r"\.(?= +[A-Z])(?:" + "|".join(rf"(?<= {word}\.)" for word in _WORDS.split()) + ")"
-)
 # The ends of a sentence that sentencex does not know.
 _UNKNOWN_STOP = re.compile(
     rf"""[.…!?)=_*](?:
-        (?<=[.!?]) (?: [{re.escape(CLOSERS)}]{{,3}}{_NOTE}+ | {_FLAT_NOTE} )
+        (?<=[.!?]) (?: [{re.escape(CLOSERS)}]{{,3}}{NOTE_MARK}+ | {_FLAT_NOTE} )
       | (?<=[^\[(]…) (?=["”’»]?\s+["“‘«]?(?!I\b)[A-ZÀ-ÞΑ-ΩА-Я])
       | (?: (?<=\w…) | (?<=\w\.)\.++ | (?<=\w[!?])[!?]++ ) (?=\s+I\b)
       | (?: (?<=[:;]\)) | (?<=[:;]-\)) | (?<=[=_*]{{5}}) ) (?=\s+[A-Z])  # A smiley, a ruled line.
     )""",
     re.VERBOSE,
 )
-_SHORT_YEAR = re.compile(r"['‘’]\d\ds?\b")
+# An apostrophe that opens a word: '98, 's-Hertogenbosch, 't Zandt, 'Tis.
+_ELISION = re.compile(r"(?i)['‘’](?:\d\ds?|[nst]|tis|twas)\b")
 _PLAIN_WORD = re.compile(r"[^\W\d]+(?![\w@]|[.:]\S)")  # Not an address.
 _OPENERS = """i you he she it we they there this these the my our your if but so also plus maybe
     just please thanks what how no not do don very"""
@@ -63,14 +54,6 @@ _CARELESS = re.compile(r" i[ ']|[!?]{2}|[a-z] [!?,]")
 _INDIC_ABBREVIATION = re.compile(r"(?<=[\u0900-\u0b7f\u200b])\.(?!\.)")
 _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\u0e01-\u0ec4])")
 _THAI_SENTENCE = 60  # Characters.
-
-
-def ends_sentence(text: str) -> bool:
-    """Whether `text` ends in a stop, closing marks and footnote numbers aside."""
-    if text[-1] in STOPS:
-        return True
-    bare = _FINAL_NOTES.sub("", text[-40:]).rstrip(CLOSERS + _INVISIBLE)
-    return bare.endswith(tuple(STOPS))
 
 
 def has_stop(text: str) -> bool:
@@ -94,9 +77,8 @@ def _cuts(text: str, language: str) -> list[int]:
     bare = _UNKNOWN_STOP.sub(_plain_stop, text)
     bare, marks = _MARK.subn(" ", bare)
     bare = bare.replace("\n", " ").replace("\r", " ")
-    if language == "en":
-        bare = _FALSE_ABBREVIATION.sub("!", bare)
-    elif "।" in text:  # Who ends sentences with a danda keeps the dot for abbreviations.
+    bare = with_plain_stops(bare, language)
+    if language != "en" and "।" in text:  # Where a danda ends sentences, a dot abbreviates.
         bare = _INDIC_ABBREVIATION.sub("-", bare)
     pieces = sentencex.segment(language, _encodable(bare))
     cuts, offset = [0], 0
@@ -130,7 +112,7 @@ def _goes_on(before: str, after: str, language: str, block: str) -> bool:
         if not word[:-1].isalpha() or (len(word) <= 4 and language != "en"):
             return True
         is_name = word[0].isupper() and word[-1] in "!?" and bool(earlier)
-        return is_name or bool(_ABBREVIATION.fullmatch(word)) or not _may_open(following, block)
+        return is_name or is_abbreviation(word, language) or not _may_open(following, block)
     if word[-1] != ".":
         return after.startswith(("と", "って")) and word[-1] in CLOSERS
     if following == after:  # No space: "held.Crews" is two sentences, but "Σ.Ε.Δ." is one word.
@@ -140,7 +122,9 @@ def _goes_on(before: str, after: str, language: str, block: str) -> bool:
         return language != "en"  # In English, sentencex tells it from "plan B."
     if word.lower() in ("a.m.", "p.m."):
         return bool(_AFTER_TIME.match(following))
-    return bool(_ABBREVIATION.fullmatch(word) or (not earlier and _LABEL.fullmatch(word)))
+    if is_abbreviation(word, language) or is_ordinal(before, following, language):
+        return True
+    return not earlier and bool(_LABEL.fullmatch(word))
 
 
 def _may_open(following: str, block: str) -> bool:
@@ -159,14 +143,16 @@ def _enclosed(text: str) -> bytearray:
     for match in _MARK.finditer(text):
         mark, at = match[0], match.start()
         before, after = text[at - 1 : at] or " ", text[at + 1 : at + 2] or " "
-        if mark in "'‘’" and (_SHORT_YEAR.match(text, at) or (before, after) == ("s", " ")):
-            continue  # '98, and the pilots' union: apostrophes.
+        if mark in "'‘’" and (_ELISION.match(text, at) or (before, after) == ("s", " ")):
+            continue  # An apostrophe, as in '98 or the pilots' union.
         opens = mark in "([（「『„‚" or (not before.isalnum() and before not in STOPS + ",")
         if mark not in ")]）」』" and opens and after.isalnum():
             opened[mark] = at  # An earlier one of its kind was never closed.
         elif opener := next((o for o in opened if mark in _CLOSED_BY.get(o, "")), None):
             start = opened.pop(opener)
-            if at - start <= QUOTATION:
+            # Quoted sentences open with a capital, so 'em and 'til open no quotation of them.
+            is_apostrophe = opener in "'‘" and text[start + 1].islower()
+            if at - start <= QUOTATION and not is_apostrophe:
                 enclosed[start + 1 : at + 1] = b"\1" * (at - start)
         elif opens or mark in "“«":
             opened[mark] = at
