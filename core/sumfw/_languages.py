@@ -1,6 +1,7 @@
 """Language codes, and `auto`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -10,7 +11,11 @@ from ._model import Document
 AUTO = "auto"
 
 _SAMPLE = 500  # Characters of each text.
-_TELLING = 40  # A shorter text is taken to be in the language of those that come with it.
+# py3langid holds all its languages to be equally likely, so on a headline it often picks a rare
+# neighbour. These priors are added to its log-likelihoods; a paragraph's evidence outweighs them.
+_RARE = -35  # A language with no two-letter code, such as Nigerian Pidgin.
+_DEFAULT = 10  # English.
+_SHARED = 15  # The language of most of the documents that come with this one.
 
 
 def language_code(code: str) -> str:
@@ -32,18 +37,35 @@ def code_or_auto(code: str) -> str:
 
 def detect(texts: Iterable[str]) -> str:
     """The language that most of `texts` are in."""
-    return _detected(" ".join(text[:_SAMPLE] for text in texts)[: 40 * _SAMPLE])
+    return _likeliest(" ".join(text[:_SAMPLE] for text in texts)[: 40 * _SAMPLE])
 
 
 def detect_each(documents: Sequence[Document]) -> list[str]:
-    texts = [f"{document.title or ''} {document.text[:_SAMPLE]}" for document in documents]
-    common = detect(texts) if any(len(text) < _TELLING for text in texts) else ""
-    return [_detected(text) if len(text) >= _TELLING else common for text in texts]
+    """The language of each document. One that says too little takes that of the others."""
+    # A headline that the text repeats would count twice.
+    texts = [f"{d.title or ''} {d.text[:_SAMPLE].removeprefix(d.title or '')}" for d in documents]
+    votes = Counter(map(_likeliest, texts))
+    shared = max(votes, key=votes.__getitem__, default=None)
+    return [_likeliest(text, shared) for text in texts]
+
+
+def _likeliest(sample: str, shared: str | None = None) -> str:
+    scores = _candidates(sample)
+    return max(
+        scores, key=lambda code: scores[code] + _SHARED * (code == shared), default=shared or "en"
+    )
 
 
 @lru_cache(maxsize=4096)
-def _detected(sample: str) -> str:
+def _candidates(sample: str) -> dict[str, float]:
+    """The languages that `sample` may be in, with their log-probabilities."""
     import py3langid
 
-    has_letters = any(map(str.isalpha, sample))
-    return str(py3langid.classify(sample.encode(errors="replace"))[0]) if has_letters else "en"
+    if not any(map(str.isalpha, sample)):
+        return {}
+    scores = {
+        code: score + _RARE * (len(code) > 2) + _DEFAULT * (code == "en")
+        for code, score in py3langid.rank(sample.encode(errors="replace"))
+    }
+    best = max(scores.values())
+    return {code: score for code, score in scores.items() if score >= best - _SHARED}
