@@ -83,6 +83,8 @@ def _parse(text: str, day_first: bool) -> datetime.date:
         raise UserError(f"{text!r:.60} is not a date; {_FIX}") from error
     if one != other:
         raise UserError(f"{text!r} lacks a day, month or year; {_FIX}")
+    if re.search(r"(?<![\d:+.-])00\d\d\b", text) and str(one.year) not in text:
+        raise UserError(f"{text!r:.60} has no real year; {_FIX}")  # dateutil reads 0001 as 2001.
     return one
 
 

@@ -24,7 +24,11 @@ def check_size(size: int) -> None:
 
 
 def check_documents(documents: Iterable[Document]) -> None:
-    size = sum(len(document.text) for document in documents)
+    check_characters(sum(len(document.text) for document in documents))
+
+
+def check_characters(size: int) -> None:
+    """Raise a `UserError` if `size` characters are more text than is analysed at one time."""
     if size > CHARACTERS:
         raise UserError(f"{size:,} characters of text is over the limit of {CHARACTERS:,}")
 

@@ -3,6 +3,7 @@
 import datetime
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal
 
@@ -42,6 +43,11 @@ _IN_WORDS = (
 )
 _IN_NAME = rf"(?i)(?<!\d)(?:{_SPELLINGS}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
 _TOP_LINES = 6
+_RFC_822 = r"(?:\w+, )?\d\d? \w{3} [12]\d{3} [\d:]{5,8} (?:GMT|(?!-0000)[+-]\d{4})(?: \(\w+\))?"
+# What programs write for "no date": the year 0 or 1, or the start of Unix time.
+_PLACEHOLDER = re.compile(
+    r"(?!.*[12]\d{3})(?:.*[ /.-])?000[01]\b|(?:1970-01-01|.*\b0?1 Jan 1970)[T ]0\d:00:00"
+)
 
 
 @attrs.frozen
@@ -60,7 +66,7 @@ class Dated:
         found = re.search(_IN_NAME, f"{name} {source.url or ''}")
         in_name = found[0].replace("_", "-") if found else None
         for spelled in filter(None, [stated, date_line(text), in_name]):
-            if date := date_or_none(spelled, self.date_order):
+            if not is_placeholder(spelled) and (date := date_or_none(spelled, self.date_order)):
                 return date
             if not self.date_order and is_ambiguous(spelled):
                 sumfw.warn(
@@ -95,6 +101,23 @@ def date_or_none(spelled: str, order: Order | None = None) -> datetime.date | No
         return parse_moment(spelled, order)
     except sumfw.UserError:
         return None
+
+
+def header_date(spelled: str) -> datetime.date | None:
+    """The moment in a mail's header or a feed's entry, in the zone that it names."""
+    from email.utils import parsedate_to_datetime
+
+    if is_placeholder(spelled):
+        return None
+    if re.fullmatch(_RFC_822, spelled):  # The usual form, which this parser reads far faster.
+        with suppress(ValueError):
+            return parsedate_to_datetime(spelled)
+    without_weekday = re.sub(r"^[^\d,]+,", "", spelled)
+    return date_or_none(spelled) or date_or_none(without_weekday)
+
+
+def is_placeholder(spelled: str) -> bool:
+    return bool(_PLACEHOLDER.match(spelled))
 
 
 def is_ambiguous(spelled: str) -> bool:

@@ -21,6 +21,12 @@ UNSEEN = frozenset(
 # The elements of which it matters whether one is open, by what they make of their text.
 _COUNTED = dict.fromkeys(UNSEEN, "unseen") | dict.fromkeys(["b", "strong", "summary", "dt"], "bold")
 _COUNTED |= {"li": "li", "thead": "thead"}
+_HIDING_STYLE = re.compile(
+    r"""(?ix) display\s*:\s*none | visibility\s*:\s*hidden
+    | ^ (?=.*overflow\s*:\s*hidden) .* (?<![\w-]) (?:max-)?height\s*:\s*0(?![.\d])""",
+    re.DOTALL,
+)
+_FOLDED = re.compile(r"(?i)more|spoiler|collaps|expand|toggle")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SPAN = 50  # The most rows or columns that one cell is taken to span.
 
@@ -39,6 +45,10 @@ class Element:
             yield element
             element = element.parent
 
+    def shape(self) -> tuple[tuple[str, str], ...]:
+        """The tags and classes of its lineage, which the paragraphs of one article share."""
+        return tuple((each.tag, each.classes) for each in self.lineage())
+
 
 class Found(NamedTuple):
     paragraph: Paragraph
@@ -48,13 +58,18 @@ class Found(NamedTuple):
 
 
 def body_of(html: str) -> Body:
-    """The text and outline of `html`, without code blocks and struck-out text."""
+    """The text and outline of `html`, without code blocks and hidden or struck-out text."""
     return assembled(each.paragraph for each in paragraphs_in(html))
 
 
-def paragraphs_in(html: str) -> list[Found]:
+def paragraphs_in(html: str, *, with_hidden: bool = False) -> list[Found]:
     # Events, not a tree, since a tree silently loses what is nested too deep.
-    return cast(list[Found], parse_into(_Prose(), f"<body>{html}"))
+    return cast(list[Found], parse_into(_Prose(with_hidden), f"<body>{html}"))
+
+
+def is_folded(attributes: Mapping[str, str]) -> bool:
+    """Whether an element's name says that a click shows it, as the rest of a post or a spoiler."""
+    return bool(_FOLDED.search(f"{attributes.get('id', '')} {attributes.get('class', '')}"))
 
 
 def parse_into(target: object, html: str) -> object:
@@ -88,7 +103,9 @@ class _Grid:
 class _Prose:
     """A target for lxml's parser, which calls `start` and `end` in matching pairs."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_hidden: bool) -> None:
+        self._with_hidden = with_hidden
+        self._hidden = 0  # How deep the parser is inside a hidden element.
         self._found: list[Found] = []
         self._line = Line()
         self._element = Element("", "", "", None)
@@ -100,6 +117,9 @@ class _Prose:
         self._icon = ""
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if self._hidden or (attributes and self._hides(tag, attributes)):
+            self._hidden += 1
+            return
         if tag in _COUNTED or tag in BLOCKS:
             self._cross(tag, +1)
         if tag not in BLOCKS:
@@ -118,6 +138,13 @@ class _Prose:
         elif tag in ("td", "th") and self._grids:
             self._grids[-1].next_cell(tag == "th" or self._open["thead"] > 0, attributes)
 
+    def _hides(self, tag: str, attributes: Mapping[str, str]) -> bool:
+        if not ("hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))):
+            return False
+        # A script finds what it unfolds by an id. A newsletter's preview stands above all text.
+        may_unfold = is_folded(attributes) or ("id" in attributes and bool(self._found))
+        return not (self._with_hidden or may_unfold or tag in ("html", "body"))
+
     def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._line.start(tag, attributes)
         if tag == "br":
@@ -129,6 +156,9 @@ class _Prose:
             self._icon = attributes.get("aria-label") or attributes.get("alt") or self._icon
 
     def end(self, tag: str) -> None:
+        if self._hidden:
+            self._hidden -= 1
+            return
         if tag in _COUNTED or tag in BLOCKS:
             self._cross(tag, -1)
         if tag not in BLOCKS:
@@ -145,7 +175,7 @@ class _Prose:
             self._grids[-1].cell = None
 
     def data(self, text: str) -> None:
-        if self._open["unseen"] or not ((size := len(text.strip())) or self._size):
+        if self._hidden or self._open["unseen"] or not ((size := len(text.strip())) or self._size):
             return
         self._line.add(text.replace("\n", " "))
         self._size += size

@@ -7,10 +7,15 @@ from sumfw import UserError
 OFFICE = b"\xd0\xcf\x11\xe0"
 _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
 _HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
+_FEED = r"<(?:!doctype )?(?:rss|feed|rdf:rdf)[\s>]"
+_PHP_NOTICE = r"(?is)(?:\s|<br ?/?>|<b>)*(?:PHP )?[\w ]{5,20}(?:</b>)?: [^\n]* on line "
+_CUE = r"\d+:\d\d:\d\d[,.]\d+ *--> *\d"
 _OPENINGS = {
     "pdf": r"%PDF-\d",
     "docx": r"(?s)PK\x03\x04.*word/",
-    "rss": _PROLOGUE + r"<(?:!doctype )?(?:rss|feed|rdf:rdf)[\s>]",
+    "rss": _PROLOGUE + _FEED,
+    "vtt": r"WEBVTT(?:\s|$)",
+    "srt": rf"\s*\d+\s*\n{_CUE}",
     "opml": _PROLOGUE + r"<(?:!doctype )?opml[\s>]",
     "html": _PROLOGUE + r"<(?:!doctype html|html[\s>])",
 }
@@ -36,8 +41,22 @@ def kind_of(content: bytes, *, likely: bool = False) -> str | None:
     """The reader for `content`, if its opening leaves no doubt, or only little if `likely`."""
     # Without its BOM and zero bytes, markup in UTF-16 or UTF-32 reads as ASCII.
     head = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
-    openings = [*_OPENINGS.items(), *(_LIKELY.items() if likely else ())]
-    return next((kind for kind, opening in openings if re.match(opening, head)), None)
+    if kind := _first_match(_OPENINGS, head):
+        return kind
+    if _is_feed_below_notices(content, head, likely):
+        return "rss"
+    return _first_match(_LIKELY, head) if likely else None
+
+
+def _first_match(openings: dict[str, str], head: str) -> str | None:
+    return next((kind for kind, opening in openings.items() if re.match(opening, head)), None)
+
+
+def _is_feed_below_notices(content: bytes, head: str, likely: bool) -> bool:
+    """A script may print warnings first. The end alone is a weak sign: a note may quote a feed."""
+    if re.match(_PHP_NOTICE, head):
+        return bool(re.search(f"(?i){_FEED}".encode(), content))
+    return likely and bool(re.search(rb"(?i)</(?:rss|feed|rdf:rdf)>\s*\Z", content[-100:]))
 
 
 def refuse_unread(content: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 import attrs
@@ -53,19 +54,28 @@ class Markdown(Marked):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        from markdown_it import MarkdownIt
-
         fields, body = _split(without_pictures(decoded(source)))
-        parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
-        parser.core.ruler.before("inline", "limit", _check_marks)
-        parser.core.ruler.before("inline", "products", _keep_products)
-        found = [each for each in _paragraphs(parser.parse(body), parser, self.code) if each.text]
+        found = markdown_paragraphs(body, self.code)
         text, outline = assembled(found)
         title = fields.get("title") or headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
         url = source.url or web_link(fields.get("url") or fields.get("source"))
         date = self.date_of(source, text, stated)
         return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
+
+
+def markdown_paragraphs(text: str, code: bool = False) -> list[Paragraph]:
+    return [each for each in _paragraphs(_parser().parse(text), code) if each.text]
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
+    parser.core.ruler.before("inline", "limit", _check_marks)
+    parser.core.ruler.before("inline", "products", _keep_products)
+    return parser
 
 
 def _split(text: str) -> tuple[dict[str, str], str]:
@@ -94,7 +104,7 @@ def _keep_products(state: "StateCore") -> None:
             token.content = re.sub(_PRODUCT, lambda found: found[1] or r"\*", token.content)
 
 
-def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt", code: bool) -> Iterator[Paragraph]:
+def _paragraphs(tokens: Sequence["Token"], code: bool) -> Iterator[Paragraph]:
     lists, cell = 0, Cell(0, 0, 0)
     for index, token in enumerate(tokens):
         lists += token.nesting * (token.tag == "li")
@@ -107,10 +117,8 @@ def _paragraphs(tokens: Sequence["Token"], parser: "MarkdownIt", code: bool) -> 
         elif token.type == "html_block":
             yield from (each.paragraph for each in paragraphs_in(token.content))
         elif token.type == "code_block" and is_prose(token.content):  # Only indented too far.
-            flat = parser.parse(re.sub(r"(?m)^[ \t>]+", "", token.content))
-            yield from _paragraphs(
-                [each for each in flat if each.type != "code_block"], parser, code
-            )
+            flat = _parser().parse(re.sub(r"(?m)^[ \t>]+", "", token.content))
+            yield from _paragraphs([each for each in flat if each.type != "code_block"], code)
         elif token.type in ("code_block", "fence") and code:
             yield from (Paragraph(one_line(line)) for line in token.content.splitlines())
         elif token.children:

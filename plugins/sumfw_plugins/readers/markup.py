@@ -1,16 +1,25 @@
 """The text that readers hand over: paragraphs between blank lines."""
 
+import html.entities
 import re
 from collections.abc import Iterable
 
 import attrs
 
 from sumfw import UserError, option
+from sumfw.toolkit.punctuation import ends_sentence
 
 from .dates import Dated
 
 MARKUP_CHARACTERS = 20_000_000
 """One HTML or Markdown file or one feed, whose parsers are far slower than those of tables."""
+
+_INVISIBLE = "[\xad\u034f\u200b-\u200f\u2060\u2800\ufeff]"
+# One such character inside a word is part of its spelling, as in Persian or in an emoji.
+_PADDING = re.compile(
+    rf"{_INVISIBLE}(?:(?:[^\S\n]*{_INVISIBLE}){{2,}}|(?<!\S.){_INVISIBLE}?(?!\S))"
+)
+_ENTITY = re.compile(r"&(?:\w{2,8}|#\d{2,6}|#[xX][\da-fA-F]{2,5});")
 
 
 @attrs.frozen
@@ -27,9 +36,25 @@ def paragraphs(blocks: Iterable[str]) -> str:
 
 def one_line(text: str) -> str:
     """`text` with single spaces, and without the invisible marks that only guide line breaks."""
-    text = text.replace("\xad", "").replace("\u2060", "").replace("\ufeff", "")
+    text = without_padding(text).replace("\xad", "").replace("\u2060", "").replace("\ufeff", "")
     is_tidy = text.isprintable() and "  " not in text  # Most is, and splitting is slow.
     return text.strip() if is_tidy else " ".join(text.split())
+
+
+def without_padding(text: str) -> str:
+    """`text` without the invisible characters with which newsletters fill an inbox's preview."""
+    return text if text.isascii() else _PADDING.sub("", text)
+
+
+def unescaped(text: str) -> str:
+    """`text` with its entities spelled out. `html.unescape` would also find "&not" in "&notes"."""
+
+    def character(entity: re.Match[str]) -> str:
+        if entity[0][1] == "#":
+            return html.unescape(entity[0])
+        return html.entities.html5.get(entity[0][1:], entity[0])
+
+    return _ENTITY.sub(character, text)
 
 
 def heading(text: str) -> str:
@@ -41,10 +66,6 @@ def item(text: str) -> str:
     """A list item. Without a stop it needs its bullet, or it could be taken for a heading."""
     text = one_line(text)
     return text if not text or ends_sentence(text) else f"• {text}"
-
-
-def ends_sentence(text: str) -> bool:
-    return text.rstrip("\"'”’»)]").endswith(tuple(".!?。！？؟।"))
 
 
 def is_prose(text: str) -> bool:

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import TypeGuard
 
 import attrs
 
@@ -11,6 +10,7 @@ import sumfw
 from sumfw.toolkit.reading import Record
 
 from .charsets import decoded
+from .feeds.jsonfeed import is_json_feed
 from .records import Records
 
 _SPACE = re.compile(r"[\s\ufeff]*")
@@ -20,20 +20,19 @@ _SPACE = re.compile(r"[\s\ufeff]*")
 class Json(Records):
     """Read documents from JSON: one object a line, a list, or an object that holds the list."""
 
-    def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        values = list(_values(decoded(source)))
-        if len(values) == 1 and _is_feed(feed := values[0][1]) and not feed.get("items"):
-            return []  # No entries today, which is no fault.
+    def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
+        values = list(json_values(decoded(source)))
+        is_feed = len(values) == 1 and is_json_feed(values[0][1])
+        if is_feed and not (self.text_column or self.title_column or self.date_column):
+            return [attrs.evolve(source, kind="rss")]
         if len(values) == 1 and (items := self._items(values[0][1])) is not None:
             values = [(f"item {number}", item) for number, item in enumerate(items, 1)]
-        return self.documents(source, [self._record(*each) for each in values])
+        return [*self.documents(source, [self._record(*each) for each in values])]
 
     def _items(self, value: object, depth: int = 3) -> list[object] | None:
         """The list of documents that `value` is, or wraps as an API's answer does."""
         if not isinstance(value, dict):
             return value if isinstance(value, list) else None
-        if _is_feed(value) and isinstance(entries := value.get("items"), list):
-            return entries
         # A list called "documents" is surely the one, whatever stands beside it.
         for name in sorted(value, key=lambda name: name != "documents") if depth else ():
             items = self._items(value[name], depth - 1)
@@ -55,11 +54,7 @@ class Json(Records):
         return Record(where, value)
 
 
-def _is_feed(value: object) -> TypeGuard[dict[str, object]]:
-    return isinstance(value, dict) and "jsonfeed.org" in str(value.get("version"))
-
-
-def _values(text: str) -> Iterator[tuple[str, object]]:
+def json_values(text: str) -> Iterator[tuple[str, object]]:
     """Each JSON value in `text`, with the line on which it starts."""
     decoder = json.JSONDecoder(strict=False)
     line, start, end = 1, 0, 0

@@ -8,13 +8,14 @@ from typing import Any
 import attrs
 
 import sumfw
+from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import printable
 
 from .charsets import decoded, html_label
 from .dates import date_line
-from .elements import BLOCKS, UNSEEN, paragraphs_in, parse_into
+from .elements import BLOCKS, UNSEEN, is_folded, paragraphs_in, parse_into
 from .kinds import kind_of
-from .markup import Marked, ends_sentence, is_prose, one_line, web_link, without_pictures
+from .markup import Marked, is_prose, one_line, web_link, without_pictures
 from .restoring import CODE, restored
 from .structure import Body, assembled
 
@@ -36,6 +37,7 @@ _SIDEBARS = "//aside[not(ancestor::main or ancestor::article)]"  # The others ar
 _ORNAMENTS = """//body//*[@aria-hidden='true' or contains(@class, 'hid')
     or contains(@class, 'noprint') or contains(@class, 'd-none')]"""
 _HIDING = {"hidden", "hide", "noprint", "d-none"}
+_UNFOLD = re.compile(r"(?i)\W*(?:(?:read|show|see) more|(?:continue|keep) reading)\W*$")
 _PICTURED = r"icon|material-symbols|katex-html"
 _SPOKEN = r"sr-only|visually-?hidden|screen-reader"
 # A page or fragment with none of this has no menus to take away.
@@ -63,12 +65,13 @@ class Html(Marked):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
-        if (kind := kind_of(source.content)) in ("pdf", "docx", "rss"):
+        if (kind := kind_of(source.content, likely=True)) in ("pdf", "docx", "rss"):
             return [attrs.evolve(source, kind=kind)]
         page = parsed(without_pictures(decoded(source, html_label(source.content))))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
-        _keep_preformatted(page, self.code)
+        keep_preformatted(page, self.code)
+        _unfold(page)
         for element in page.xpath(f"{_ASIDES} | {_SIDEBARS if self.code else '//aside'}"):
             element.drop_tree()
         _drop_ornaments(page)
@@ -110,7 +113,7 @@ class _Limits:
         pass
 
 
-def _keep_preformatted(page: Any, code: bool) -> None:
+def keep_preformatted(page: Any, code: bool) -> None:
     """Prose in <pre> is always kept."""
     import lxml.etree
 
@@ -127,6 +130,16 @@ def _keep_preformatted(page: Any, code: bool) -> None:
         element.tag = "div"
         for block in blocks:
             lxml.etree.SubElement(element, tag, attributes).text = printable(block)
+
+
+def _unfold(page: Any) -> None:
+    """Show the text that a "Read more" link or button would show."""
+    for element in page.xpath("//body//*[@hidden or contains(@style, 'none')]"):
+        beside = (each for each in (element.getprevious(), element.getnext()) if each is not None)
+        is_named = is_folded(element.attrib) and ends_sentence(element.text_content().strip())
+        if is_named or any(_UNFOLD.match(each.text_content()) for each in beside):
+            element.attrib.pop("hidden", None)
+            element.attrib.pop("style", None)
 
 
 def _drop_ornaments(page: Any) -> None:
@@ -187,7 +200,8 @@ def _article(page: Any) -> Body:
     for quotation in page.iter("q"):
         quotation.text, quotation.tail = f"“{quotation.text or ''}", f"”{quotation.tail or ''}"
     lxml.etree.strip_tags(page, "code", "kbd", "samp", "tt", "q")
-    whole = paragraphs_in(lxml.html.tostring(page, encoding="unicode"))
+    # What is still hidden now is a tab or a folded section.
+    whole = paragraphs_in(lxml.html.tostring(page, encoding="unicode"), with_hidden=True)
     if extracted := page.xpath(_FURNITURE) and paragraphs_in(_extracted(page)):
         return assembled(restored([each.paragraph for each in extracted], whole))
     return assembled(each.paragraph for each in whole)

@@ -1,7 +1,6 @@
 """Documents from records, whether the rows of a table or JSON objects."""
 
 import datetime
-import html.entities
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
@@ -12,10 +11,9 @@ import sumfw
 from sumfw.toolkit.reading import Record
 from sumfw.toolkit.text import parse_moment
 
-from .dates import ORDER_FIX, Dated, Order, is_ambiguous, order_of
-from .elements import body_of
+from .dates import ORDER_FIX, Dated, Order, is_ambiguous, is_placeholder, order_of
+from .fields import field_body, field_title
 from .markup import web_link
-from .structure import Body
 
 # The usual names of each field, best first, as `_plain` spells them.
 _USUAL = {
@@ -25,15 +23,11 @@ _USUAL = {
     "date": "date published datepublished publishedat publisheddate publishdate publicationdate"
     " pubdate datetime timestamp created createdat posted time day updated updatedat",
     "id": "id docid documentid articleid guid",
-    "url": "url link permalink weburl",
+    "url": "htmlurl url link permalink weburl",
 }
+_TEXT_NAMES = frozenset(_USUAL["text"].split())
 _WRAPPERS = ("rendered", "$date", "$oid")
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
-# What plain text, even about HTML, hardly has: an element that is closed, or one that is empty.
-_MARKUP = r"""(?ix) </(?:p|div|h\d|a|b|i|u|em|strong|span|font|li|[ou]l|td|table|blockquote|su[bp]
-    |time|code|pre|small|mark|cite|abbr|q|s|del|ins|figure|section|article|body)>
-    | <[bh]r\ ?/?> | <(?:img|a|p|div|span)\ [\w-]+=["'] | (?:^|[.!?])\s*<p> | <!--\ /?wp:"""
-_ENTITY = r"&(?:\w{2,8}|#\d{2,6}|#[xX][\da-fA-F]{2,5});"
 
 
 @attrs.frozen
@@ -60,14 +54,14 @@ class Records(Dated):
             return [sumfw.Document("", source.name)]
         self.check_columns(dict.fromkeys(name for record in records for name in record.values))
         columns = cache(self.columns)  # Most records have the same names.
-        rows = [_fields(record, columns(tuple(record.values))) for record in records]
+        rows = [_fields(record, columns(_names(record))) for record in records]
         order = self.date_order or order_of(row["date"] for row in rows if "date" in row)
         of_file = None if any("date" in row for row in rows) else self.date_of(source)
         documents = [
             sumfw.Document(
-                (body := _prose(row.get("text", ""))).text,
+                (body := field_body(row.get("text", ""))).text,
                 row.get("id", f"{source.name}#{number}"),
-                " ".join(_prose(row.get("title", "")).text.split()) or None,
+                field_title(row.get("title", "")),
                 _date(row["date"], order, record.where) if "date" in row else of_file,
                 web_link(row.get("url")),
                 outline=body.outline,
@@ -96,6 +90,15 @@ class Records(Dated):
         return {"text": self.text_column, "title": self.title_column, "date": self.date_column}
 
 
+def _names(record: Record) -> tuple[str, ...]:
+    """The names of `record`. An empty text gives way to the next best, such as a summary."""
+    return tuple(
+        name
+        for name, value in record.values.items()
+        if _plain(name) not in _TEXT_NAMES or (value and not str(value).isspace())
+    )
+
+
 def _fields(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
     """The fields that `record` has a value for."""
     fields = {}
@@ -117,22 +120,9 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-def _prose(text: str) -> Body:
-    """Exports from blogs and feeds hold HTML, whole or in part."""
-    if "<" not in text or not re.search(_MARKUP, text):
-        return Body(re.sub(_ENTITY, _character, text))
-    if not re.search(r"(?i)<p[\s>]|^\s*<div\b", text):  # Blank lines part its paragraphs.
-        text = re.sub(r"\n\s*\n", "<br><br>", text)
-    return body_of(re.sub(r"<(?=[\w.+-]+@|https?:)", "&lt;", text))  # An address is no tag.
-
-
-def _character(entity: re.Match[str]) -> str:
-    """`unescape` alone would find "&not" in "&notes;"."""
-    name = entity[0][1:]
-    return html.unescape(entity[0]) if name[0] == "#" else html.entities.html5.get(name, entity[0])
-
-
-def _date(spelled: str, order: Order | None, where: str) -> datetime.date:
+def _date(spelled: str, order: Order | None, where: str) -> datetime.date | None:
+    if is_placeholder(spelled):
+        return None
     if re.fullmatch(r"[2-6]\d{4}([.,]\d+)?", spelled):  # A spreadsheet's count of days.
         day = datetime.datetime(1899, 12, 30) + datetime.timedelta(int(spelled[:5]))
         seconds = min(round(float(f"0.{spelled[6:]}") * 86_400), 86_399)

@@ -10,25 +10,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from sumfw.toolkit.punctuation import ends_sentence
+
+from .bounds import ELSEWHERE, FURNITURE, is_long, lead, resumed
 from .elements import Element, Found
-from .markup import ends_sentence, heading
+from .markup import heading
 from .structure import MINOR_HEADING, Paragraph
 from .teasers import teasers
 
 CODE = "sumfw-code"
 """The class of a line of code that is wanted wherever the article holds it."""
 
-_FURNITURE = re.compile(
-    r"(?i)(?<![a-z])(?:ads?|advert\w*|author|banner|bio|breadcrumbs?|byline|caption|comments?"
-    r"|consent|footer|menu|modal|nav\w*|newsletter|pagination|popular|popup|promo|recommended"
-    r"|related|share|sidebar|social|subscribe|tags|teasers?|toc|trending|widget)(?![a-z])"
-)
 _IN_FORCE = re.compile(r"(?i)^(?:last (?:updated|revised|modified)|effective)\b.*\d")
-_ELSEWHERE = re.compile(
-    r"(?i)\W*(?:read|more|related|recommended|see (?:also|more)|also (?:read|see|on)|further"
-    r"|share|follow|you (?:may|might) (?:also )?(?:like|enjoy))\b"
-)
-_LONG = 60  # The characters of a paragraph that is more than a label or a notice.
 _PRICE = re.compile(r"[$€£¥₹] ?\d|\d ?[$€£¥₹]")
 
 
@@ -47,7 +40,10 @@ def restored(extracted: Sequence[Paragraph], page: Sequence[Found]) -> list[Para
         for section in _sections(page):
             found |= {at: page[at].paragraph for at in article.lacks(section, kept, last)}
         found = {at: each for at, each in found.items() if at not in others}
-        article.shapes.update(_shape(page[at].element) for at in found.keys() - kept.keys())
+        article.shapes.update(page[at].element.shape() for at in found.keys() - kept.keys())
+    if found:
+        lost = {*lead(page, found.keys()), *resumed(page, found.keys())} - others - found.keys()
+        found |= {at: page[at].paragraph for at in lost}
     places = sorted([*found.items(), *strays], key=lambda place: place[0])
     return _without_empty_headings(places, kept)
 
@@ -149,7 +145,7 @@ class _Article:
         kept = [page[at] for at in places]
         self._page = page
         self._holders = {element for each in kept for element in each.element.lineage()}
-        self.shapes = {_shape(each.element) for each in kept}
+        self.shapes = {each.element.shape() for each in kept}
         around = set(max(kept, key=lambda each: len(each.paragraph.text)).element.lineage())
         titles = [each for each in page if each.element.tag == "h1"]
         # The whole of <main> counts, unless one element holds both the headline and the text.
@@ -160,8 +156,8 @@ class _Article:
         scope = (mains or lineage)[0]
         self._scopes = {scope, *_sequels(scope, kept, page[places[-1] + 1 :])}
         self._span, self._parents = range(places[0], places[-1]), {e.element.parent for e in kept}
-        self._names = {name for each in kept if _is_long(each) for name in _names(each.element)}
-        self._long = Counter(e.element.parent for e in page if e.element.tag == "p" and _is_long(e))
+        self._names = {name for each in kept if is_long(each) for name in _names(each.element)}
+        self._long = Counter(e.element.parent for e in page if e.element.tag == "p" and is_long(e))
         self._has_sections = sum(_is_heading(each.paragraph) for each in page) > 3
         lists = groupby(page, lambda each: each.paragraph.kind == "item" and each.element.parent)
         self._menus = {key for key, run in lists if all(each.linked > 0.5 for each in run)}
@@ -170,7 +166,7 @@ class _Article:
     def lacks(self, section: range, kept: dict[int, Paragraph], last: int) -> Iterator[int]:
         top = self._page[section[0]]
         is_lost = _is_heading(top.paragraph) and section[0] not in kept and top.element.tag != "h1"
-        is_teaser = top.linked > 0.5 and _shape(top.element) not in self.shapes
+        is_teaser = top.linked > 0.5 and top.element.shape() not in self.shapes
         if is_lost and is_teaser and kept.keys().isdisjoint(section):
             return
         for at in section:
@@ -189,7 +185,7 @@ class _Article:
     def _is_content(self, each: Found) -> bool:
         text = each.paragraph.text
         is_dated = self._has_sections and _IN_FORCE.search(text)
-        return bool(_shape(each.element) in self.shapes or _PRICE.search(text) or is_dated)
+        return bool(each.element.shape() in self.shapes or _PRICE.search(text) or is_dated)
 
     def _is_body(self, at: int) -> bool:
         """A sentence with no name among the article's own, or one of a second block of prose."""
@@ -198,7 +194,7 @@ class _Article:
             is_plain = not (element.classes or element.id) and ends_sentence(each.paragraph.text)
             return is_plain and at in self._span
         is_block = self._long[element.parent] > 1 or not self._names.isdisjoint(_names(element))
-        return element.tag == "p" and _is_long(each) and is_block
+        return element.tag == "p" and is_long(each) and is_block
 
     def _holds(self, element: Element, is_below: bool) -> bool:
         """An id in the midst of the text names a section: terms may well have one on comments."""
@@ -206,7 +202,7 @@ class _Article:
             if each in self._scopes or (each.tag in ("article", "main") and _is_aside(element)):
                 return True
             names = f"{each.classes} {each.id * is_below}"
-            if each not in self._holders and (each.tag == "form" or _FURNITURE.search(names)):
+            if each not in self._holders and (each.tag == "form" or FURNITURE.search(names)):
                 return False
         return False
 
@@ -216,7 +212,7 @@ def _introduces(above: Found, below: Found) -> bool:
     text = above.paragraph.text
     opens = below.paragraph.kind == "item" and above.element.parent is not below.element.parent
     is_clause = text.endswith((":", "：")) and len(text.split()) > 1 and above.linked < 0.5
-    return opens and is_clause and not _ELSEWHERE.match(text)
+    return opens and is_clause and not ELSEWHERE.match(text)
 
 
 def _is_aside(element: Element) -> bool:
@@ -226,7 +222,7 @@ def _is_aside(element: Element) -> bool:
 
 def _sequels(scope: Element, kept: Sequence[Found], below: Sequence[Found]) -> Iterator[Element]:
     """The blocks like `scope` in which its prose goes on, with no new headline."""
-    shapes, depth = {_shape(each.element) for each in kept if _is_long(each)}, len(_shape(scope))
+    shapes, depth = {each.element.shape() for each in kept if is_long(each)}, len(scope.shape())
     found = {scope}
     for each in below:
         lineage = [*each.element.lineage()]
@@ -234,7 +230,7 @@ def _sequels(scope: Element, kept: Sequence[Found], below: Sequence[Found]) -> I
             continue
         if each.element.tag in ("h1", "h2") or (each.paragraph.title and each.linked):
             return
-        if _is_long(each) and _shape(each.element) in shapes and depth < len(lineage):
+        if is_long(each) and each.element.shape() in shapes and depth < len(lineage):
             found.add(lineage[-depth])
             yield lineage[-depth]
 
@@ -244,17 +240,8 @@ def _names(element: Element) -> list[str]:
     return element.parent.classes.split()[:1] if element.parent else []
 
 
-def _is_long(each: Found) -> bool:
-    text = each.paragraph.text
-    return len(text) >= _LONG and each.linked < 0.5 and ends_sentence(text)
-
-
 def _is_prose(each: Found) -> bool:
     return each.linked <= (0.9 if ends_sentence(each.paragraph.text) else 0.5)
-
-
-def _shape(element: Element) -> tuple[tuple[str, str], ...]:
-    return tuple((each.tag, each.classes) for each in element.lineage())
 
 
 def _without_empty_headings(

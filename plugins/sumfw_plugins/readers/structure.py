@@ -8,8 +8,9 @@ from typing import Literal, NamedTuple
 
 import sumfw
 from sumfw.toolkit.outline import Part, nested
+from sumfw.toolkit.punctuation import ends_sentence
 
-from .markup import ends_sentence, heading, item, one_line
+from .markup import heading, item, one_line
 
 MINOR_HEADING = 7
 """The rank of a line that only looks like a heading, such as one in bold."""

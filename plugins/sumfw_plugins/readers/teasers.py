@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from sumfw.toolkit.punctuation import ends_sentence
+
+from .bounds import is_pointer
 from .elements import Element, Found
-from .markup import ends_sentence
 
 _HEADLINE = 12  # The fewest characters of one. A version or a plan has a shorter name.
 _LABEL = 40  # The most characters of a date, a byline or "Read more".
@@ -40,7 +42,7 @@ def teasers(page: Sequence[Found]) -> set[int]:
 def _cards(page: Sequence[Found]) -> Iterator[range]:
     starts = [at for at, each in enumerate(page) if _is_headline(each) or each.paragraph.title]
     for start, limit in zip(starts, [*starts[1:], len(page)], strict=False):
-        if start + 1 == limit:
+        if start + 1 == limit or (is_pointer(page[start]) and page[start].linked):
             continue
         around = set(page[start].element.lineage())
         frame = next(each for each in page[start + 1].element.lineage() if each in around)

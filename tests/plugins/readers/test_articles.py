@@ -83,3 +83,57 @@ def test_teasers_for_other_stories_stay_out(layout, card):
 def test_linked_headings_that_are_the_story_stay(layout):
     text = read(layout.format(cards(CARDS[0])))
     assert all(BLURB.format(n) in text for n in range(4))
+
+
+LEAD = "The county will shut the old bridge for a year from Monday, the council has decided."
+
+
+@pytest.mark.parametrize(
+    "lead",
+    ["<p>{}</p>", "<div class=standfirst>{}</div>", "<p class=article__teaser><b>{}</b></p>"],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<article><header><h1>Bridge</h1>{}</header><div class=article-body>{}</div></article>",
+        "<header class=banner><h1>Bridge</h1>{}</header><main><div class=content>{}</div></main>",
+        "<article>{}<h1>Bridge</h1><div class=entry-content>{}</div></article>",
+        f"<h1>Bridge</h1>{{}}<p class=caption>{BLURB[50:]}</p><div class=entry-content>{{}}</div>",
+    ],
+    ids=range(4),
+)
+def test_the_lead_is_kept(layout, lead):
+    text = read(layout.format(lead.format(LEAD), paragraphs(BODY)))
+    assert [each for each in text.split("\n\n") if each != "Bridge"] == [LEAD, *BODY]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "<p><b>Read more:</b> <a href=/x>Baker wins prize at the fair</a></p>",
+        "<h2><a href=/x>Read more: Baker wins prize at the fair</a></h2>",
+        "<div class=related><h2>Related</h2><ul><li><a href=/x>Baker wins prize</a></ul></div>",
+    ],
+    ids=range(3),
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<article><h1>Bridge</h1><div class=article-body>{}</div>{}<div class=article-body>{}",
+        "<div><div class=entry-content><h1>Bridge</h1>{}</div></div>{}<div><div>{}</div></div>",
+        "<main><h1>Bridge</h1><div class=text>{}</div><div class=text>{}{}</div></main>",
+    ],
+    ids=range(3),
+)
+def test_the_text_goes_on_below_a_link_to_another_story(layout, link):
+    text = read(layout.format(paragraphs(BODY[:3]), link, paragraphs(BODY[3:])))
+    assert [each for each in text.split("\n\n") if each in BODY] == BODY
+
+
+def test_what_a_read_more_button_unfolds_is_read_and_a_biography_below_a_link_is_not():
+    text = read(
+        f"<article><h1>Bridge</h1>{paragraphs(BODY[:3])}<button>Read more</button>"
+        f"<div style='display: none'>{paragraphs(BODY[3:])}</div></article>"
+        f"<a href=/x>Read more</a><div class=author-bio>{paragraphs([BLURB, BLURB])}</div>"
+    )
+    assert text.removeprefix("Bridge\n\n").split("\n\n") == BODY

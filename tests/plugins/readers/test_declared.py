@@ -40,7 +40,13 @@ FORMS = {
 @pytest.mark.parametrize("name", FORMS)
 @pytest.mark.parametrize(
     ("text", "label", "encoding"),
-    [(CZECH, "ISO-8859-2", "latin2"), (FRENCH, "iso-8859-1", "cp1252"), (FRENCH, "odd", "utf-8")],
+    [
+        (CZECH, "ISO-8859-2", "latin2"),
+        (CZECH, "IBM852", "cp852"),
+        ("홍수가 났다.", "iso-2022-kr", "iso2022_kr"),
+        (FRENCH, "iso-8859-1", "cp1252"),
+        (FRENCH, "odd", "utf-8"),
+    ],
 )
 def test_the_declared_encoding_is_used(read, caplog, name, text, label, encoding):
     assert read(name, FORMS[name](text, label).encode(encoding))[0].text == text
@@ -66,12 +72,11 @@ def test_a_mark_or_the_user_beats_the_label(read, caplog, name):
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_utf8_under_a_single_byte_label_is_read_as_declared_with_a_warning(read, caplog, name):
-    content = FORMS[name](FRENCH.replace("à", "a"), "iso-8859-1")
-    assert "préfet" in read(name, content, encoding="utf-8")[0].text
+def test_utf8_under_a_single_byte_label_is_read_as_utf8_unless_the_user_insists(read, caplog, name):
+    content = FORMS[name](FRENCH, "iso-8859-1")
+    assert read(name, content)[0].text == FRENCH
+    assert "prÃ©fet" in read(name, content, encoding="cp1252")[0].text
     assert not caplog.text
-    assert "prÃ©fet" in read(name, content)[0].text
-    assert caplog.text.count("--set reader.encoding=utf-8") == 1
 
 
 OWN = "<description>The lock is shut.</description>"
@@ -144,3 +149,27 @@ def test_a_json_feed_is_never_a_document_itself(read):
     assert read("a.json", json.dumps({**top, "items": []})) == []
     items = [{"id": "1", "image": "a.jpg"}, {"id": "2", "content_text": "It is shut."}]
     assert [each.id for each in read("a.json", json.dumps({**top, "items": items}))] == ["2"]
+
+
+@pytest.mark.parametrize(
+    ("field", "text"),
+    [
+        ("It is **shut**. See [the log](https://a.example/log).", "It is shut. See the log."),
+        ("It is shut.\r\n<!-- Describe\n\nthe fault. -->", "It is shut."),
+        ("<!-- Describe it. -->\nIt is shut.", "It is shut."),
+        ("## Fault\nIt is shut.\n```\ngate = 0\n```", "Fault\n\nIt is shut."),
+        ('Run `open` _now_.\n\n<img src="a.png">', "Run open now."),
+        ("<p>Set **kwargs** to <b>2</b>.</p>", "Set **kwargs** to 2."),
+        ("``Go,'' he said.\n``Now,'' I said.", None),
+        ("It is 2*3*4, or a * b * c.\n# 5 is snake_case_name, f**k.", None),
+        ("**Many** " + "[" * 6000, None),
+    ],
+    ids=range(9),
+)
+def test_markdown_in_a_field_is_read_and_plain_text_is_left(read, field, text):
+    assert read("a.json", json.dumps({"body": field}))[0].text == (text or field)
+
+
+def test_an_empty_text_gives_way_to_the_next_best_column(read):
+    documents = read("a.csv", "content,summary\nIt is shut.,Shut.\n,It is open.")
+    assert [each.text for each in documents] == ["It is shut.", "It is open."]

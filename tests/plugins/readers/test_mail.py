@@ -1,7 +1,11 @@
 import mailbox
+from base64 import b64encode
 from email.message import EmailMessage
+from html import escape
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sumfw
 
@@ -12,7 +16,8 @@ HEADERS = "From: Ann <ann@port.example>\nSent: Monday 3 March 2025 09:00\nTo: Bo
 
 def message(text=NEWS, subject="Café", number=1, **content):
     mail = EmailMessage()
-    mail["From"], mail["Subject"] = "Bo <bo@port.example>", subject
+    mail["From"], mail["Subject"] = "Bo Lind <bo@port.example>", subject
+    mail["To"] = "Ann <ann@port.example>"
     mail["Date"], mail["Message-ID"] = "Tue, 04 Mar 2025 23:30:00 -0800", f"<{number}@port.example>"
     mail.set_content(text, **content)
     return mail
@@ -47,11 +52,11 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n\n-----Original Message-----\n{HEADERS}\n\n{OLD}",
         f"{NEWS}\n\n{HEADERS}\n\n{OLD}",
         f"{NEWS}\n-- \nBo Lind. {OLD}",
-        f"{NEWS}\n\n--\nBo Lind\nHarbour master",
-        f"{NEWS}\n\nMit freundlichen Grüßen,\nBo von Lind",
-        f"{NEWS}\n\n{'_' * 30}\nPort mailing list\nport@lists.example",
+        f"{NEWS}\n\n--\nBo Lind",
+        f"{NEWS}\n\nMit freundlichen Grüßen,\nBo Lind",
+        f"Ann wrote:\n> {OLD}\n\n{NEWS}\n\n> {OLD}",
         f"> {OLD}\n\n{NEWS}",
-        f"{NEWS}\n\nBest regards,\nBo Lind\nHarbour master\n\nSent from my phone",
+        f"{NEWS}\n\nBest regards,\nBo\n\nSent from my phone",
     ],
     ids=range(10),
 )
@@ -62,10 +67,10 @@ def test_quotations_and_signatures_are_left_out(read, text):
 @pytest.mark.parametrize(
     "html",
     [
-        f'<div class="gmail_quote">Ann wrote:<blockquote>{OLD}</blockquote></div>',
+        f'<div>Le lun. 3 mars à 09:00, Cy a écrit :<blockquote class="gmail_quote">{OLD}',
         f'<div>On Monday, Ann wrote:</div><blockquote type="cite">{OLD}</blockquote>',
         "<hr><div>{}</div><p>{}</p>".format(HEADERS.replace("\n", "<br>"), OLD),
-        f'<div class="gmail_signature">{OLD}</div>',
+        '<div class="gmail_signature">Bo Lind<br>Port Co. Ltd.</div>',
         f'<div style="display: none">{OLD}</div><a href="/a">View this in your browser.</a>',
     ],
     ids=range(5),
@@ -82,9 +87,9 @@ def test_they_are_left_out_of_html_too(read, html):
         f"{NEWS}\n\nMeanwhile,\n{OLD}",
         f"{NEWS}\n\nFrom Friday,\nthe lock is shut\nthe quay is open",
         f"{NEWS}\n\nSadly,\nLock Shut\nQuay Flooded",
-        f"{NEWS}\n\nThanks,\nBo\nthe lock is shut today",
-        f"{NEWS}\n\nThanks,\nBo\n\nPS lock shut",
-        f"{NEWS}\n\n--\nBo Lind\n{OLD}",
+        f"{NEWS}\n\nWith thanks,\nHarbour Board\nRed Cross",
+        f"{NEWS}\n\nBeware of this one.\nFrom: bank@fraud.example\nSubject: Your card\n\n{OLD}",
+        f"{NEWS}\n\n--\nRoad News\n{OLD}",
         f"{NEWS}\n\n{'_' * 30}\nRoad News\n\n{OLD}",
         f"{NEWS}\n\n{'_' * 30}\nRoad News\nBridge shut",
         f"{NEWS}\n\n{'_' * 30}\nFrom: Riga\nTo: Oslo\nLeaves: 4 March\n\n{OLD}",
@@ -92,8 +97,9 @@ def test_they_are_left_out_of_html_too(read, html):
     ],
     ids=range(12),
 )
-def test_what_only_looks_like_them_stays(read, text):
-    assert read(message(text))[0].text == text
+@pytest.mark.parametrize("subject", ["Dam", "Re: Dam"])
+def test_what_only_looks_like_them_stays(read, text, subject):
+    assert read(message(text, subject))[0].text == text
 
 
 def test_a_list_under_a_word_and_a_comma_stays(read):
@@ -107,7 +113,11 @@ def test_a_list_under_a_word_and_a_comma_stays(read):
 )
 @pytest.mark.parametrize(
     ("subject", "above", "kept"),
-    [("Dam", "The sign says:", 3), ("Re: Dam", "The sign says:", 2), ("Dam", "Ann wrote:", 1)],
+    [
+        ("Dam", "Ann wrote:", 3),
+        ("Re: Dam", "At 10:15 the inspector wrote:", 3),
+        ("Re: Dam", "Ann wrote:", 1),
+    ],
 )
 def test_a_quotation_stays_unless_it_is_earlier_mail(read, subtype, form, subject, above, kept):
     [document] = read(message(form.format(NEWS, above, OLD), subject, subtype=subtype))
@@ -120,7 +130,7 @@ def test_a_forwarded_message_is_read(read):
 
 
 def test_html_is_read_where_the_plain_part_is_a_stub(read):
-    mail = message("See the HTML.")
+    mail = message("Your program cannot show this message. " * 6 + "Open it in a browser.")
     mail.add_alternative(f"<h2>Town</h2><p>{NEWS}</p>", subtype="html")
     [document] = read(mail)
     assert (document.text, document.outline[-1].under) == (f"Town\n\n{NEWS}", ("Town",))
@@ -161,3 +171,138 @@ def test_a_bare_message_is_read_and_other_text_is_refused(read):
 
 def test_a_memo_is_not_taken_for_mail(read):
     assert read(f"{HEADERS}\n\n{NEWS}".encode(), "memo")[0].text.startswith("From: Ann")
+
+
+# How a sender may set a sentence, and what a mail program may put around it.
+OWN = [
+    "{}",
+    "From: Oslo\nTo: Bergen\nDeparts: 09:40\n\n{}",
+    "The inspector wrote:\n> {}",
+    "With thanks,\n- {}",
+    "Thanks,\nBo\n\n{}",
+    "From 10:00 on 3 March 2025 this holds.\nNote: {}",
+    "--\n{}",
+    "-- \nBo Lind\nP.S. {}",
+    f"{'_' * 30}\n{{}}",
+    f"My answers are below.\n\n{HEADERS}\n\nIs it open?\n\n{{}}",
+    f"---------- Forwarded message ---------\n{HEADERS}\n\n{{}}",
+    "On 3 March 2025 at 09:00, Ann <ann@port.example> wrote:\n> Is it open?\n\n{}",
+]
+
+
+def as_html(text):
+    def line(each):
+        quoted = f"<blockquote type=cite>{escape(each[2:])}</blockquote>"
+        return quoted if each.startswith("> ") else f"<div>{escape(each) or '<br>'}</div>"
+
+    return "".join(map(line, text.split("\n")))
+
+
+@given(
+    st.lists(st.sampled_from(OWN), min_size=1, max_size=6),
+    st.sampled_from(["Dam", "Re: Dam", "Fwd: Dam"]),
+    st.sampled_from(["8bit", "base64", "quoted-printable"]),
+    st.sampled_from(["plain", "html", "both"]),
+    st.sampled_from([b"", b"From bo@port.example Tue Mar  4 10:00:00 2025\n"]),
+)
+def test_every_sentence_that_the_sender_wrote_is_in_the_document(forms, subject, cte, kind, start):
+    sentences = [f"Café {number} has now reopened." for number in range(len(forms))]
+    text = "\n\n".join(form.format(each) for form, each in zip(forms, sentences, strict=True))
+    mail = message(text, subject, cte=cte)
+    if kind != "plain":
+        put = mail.set_content if kind == "html" else mail.add_alternative
+        put(as_html(text), subtype="html", cte=cte)
+    source = sumfw.Source("a.eml", start + bytes(mail), "eml")
+    [document] = sumfw.create("reader", "eml").read(source)
+    assert [each for each in sentences if each not in document.text] == []
+
+
+def test_a_quotation_above_the_attribution_is_the_senders_own(read):
+    text = f"I found this.\n\n> {NEWS}\n\nOn Monday, Ann wrote:\n> {OLD}"
+    assert read(message(text, "Re: Dam"))[0].text == f"I found this.\n\n{NEWS}"
+
+
+def raw(headers, body=NEWS):
+    return f"From: bo@port.example\n{headers}\n\n{body}\n".encode(errors="surrogateescape")
+
+
+@pytest.mark.parametrize(
+    ("headers", "body"),
+    [
+        ("Content-Transfer-Encoding: BASE64 ", b64encode(NEWS.encode()).decode()),
+        ("Content-Transfer-Encoding:\n quoted-printable (old)", NEWS.replace("é", "=C3=\n=A9")),
+        ("Content-Type: multipart/mixed; boundary=lost", NEWS),
+        ("Content-Type: multipart/mixed; boundary=a", f"--b\nContent-ID: <1>\n\n{NEWS}\n--b--"),
+        ("Content-Disposition: inline; filename=note.txt", NEWS),
+        ("Content-Type: text/html", f"<pre>{NEWS}</pre>"),
+        ("Content-Type: text/html", f"<div class=gmail_signature>{NEWS}</div>"),
+        ("Content-Type: text/html", f"<a href=/news>{NEWS}</a><p><a href=/shop>Shop now</a>"),
+        ("Subject: Re: Dam\nContent-Type: text/plain; format=flowed", f"> Is it \n> so?\n{NEWS}"),
+    ],
+    ids=range(9),
+)
+def test_an_unusual_body_is_read(read, headers, body):
+    assert read(raw(headers, body))[0].text == NEWS
+
+
+def test_a_flowed_line_that_the_sender_opened_with_the_sign_stays(read):
+    headers = "Subject: Re: Dam\nContent-Type: text/plain; format=flowed"
+    assert read(raw(headers, "> Deep?\n >half a \nmetre."))[0].text == ">half a metre."
+
+
+@pytest.mark.parametrize(
+    ("headers", "title"),
+    [
+        ("Subject: Åre caf\u00e9", "Åre café"),
+        ("Subject: \udce8esko\nContent-Type: text/plain; charset=iso-8859-2", "česko"),
+        ("Subject: =?iso-8859-1?Q?Bo=92s_=805?= fare", "Bo’s €5 fare"),
+        ("Subject: =?utf-8?Q?Caf=C3?=\n =?UTF-8?Q?=A9?=", "Café"),
+        ("Subject: =?ks_c_5601-1987?B?yKu89g==?=", "홍수"),
+        ("Subject: Re:=?odd?Q?Caf=C3=A9?= at =?utf-8?B?Q?=", "Re:Café at =?utf-8?B?Q?="),
+    ],
+    ids=range(6),
+)
+def test_a_subject_is_decoded_as_a_body_is(read, headers, title):
+    assert read(raw(headers, "Hello."))[0].title == title
+
+
+@pytest.mark.parametrize("zone", ["+0100", "+01:00", "+0100 (CET)", "CET", "GMT+1", "GMT+01:00"])
+def test_the_zone_of_the_date_is_read(read, zone):
+    [document] = read(raw(f"Date: Tue, 4 Mar 2025 10:00:00 {zone}"))
+    assert str(document.instant) == "2025-03-04 10:00:00+01:00"
+
+
+TRACKED = "https://click.port.example/c/9fJ2kQ7xLm4Tz8Rw1Vb6Nc3Y"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"The café ( {TRACKED} ) below the dam reopened on Monday.",
+        f"The café\n<{TRACKED}> below the dam reopened on Monday [{TRACKED}].",
+        f"The [café]({TRACKED}) below the dam reopened on Monday.",
+        "The café (https://port.example/a?utm_source=x) below the dam reopened on Monday.",
+        f"{NEWS} {TRACKED}\n\nUnsubscribe (https://port.example/u)",
+        "\u034f\u200c\xa0" * 40 + f"\n\n{NEWS}" + "\u200c\xa0" * 40,
+    ],
+    ids=range(6),
+)
+def test_a_newsletter_loses_its_tracking_links_and_padding(read, text):
+    assert read(message(text))[0].text.removesuffix("\n\nUnsubscribe") == NEWS
+
+
+def test_an_address_that_the_sender_gives_and_a_joiner_in_a_word_stay(read):
+    text = f"The form (https://port.example/form) is at {TRACKED}. می\u200cرود"
+    assert read(message(text))[0].text == text
+
+
+def test_a_mailbox_with_too_much_text_is_refused_before_it_is_parsed(read, monkeypatch):
+    monkeypatch.setattr("sumfw._limits.CHARACTERS", 1000)
+    start = b"From bo@port.example Tue Mar  4 10:00:00 2025\n"
+    attached = message(f"{NEWS}\n\n> {OLD * 20}", "Re: Dam")
+    attached.add_attachment(b"x" * 5000, "image", "png")
+    quoting = raw("Subject: Re: Dam", f"{NEWS}\n> {OLD * 90}")
+    assert len(read(start + bytes(attached) + start + quoting, "a.mbox")) == 2
+    monkeypatch.delattr("email.message_from_bytes")
+    with pytest.raises(sumfw.UserError, match="over the limit of 1,000"):
+        read((start + raw("Subject: Dam")) * 30, "a.mbox")

@@ -57,3 +57,39 @@ def test_a_list_without_feeds_is_an_error(tmp_path):
     (tmp_path / "a.opml").write_bytes(opml())
     with pytest.raises(sumfw.UserError, match="lists no feed"):
         sumfw.read(tmp_path / "a.opml")
+
+
+@pytest.mark.parametrize(
+    "attribute",
+    [
+        'description="By <a href="https://port.example/">the port</a> and <br/> its pilots"',
+        'text="The "Port" > all"',
+        "text='Bo's port'",
+        'text="Port',
+    ],
+)
+def test_no_feed_is_lost_to_the_markup_beside_it(tmp_path, attribute):
+    for name in "ab":
+        (tmp_path / f"{name}.xml").write_bytes(rss(entry(f"Feed {name}.")))
+    outlines = f'<outline {attribute} xmlUrl="a.xml"/><outline xmlUrl=b.xml {attribute}/>'
+    (tmp_path / "a.opml").write_text(f"<opml><body>{outlines}</body></opml>")
+    assert texts(tmp_path / "a.opml") == ["Feed a.", "Feed b."]
+
+
+def test_comments_are_passed_over_and_included_lists_are_read(site, tmp_path, caplog):
+    on, other, off = (site.add(f"/{n}", rss(entry(f"{n}."))) for n in ("On", "Other", "Off"))
+    (tmp_path / "b.opml").write_text(
+        f'<opml><outline type="include" url="a.opml"/><outline type="rss" url="{on}"/></opml>'
+    )
+    (tmp_path / "a.opml").write_text(
+        f"""<opml><body><!-- <outline xmlUrl="{off}"/> -->
+        <outline isComment="true" xmlUrl="{off}"/>
+        <outline isComment="true"><outline><outline xmlUrl="{off}"/></outline></outline>
+        <outline type="include" url="b.opml" isComment="false"/>
+        <outline type="link" url="{site.add("/more.opml", opml(other))}"/>
+        <outline type="link" url="{off}"/><outline type="rss" text="Quay"/></body></opml>"""
+    )
+    assert texts(tmp_path / "a.opml") == ["On.", "Other."]
+    assert [each.rpartition("a.opml: ")[2] for each in caplog.messages] == [
+        "passed over Quay: it has no address"
+    ]

@@ -162,12 +162,12 @@ def test_a_raised_number_never_joins_the_text(before, mark, after, text):
     assert read(pdf(page)).text == f"{text}\n\n40 owners were asked."
 
 
-@given(st.sampled_from([1, 2, 5]), st.integers(0, 900), st.sampled_from([20, 520]), st.booleans())
+@given(
+    st.sampled_from([1, 2, 5]), st.integers(0, 900), st.sampled_from([20, 250, 560]), st.booleans()
+)
 def test_line_numbers_are_left_out(step, offset, x, drawn_last):
     lines = column(*textwrap.wrap(" ".join(BODY), 30))
     numbers = [(x, line[1], 8, str(offset + row)) for row, line in enumerate(lines)]
-    if x > 50:
-        numbers = [(250, *rest) for _, *rest in numbers]
     first, last = lines[:-1] + numbers[:-1:step], [lines[-1], numbers[-1]]
     page = first if drawn_last else sorted(first, key=lambda line: (-line[1], line[0]))
     assert read(pdf(page, last)).text.replace(".\n\n", ". ") == " ".join(BODY)
@@ -355,3 +355,9 @@ def test_a_pdf_that_cannot_be_read_says_why(content, cause, monkeypatch):
     monkeypatch.setattr("sumfw_plugins.readers.pdf.reader.PAGES", 2)
     with pytest.raises(sumfw.UserError, match=cause):
         read(content)
+
+
+def test_line_numbers_of_one_digit_that_are_drawn_together_are_left_out():
+    lines = column(*textwrap.wrap(" ".join(BODY * 3), 30))
+    numbers = [(520, line[1], 10, str(row)) for row, line in enumerate(lines, 1)]
+    assert read(pdf(lines + numbers)).text.replace(".\n\n", ". ") == " ".join(BODY * 3)

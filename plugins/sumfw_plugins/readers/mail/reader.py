@@ -2,122 +2,98 @@
 
 import codecs
 import email
-import email.policy
-import mailbox
 import re
-from collections.abc import Iterator
-from contextlib import closing
-from email.message import EmailMessage
-from email.utils import parsedate_to_datetime
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from email.message import Message
 from typing import Any
 
 import attrs
 
 import sumfw
 
-from ..charsets import codec, decoded, html_label
-from ..dates import date_or_none
+from ..dates import header_date
 from ..markup import one_line
 from ..structure import Body
-from .trimming import Role, own_html, own_text
+from .bodies import html_body, plain_body
+from .mbox import is_mbox, messages_in
+from .parts import charset_of, header_text, headers_of, is_shown, text_of, with_true_boundary
+from .trimming import Envelope
 
-_FORWARD = r"(?i)(?:\[.*?\] *)?(?:fwd?|wg|tr|rv|enc|vb|doorst|转发|転送) ?[:：]"
-_REPLY = r"(?i)(?:\[.*?\] *)?(?:re|aw|sv|antw|odp|回复|答复) ?[:：]"
+_FORWARD = re.compile(r"(?i)(?:\[.*?\] *)?(?:fwd?|wg|tr|rv|enc|vb|doorst|转发|転送) ?[:：]")
+_REPLY = re.compile(r"(?i)(?:\[.*?\] *)?(?:re|aw|sv|antw|odp|回复|答复) ?[:：]")
+_STUB = re.compile(r"(?is)\A(?=.{,400}\Z).*(?:html|browser)")  # "Open this in a browser."
 
 
 @attrs.frozen
 class Mail:
     """Read a message or an mbox, without quoted replies, signatures and attachments.
 
-    >>> eml = b"Subject: Dam\\nMessage-ID: <1@port.example>\\n\\nIt held.\\n\\nBo wrote:\\n> Safe?"
+    >>> eml = b"Subject: Re: Dam\\nMessage-ID: <1@port.example>\\n\\n> Is it safe?\\n\\nIt held."
     >>> [document] = Mail().read(sumfw.Source("dam.eml", eml, "eml"))
     >>> document.id, document.title, document.text
-    ('<1@port.example>', 'Dam', 'It held.')
+    ('<1@port.example>', 'Re: Dam', 'It held.')
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
         content = source.content.removeprefix(codecs.BOM_UTF8).lstrip()
-        if not re.match(rb"From [^:]", content):
-            return [_document(content, source.name, source.encoding)]
+        if not is_mbox(content):
+            return [_document(attrs.evolve(source, content=content))]
         documents = []
-        for number, message in enumerate(_messages(content), 1):
+        for number, message in enumerate(messages_in(content), 1):
             name = f"{source.name}#{number}"
             try:
-                documents.append(_document(message, name, source.encoding))
+                documents.append(_document(attrs.evolve(source, name=name, content=message)))
             except sumfw.UserError as error:
                 sumfw.warn(f"passed over {name}: {error}")
         return documents
 
 
-def _messages(mbox: bytes) -> Iterator[bytes]:
-    # Not every program escapes a line of the body that opens with "From".
-    mbox = re.sub(rb"(?m)^From (?!.*\n[\w-]+:)", b">From ", b"\n".join(mbox.splitlines()))
-    with TemporaryDirectory() as folder:  # `mailbox` reads only files.
-        (path := Path(folder, "mbox")).write_bytes(mbox)
-        with closing(mailbox.mbox(path)) as box:
-            for key in box.iterkeys():
-                yield re.sub(rb"(?m)^>(>*From )", rb"\1", box.get_bytes(key))
-
-
-def _document(content: bytes, name: str, encoding: str | None) -> sumfw.Document:
+def _document(source: sumfw.Source) -> sumfw.Document:
     try:
-        message = email.message_from_bytes(content, policy=email.policy.default)
-        raw = {key.lower(): one_line(value) for key, value in message.raw_items()}
-        if raw.keys().isdisjoint(["from", "subject", "date", "message-id"]):
+        message = email.message_from_bytes(source.content)
+        headers = headers_of(message)
+        if headers.keys().isdisjoint(["from", "subject", "date", "message-id"]):
             raise sumfw.UserError("not a mail message: it has no From, Subject or Date")
-        subject = one_line(message["Subject"] or "")
-        role = _role(subject, "in-reply-to" in raw or "references" in raw)
-        bodies = _bodies(message, role, name, encoding)
+        envelope = _envelope(headers, source.encoding or charset_of(message))
+        bodies = _bodies(message, envelope, source)
     except (RecursionError, LookupError, AttributeError) as error:  # The parser's own faults.
         raise sumfw.UserError("a damaged mail message") from error
     return sumfw.Document(
-        "\n\n".join(body.text for body in bodies) or subject,
-        raw.get("message-id") or name,
-        subject or None,
-        _sent(raw.get("date", "")),
+        "\n\n".join(body.text for body in bodies) or envelope.subject,
+        one_line(headers.get("message-id", "")) or source.name,
+        envelope.subject or None,
+        header_date(one_line(headers["date"])) if "date" in headers else None,
         outline=bodies[0].outline if len(bodies) == 1 else (),
     )
 
 
-def _role(subject: str, answers_another: bool) -> Role:
-    if re.match(_FORWARD, subject):
-        return "forward"
-    return "reply" if answers_another or re.match(_REPLY, subject) else "first"
+def _envelope(headers: dict[str, str], charset: str | None) -> Envelope:
+    subject, sender, to, cc = (
+        header_text(headers.get(name, ""), charset) for name in ("subject", "from", "to", "cc")
+    )
+    answers = "in-reply-to" in headers or "references" in headers or bool(_REPLY.match(subject))
+    return Envelope(subject, sender, f"{to} {cc}", answers and not _FORWARD.match(subject))
 
 
-def _sent(spelled: str) -> Any:
-    try:
-        return parsedate_to_datetime(spelled)
-    except (ValueError, OverflowError):
-        return date_or_none(spelled) if spelled else None
-
-
-def _bodies(part: EmailMessage, role: Role, name: str, encoding: str | None) -> list[Body]:
+def _bodies(part: Message, envelope: Envelope, source: sumfw.Source) -> list[Body]:
     """The texts that a mail program shows for `part`."""
-    if part.is_attachment():
+    if part.get_content_disposition() == "attachment":
         return []
+    part = with_true_boundary(part)
     if part.is_multipart():
         parts: Any = part.get_payload()
-        found = [_bodies(each, role, name, encoding) for each in parts]
+        found = [_bodies(each, envelope, source) for each in parts]
         if part.get_content_subtype() != "alternative":
             return [body for bodies in found for body in bodies]
-        # The plainest comes first and marks its quotations best, but may only say "see the HTML".
-        sizes = [sum(len(re.sub(r"http\S+|\s", "", b.text)) for b in each) for each in found]
-        return next((f for f, n in zip(found, sizes, strict=True) if 2 * n >= max(sizes)), [])
-    if part.get_content_type() not in ("text/plain", "text/html") or part.get_filename():
+        return _richest(found)
+    if not is_shown(part):
         return []
-    content: Any = part.get_payload(decode=True)
-    kind, encoding = part.get_content_subtype(), encoding or codec(part.get_content_charset())
-    label = html_label(content) if kind == "html" else None
-    text = decoded(sumfw.Source(name, content, kind, encoding=encoding), label)
-    if str(part.get_param("format")).lower() == "flowed":
-        text = _unflowed(text, space="" if str(part.get_param("delsp")).lower() == "yes" else " ")
-    body = own_html(text, role) if kind == "html" else own_text(text, role)
+    read = html_body if part.get_content_subtype() == "html" else plain_body
+    body = read(text_of(part, source), envelope)
     return [body] if body.text else []
 
 
-def _unflowed(text: str, space: str) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next."""
-    return re.sub(r"(?m)^(?!>|-- $) ?(.*) \n(?=[^>\n])", rf"\1{space}", text)
+def _richest(alternatives: list[list[Body]]) -> list[Body]:
+    """The last alternative, which is what the recipient sees, unless it is mostly a picture."""
+    texts = [("".join(body.text for body in bodies), bodies) for bodies in alternatives if bodies]
+    most = max((len(text) for text, _ in texts if not _STUB.search(text)), default=0)
+    return next((bodies for text, bodies in reversed(texts) if 4 * len(text) >= most), [])

@@ -1,125 +1,130 @@
-"""Tell what the sender of a message wrote from what was quoted, or signed below it."""
+"""Leave out what is surely earlier mail or a signature. Whatever may be the sender's own stays."""
 
 import re
-from typing import Literal
-
-from ..elements import paragraphs_in
-from ..markup import ends_sentence, without_pictures
-from ..pages import parsed
-from ..structure import Body, assembled
-
-Role = Literal["first", "reply", "forward"]
-
-# The headers of an earlier message, as Outlook quotes it and as every program forwards it.
-_EARLIER = r"""(?mx) ^ (?P<rule> [ ]?[-_]{4}.{,80} \s+ | Begin\ forwarded\ message: \s+ )?
-    \*? (?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人) \*?\s?[:：]
-    (?: .* (?: \n\n? \*?[\w -]{2,12} \*?\s?[:：] .* (?:\n[ \t].*)* ){2,6}
-      | (?: .{1,300}? \ \w{2,12} \s?[:：] \s ){3} .* )"""
-# "On 4 March 2025, Ann wrote:". Where the verb is not known, an address or a date and time tell.
-_ATTRIBUTION = r"""(?mx) ^ (?=.{,200}$)
-    (?: .* (?: \b(?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}
-             | 写道 | @\S+> | \d{4}\b.*\d:\d\d.*@\S+ )
-      | .* \b(?:schrieb|schreef|skrev)\b .* ) \s?[:：]\ *$"""
-# The first line of an attribution that is wrapped.
-_WRAPPED = r"(?:On|Am|Le|El|Il|Em|Op|Den)\ .{,80}\d{4}.{,80}(?<![.!?]) \n (?!On\ ) (?=.{,60}$)"
-_QUOTED = rf"""(?mx) (?P<above> (?:^{_WRAPPED})? ^(?!\ {{,3}}>).{{,200}}[:：]\ * \n+ )?
-    (?P<quote> (?: ^\ {{,3}}>.* \n? )+ )"""
-
-# The standard mark of a signature, and what a telephone adds.
-_MARKED = r"""(?mx) ^--[\ \xa0]+$ (?s:.*)
-    | \n\n (?: Sent\ from\ my | Get\ Outlook\ for ) (?:\ \S+){1,3} \Z"""
-# What may open a signature, if a name follows.
-_OPENING = r"""(?mix) ^ (?: -- | (?P<rule>_{20,}) | (?:[^\W\d]+\ ){,3}
-    (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | faithfully | yours
-      | truly | warmly | gr[üu](?:ß|ss)(?:en?)? | cordialement | amicalement | saludos?
-      | atentamente | saluti | atenciosamente | cumprimentos | groet(?:en)? | hälsningar | hilsen
-      | pozdrawiam | уважением ) , ) \n+ (?= (?: .{1,80} (?:\n+|\Z) ){1,6} \Z )"""
-_CONTACT = r"@|://|www\.|\d[\d ()-]{7}"
-
-_UNSEEN = "//head | //*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
-_SIGNED = """//*[contains(@class, 'gmail_signature') or contains(@class, 'moz-signature')
-    or @id='Signature' or @id='AppleMailSignature']"""
-_CITED = """//blockquote[@type='cite'] | //*[contains(@class, 'gmail_quote')
-    or contains(@class, 'yahoo_quoted') or contains(@class, 'protonmail_quote')]"""
+from typing import NamedTuple
 
 
-def own_text(text: str, role: Role) -> Body:
-    """A message that is forwarded counts as the sender's own, without its headers."""
-    if role == "forward":
-        text = re.sub(r"(?m)^> ?", "", text)
-    pieces, start, end = [], 0, len(text)
-    for earlier in re.finditer(_EARLIER, text):
-        is_forwarded = role == "forward" or "forwarded" in (earlier["rule"] or "").lower()
-        is_marked = earlier["rule"] and re.search(r"\A[-_ ]+[^\W_]|@", earlier[0])
-        if not is_forwarded and (role == "reply" or is_marked):
-            end = earlier.start()
-            break
-        if is_forwarded or "@" in earlier[0]:
-            pieces.append(text[start : earlier.start()])
-            start = earlier.end()
-    trimmed = (_trimmed(piece, role) for piece in [*pieces, text[start:end]])
-    return Body("\n\n".join(filter(None, trimmed)))
+class Envelope(NamedTuple):
+    """What the headers say of a message."""
+
+    subject: str
+    sender: str
+    recipients: str
+    is_reply: bool
 
 
-def _trimmed(text: str, role: Role) -> str:
-    text = re.sub(_QUOTED, lambda found: _unquoted(found, role), text)
-    text = re.sub(_MARKED, "", text.strip("\n")).strip("\n")
-    for opening in reversed(list(re.finditer(_OPENING, text))):
-        below = [line for line in text[opening.end() :].splitlines() if line.strip()]
-        if opening.start() and _is_signature(below, under_rule=bool(opening["rule"])):
-            text = text[: opening.start()]
-    return re.sub(r"\n{3,}", "\n\n", text).strip()
+_FROM = r"\b (?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人) \*?\s?[:：]"
+# The headers of another message, as Outlook quotes them and as every program forwards them.
+_HEADERS = re.compile(
+    rf"""(?mx) ^ (?P<rule> [ ]?[-_]{{4}}.{{,80}} \s+ | Begin\ forwarded\ message: \s+ )? \*? {_FROM}
+    (?: (?!{_FROM}) . | \n\n? (?= \*?[\w -]{{2,12}}\*?\s?[:：] | [ \t] ) ){{1,2000}}?
+    \b (?:Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp|Ämne|Emne|Temat|Тема|主题|件名)
+    \*?\s?[:：]\*? (?P<subject>.*) (?: \n\n? (?:To|Cc|Date|Reply-To): .* ){{,4}}"""
+)
+_PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")
+_SENTENCE = re.compile(r"(?m)\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
+# How a sender announces answers inside the earlier message.
+_ANSWERS_BELOW = re.compile(
+    r"""(?ix) \b (?: below(?!\ the\b) | in-?\ ?line | interleaved | embedded | highlighted
+    | in\ (?:red|blue|green|bold|colou?r|caps|capitals|italics|brackets|the\ text|your\ \w+)
+    | answers | comments | replies | responses | unten | ci-dessous | abajo | sotto | abaixo
+    | hieronder | nedan | nedenfor | poniżej | ниже ) \b"""
+)
+# Lines under ">", and the line that introduces them, which Gmail wraps in two.
+_QUOTATION = re.compile(
+    r"""(?mx) (?P<above>
+        (?: ^(?:On|Am|Le|El|Il|Em|Op|Den)\ .{,80}\d{4}.{,80}(?<![.!?]) \n (?=.{,60}$) )?
+        ^(?!>) .* [:：]\ * \n+ )?
+    (?P<quote> ^>.* (?:\n+>.*)* )"""
+)
+_WROTE = re.compile(
+    r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
+    | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
+)
+_MORE_THAN = re.compile(r"> ?[$€£]?\d.*")
+_SIGNATURE = re.compile(
+    r"""(?mx) ^--[\ \xa0]$ (?: \n (?!(?i:p\.?\ ?s\b)) .+ ){,8}
+    | ^ (?: Sent\ from\ my | Get\ Outlook\ for ) (?:\ i?[A-Z]\w+|\ phone){1,3} $"""
+)
+_PARTING = re.compile(
+    r"""(?mix) ^ (?: -- | (?:[^\W\d]+\ ){,2}
+      (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | yours | cordialement
+        | gr[üu](?:ß|ss)(?:en?)? | saludos? | saluti | groet(?:en)? | hälsningar | hilsen ) ,? )
+    \s+ (?P<name> [^\W\d][\w .'-]{,40} ) $"""
+)
 
 
-def _unquoted(found: re.Match[str], role: Role) -> str:
-    """What stays of a quotation and the line above it. Only earlier mail is left out."""
-    above = found["above"] or ""
-    if re.search(_ATTRIBUTION, above):
-        return "\n"
-    if role == "reply":
-        return f"{above}\n"
-    if re.fullmatch(r" *>\W*\d.*\n?", found["quote"]):  # "> 5 mm" may mean "more than".
-        return found[0]
-    return above + re.sub(r"(?m)^ *>[> ]*", "", found["quote"])
-
-
-def _is_signature(lines: list[str], under_rule: bool) -> bool:
-    """A name, and no sentence. A rule also parts a newsletter, so there it takes an address too."""
-    if not lines or any(map(_is_sentence, lines)):
-        return False
-    words = lines[0].split()
-    is_name = len(words) == 1 or (len(words) <= 4 and words[0][0].isupper() and words[-1].istitle())
-    is_name = is_name and not re.search(r"[\d:•]|^[-*] ", lines[0])
-    if under_rule:
-        is_name = (is_name and len(words) > 1) or "mailing list" in lines[0]
-        return is_name and any(re.search(_CONTACT, line) for line in lines)
-    return is_name
-
-
-def _is_sentence(line: str) -> bool:
-    """A title, a firm or an address has no full stop, and few words in lower case."""
-    is_wordy = sum(word.isalpha() and word.islower() for word in line.split()) > 2
-    return is_wordy or ends_sentence(line.strip()) or bool(re.match(r"(?i)p\.?s\b", line))
-
-
-def own_html(html: str, role: Role) -> Body:
-    """It is trimmed as text is, once its markup has said what is hidden, signed and quoted."""
-    from lxml import etree
-
-    page = parsed(without_pictures(html))
-    for element in page.xpath(f"{_UNSEEN} | {_SIGNED}"):
-        element.clear(keep_tail=True)
-    cited = page.xpath(_CITED)
-    if role == "first" and cited and re.search(_ATTRIBUTION, "\n".join(page.itertext())):
-        role = "reply"
-    for element in cited if role == "reply" else ():
-        element.clear(keep_tail=True)
-        element.tag, element.text = "p", ">"
-    found = paragraphs_in(etree.tostring(page, encoding="unicode", method="html"))
-    # Links that stand alone are menus, and "view this in your browser".
-    text, outline = assembled(
-        each.paragraph for each in found if each.linked < 0.9 or each.paragraph.kind != "paragraph"
+def own_text(text: str, envelope: Envelope) -> str:
+    """Only a reply quotes earlier mail. What another message quotes or forwards is its content."""
+    text = _without_headers(_without_quotations(text, envelope), envelope)
+    text = _PARTING.sub(
+        lambda parting: "" if _is_named_in(parting["name"], envelope.sender) else parting[0],
+        _SIGNATURE.sub("", text),
     )
-    own = own_text(text, role).text
-    kept = tuple(block for block in outline if block.end <= len(own))
-    return Body(own, kept if text.startswith(own) else ())
+    return re.sub(r"\n\s*\n", "\n\n", text).strip()
+
+
+def holds_sentence(text: str) -> bool:
+    """Whether `text` has a stop after words in lower case, as no name, title or address has."""
+    return bool(_SENTENCE.search(text))
+
+
+def _without_quotations(text: str, envelope: Envelope) -> str:
+    """A quotation is the sender's own above "On ..., Ann wrote:", or under a line of their own."""
+    if not text.startswith(">") and "\n>" not in text:
+        return text
+    attributions = [
+        found.start()
+        for found in _QUOTATION.finditer(text)
+        if envelope.is_reply and _is_attribution(found["above"] or "", envelope)
+    ]
+    attributed, first = set(attributions), min(attributions, default=0)
+
+    def kept(found: re.Match[str]) -> str:
+        above, quote = found["above"] or "", found["quote"]
+        if found.start() in attributed:
+            return ""
+        if _MORE_THAN.fullmatch(quote):  # "> 5 mm"
+            return found[0]
+        if envelope.is_reply and not above and found.start() >= first:
+            return ""
+        return above + re.sub(r"(?m)^>[> ]*", "", quote)
+
+    return _QUOTATION.sub(kept, text)
+
+
+def _is_attribution(line: str, envelope: Envelope) -> bool:
+    """Whether a mail program wrote `line`. None writes "The inspector wrote:"."""
+    if not (verb := _WROTE.search(line)) or holds_sentence(line):
+        return False
+    if "@" in line:
+        return True
+    if re.search(r"\b(?!you|via)[a-z]+ wrote", line):
+        return False
+    name = line[: verb.start()].rpartition(",")[2]
+    return bool(re.search(r"\d:\d\d|^On .*, ", line)) or _is_named_in(name, envelope.recipients)
+
+
+def _is_named_in(name: str, header: str) -> bool:
+    words = set(re.findall(r"\w+", name.casefold()))
+    return bool(words) and words <= set(re.findall(r"\w+", re.sub(r"@\S+", "", header).casefold()))
+
+
+def _without_headers(text: str, envelope: Envelope) -> str:
+    """`text` without other messages' headers, and without the earlier message below an answer."""
+    pieces, start = [], 0
+    for headers in _HEADERS.finditer(text):
+        if holds_sentence(text[headers.start() : headers.start("subject")]):
+            continue
+        subject = _PREFIXES.sub("", headers["subject"]).strip()
+        is_same_thread = bool(subject) and _PREFIXES.sub("", envelope.subject).startswith(subject)
+        if not (is_same_thread or re.search(r"[^\W_]", headers["rule"] or "")):
+            continue
+        pieces.append(above := text[start : headers.start()])
+        start = headers.end()
+        is_answered_above = len(above.split()) > 3 or bool(re.search(r"\w[.!?。]", above))
+        is_first = len(pieces) == 1 and "forward" not in (headers["rule"] or "").lower()
+        is_quoted = envelope.is_reply and is_same_thread and is_first
+        if is_quoted and is_answered_above and not _ANSWERS_BELOW.search(above):
+            return above
+    return "\n\n".join([*pieces, text[start:]])

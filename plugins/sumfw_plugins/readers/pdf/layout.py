@@ -7,7 +7,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from ..markup import ends_sentence, item
+from sumfw.toolkit.punctuation import ends_sentence
+
+from ..markup import item
 from .hyphens import unwrap
 
 _BULLET = re.compile(r"[•◦▪■●‣∙\uf0a7\uf0b7]\s*")

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 
-from ..markup import ends_sentence
+from sumfw.toolkit.punctuation import ends_sentence
+
 from .layout import Line, body_size
 
 _ROWS = 3

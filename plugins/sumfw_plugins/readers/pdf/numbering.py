@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from ..markup import ends_sentence
+from sumfw.toolkit.punctuation import ends_sentence
+
 from .columns import is_prose
 from .layout import Line, body_size
 
@@ -52,17 +53,22 @@ def _counts_lines(stack: Sequence[Line], page: Sequence[Line]) -> bool:
     steps = [int(below.text) - int(above.text) for above, below in pairwise(stack)]
     if not steps or (step := median(steps)) not in (1, 2, 3, 4, 5, 10):
         return False
-    left, right = stack[-1].left, stack[-1].right
-    lines = [
-        line
-        for line in _level_with(stack, page)
-        if line.left < right + _BESIDE and line.right > left - _BESIDE
-    ]
+    lines = _beside(stack, page)
     counted, rows = step * len(steps) + 1, len({round(line.baseline) for line in lines})
     is_count = counted >= _FEWEST and 0.7 * rows <= counted <= 3 * rows
     if not is_count or int(stack[0].text) in _YEARS:
         return False
     return _runs_on(lines) and not _is_first_column(stack, lines, page)
+
+
+def _beside(stack: Sequence[Line], page: Sequence[Line]) -> list[Line]:
+    """The lines that `stack` may count. In the right margin it can stand far from ragged text."""
+    left, right = stack[-1].left, stack[-1].right
+    level = _level_with(stack, page)
+    if level and all(line.left < left for line in level):
+        nearest = max(level, key=lambda line: line.right)
+        return [line for line in level if line.right > nearest.left]
+    return [line for line in level if line.left < right + _BESIDE and line.right > left - _BESIDE]
 
 
 def _runs_on(lines: Sequence[Line]) -> bool:

@@ -20,6 +20,7 @@ _LINE = re.compile(rf"[^\s{_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
 _SPACE = re.compile(r"(?<=\S) +(?=\S)")
 _NUMBER = re.compile(r"[-−+0-9](?:[-−–,0-9]{,20}[0-9])?(?<=[0-9])")
 _LINE_NUMBER = re.compile(r"^\d{1,5}( +)(?=\S)|(?<=\S)( +)\d{1,5} *$")
+_DIGITS = re.compile(r"(?<!\d)\d{2,}(?= *$)")
 _CAPITAL = re.compile(r"[A-ZÀ-ÞΑ-ΩА-Я]['’]?")
 
 
@@ -85,6 +86,7 @@ class _Letters:
             left, right = number.span(number.lastindex or 0)
             widths[start + left, start + right] = 0.7 * size
         cuts = [gap for gap, width in widths.items() if self._parts(gap[0] - 1, gap[1], width)]
+        cuts += [(index, index) for index in self._stacked_digits(start, end)]
         for left, right in self._drop_capitals(start, end):
             cuts += [(left, left), (right, right)]
         for left, right in (*sorted(cuts), (end, end)):
@@ -110,6 +112,14 @@ class _Letters:
     def _rewrite(self, characters: dict[int, str]) -> None:
         if characters:
             self.text = "".join(characters.get(i, each) for i, each in enumerate(self.text))
+
+    def _stacked_digits(self, start: int, end: int) -> Iterator[int]:
+        """Where a digit stands below the one before it. pdfium joins line numbers 1 to 9."""
+        for digits in _DIGITS.finditer(self.text, start, end):
+            for index in range(digits.start() + 1, digits.end()):
+                size, baseline = self._type(index)
+                if self._type(index - 1)[1] - baseline > 0.8 * size:
+                    yield index
 
     def _drop_capitals(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         """The letters that tower over a line. pdfium may put one in the middle of it."""

@@ -1,0 +1,16 @@
+"""What every kind of feed says of an entry."""
+
+import datetime
+from typing import NamedTuple
+
+from ..structure import Body
+
+
+class Entry(NamedTuple):
+    body: Body
+    id: str | None
+    title: str | None
+    link: str | None
+    date: datetime.date | None
+    spelled_date: str
+    """The date as the feed has it, for a warning if it could not be read."""

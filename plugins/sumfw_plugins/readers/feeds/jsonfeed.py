@@ -1,0 +1,39 @@
+"""JSON Feed."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeGuard
+
+import sumfw
+
+from ..dates import header_date
+from ..elements import body_of
+from ..fields import field_body, field_title
+from ..markup import web_link
+from .entry import Entry
+
+
+def is_json_feed(value: object) -> TypeGuard[dict[str, Any]]:
+    return isinstance(value, dict) and "jsonfeed.org" in str(value.get("version"))
+
+
+def json_entries(feed: Mapping[str, Any]) -> Iterator[Entry]:
+    items = feed.get("items") or []
+    if not isinstance(items, list):
+        raise sumfw.UserError("a damaged JSON Feed: its items are not a list")
+    for item in items:
+        if isinstance(item, dict):
+            yield _entry({k: str(v) for k, v in item.items() if isinstance(v, str | int | float)})
+
+
+def _entry(item: Mapping[str, str]) -> Entry:
+    plain, html = field_body(item.get("content_text", "")), body_of(item.get("content_html", ""))
+    body = plain if 2 * len(plain.text.strip()) > len(html.text) else html
+    dates = [item[name] for name in ("date_published", "date_modified") if item.get(name)]
+    return Entry(
+        body if body.text else field_body(item.get("summary", "")),
+        item.get("id", "").strip(),
+        field_title(item.get("title", "")),
+        web_link(item.get("url") or item.get("external_url")),
+        next(filter(None, map(header_date, dates)), None),
+        dates[0] if dates else "",
+    )

@@ -1,0 +1,51 @@
+"""The text of a field in a table or in JSON, which may be plain text, HTML or Markdown."""
+
+import re
+from contextlib import suppress
+
+import sumfw
+
+from .elements import body_of
+from .markdown import markdown_paragraphs
+from .markup import unescaped
+from .structure import Body, assembled
+
+# What plain text, even about HTML, hardly has: an element that is closed, or one that is empty.
+_HTML = re.compile(
+    r"""(?ix) </(?:p|div|h\d|a|b|i|u|em|strong|span|font|li|[ou]l|td|table|blockquote|su[bp]
+    |time|code|pre|small|mark|cite|abbr|q|s|del|ins|figure|section|article|body)>
+    | <[bh]r\ ?/?> | <(?:img|a|p|div|span)\ [\w-]+=["'] | (?:^|[.!?])\s*<p> | <!--\ /?wp:"""
+)
+_HTML_PARAGRAPHS = re.compile(r"(?i)<p[\s>]|^\s*<div\b")
+_HTML_THROUGHOUT = re.compile(r"(?is)\s*(?:<!--.*?-->\s*)*+<\w.*</\w+>\s*(?:<!--[^>]*>\s*)*\Z")
+# What plain text hardly has. Each pattern opens on its mark, which makes the search fast.
+_MARKDOWN = re.compile(
+    r"""(?mx) \] \( (?:https?:|[/\#.]|[\w/-]+\.\w) [^()\s]* (?:\ "[^"\n]*")? \)     # a link
+    | \] (?: :\ https?: | (?<=^[-*]\ \[[ x]\]) )                    # a link's target, a task
+    | \* (?<![\w*]\*) \*? [^\W\d] [^*\n]{,200} (?<!\s) \*\*? (?![\w*])    # emphasis
+    | _ (?<!\S_) _? [^\W_] [^_\n]{,200} (?<!\s) __? (?![\w.]\w|\w)
+    | ~~ \w [^~\n]{,200} ~~
+    | ` (?<![\w`]`) [^`'\s] [^`'\n]{,200} ` (?![\w`]) | ``` | ~~~ (?<=^~~~) \w*$      # code
+    | \# (?<=^\#) \#{,5} \ [^\W\d]                                  # a heading
+    | \| \ ?:?---+:?\ ? \| | <!--(?!\ /?wp:)"""
+)
+
+
+def field_body(text: str) -> Body:
+    """Exports from blogs hold HTML, and those from forums and issue trackers hold Markdown."""
+    if _MARKDOWN.search(text) and not _HTML_THROUGHOUT.match(text):
+        with suppress(sumfw.UserError):  # A field with too many marks must not cost the file.
+            return assembled(markdown_paragraphs(text))
+    return _plain_or_html(text)
+
+
+def field_title(text: str) -> str | None:
+    return " ".join(_plain_or_html(text).text.split()) or None
+
+
+def _plain_or_html(text: str) -> Body:
+    if "<" not in text or not _HTML.search(text):
+        return Body(unescaped(text))
+    if not _HTML_PARAGRAPHS.search(text):  # Blank lines part its paragraphs.
+        text = re.sub(r"\n\s*\n", "<br><br>", text)
+    return body_of(re.sub(r"<(?=[\w.+-]+@|https?:)", "&lt;", text))  # An address is no tag.

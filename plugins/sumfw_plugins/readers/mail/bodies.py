@@ -1,0 +1,88 @@
+"""The text of a message's plain or HTML body."""
+
+import re
+from collections import defaultdict, deque
+
+from sumfw.toolkit.punctuation import ends_sentence
+
+from ..elements import Found, paragraphs_in
+from ..markup import without_padding, without_pictures
+from ..pages import keep_preformatted, parsed
+from ..structure import Body, Paragraph, assembled
+from .trimming import Envelope, holds_sentence, own_text
+
+_URL = r"https?://[^\s<>()\[\]]+"
+_LINK = re.compile(
+    rf"""(?x) \[ (?P<label>[^\[\]]+) \] (?=\(\s*http)
+    | \s? (?: (?P<opener>[(<\[]) \s* (?P<enclosed>{_URL}) \s* [)>\]]
+          | (?P<bare>{_URL}(?<![.,;:!?])) )"""
+)
+# An address that nobody would type: it holds a long code, or a campaign's parameters.
+_TRACKED = re.compile(r"[?&]utm_|(?=[A-Za-z]*\d)[A-Za-z\d]{20}|[\da-f]{8}-[\da-f]{4}-")
+_MENU = re.compile(r"(?i)\b(?:browser|unsubscribe|preferences|view (?:\w+ ){,2}online)\b")
+_BUTTON = 20  # The most characters of a link such as "Shop now".
+
+_QUOTED, _SIGNED = "sumfw-quoted", "sumfw-signed"
+_MARKED = {
+    _QUOTED: """//blockquote[@type='cite' or contains(@class, 'gmail_quote')
+        or contains(@class, 'protonmail_quote')] | //div[contains(@class, 'yahoo_quoted')]""",
+    _SIGNED: """//*[contains(@class, 'gmail_signature') or contains(@class, 'moz-signature')
+        or @id='Signature' or @id='AppleMailSignature']""",
+}
+
+
+def plain_body(text: str, envelope: Envelope) -> Body:
+    return Body(own_text(_without_links(without_padding(text)), envelope))
+
+
+def _without_links(text: str) -> str:
+    """`text` without the addresses that its HTML twin would hide behind words."""
+    if "://" not in text:
+        return text
+    is_newsletter = "unsubscribe" in text.lower()
+
+    def kept(link: re.Match[str]) -> str:
+        if link["label"]:
+            return link["label"]
+        is_tracked = bool(_TRACKED.search(link["enclosed"] or link["bare"]))
+        is_hidden = is_tracked or is_newsletter if link["opener"] else is_tracked and is_newsletter
+        return "" if is_hidden else link[0]
+
+    return _LINK.sub(kept, text)
+
+
+def html_body(html: str, envelope: Envelope) -> Body:
+    """HTML is trimmed by the rules for plain text, with ">" before each quoted paragraph."""
+    found = [each for each in _marked_paragraphs(html) if not _is_furniture(each)]
+    lines = ["> " * _is_in(each, _QUOTED) + each.paragraph.text for each in found]
+    unchanged: dict[str, deque[Paragraph]] = defaultdict(deque)
+    for each in found:
+        unchanged[each.paragraph.text].append(each.paragraph)
+    return assembled(
+        unchanged[text].popleft() if unchanged[text] else Paragraph(text)
+        for text in own_text("\n\n".join(lines), envelope).split("\n\n")
+    )
+
+
+def _marked_paragraphs(html: str) -> list[Found]:
+    from lxml import etree
+
+    page = parsed(without_pictures(html))
+    for mark, path in _MARKED.items():
+        for element in page.xpath(path):
+            element.tag = "div"
+            element.set("class", mark)
+    keep_preformatted(page, code=True)
+    return paragraphs_in(etree.tostring(page, encoding="unicode", method="html"))
+
+
+def _is_in(each: Found, mark: str) -> bool:
+    return any(element.classes == mark for element in each.element.lineage())
+
+
+def _is_furniture(each: Found) -> bool:
+    """A button, a menu or a signature. A sentence that was typed into a signature's box is none."""
+    text = each.paragraph.text
+    if each.linked >= 0.9 and each.paragraph.kind == "paragraph":
+        return bool(_MENU.search(text)) or (len(text) <= _BUTTON and not ends_sentence(text))
+    return text == "--" or (_is_in(each, _SIGNED) and not holds_sentence(text))

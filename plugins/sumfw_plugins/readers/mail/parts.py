@@ -1,0 +1,92 @@
+"""The headers and the parts of a message, decoded."""
+
+import email
+import re
+from contextlib import suppress
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from typing import Any
+
+import sumfw
+
+from ..charsets import codec, decoded, html_label
+from ..markup import one_line
+
+_ENCODED_WORDS = re.compile(r"(?a)(?:=\?[\w*.:-]+\?[bBqQ]\?[ ->@-~]*\?=(?:\s+(?==\?))?)+")
+
+
+def headers_of(message: Message) -> dict[str, str]:
+    """The first value of each header as it was sent, by its name in lower case."""
+    return {name.lower(): value for name, value in reversed(list(message.raw_items()))}
+
+
+def header_text(raw: str, charset: str | None) -> str:
+    """A header's text. Bytes outside encoded words are UTF-8, or else in the body's `charset`."""
+    content = raw.encode(errors="surrogateescape")
+    try:
+        text = content.decode()
+    except UnicodeError:
+        text = content.decode(charset if charset not in (None, "utf-8") else "cp1252", "replace")
+    return one_line(_ENCODED_WORDS.sub(_decoded_words, text))
+
+
+def _decoded_words(words: re.Match[str]) -> str:
+    with suppress(HeaderParseError):
+        return "".join(
+            piece.decode(codec((label or "").partition("*")[0]) or "utf-8", "replace")
+            for piece, label in decode_header(words[0])
+        )
+    return words[0]
+
+
+def charset_of(message: Message) -> str | None:
+    return next(filter(None, map(codec, message.get_charsets())), None)
+
+
+def with_true_boundary(part: Message) -> Message:
+    """`part`, or its parts found anew if its header names a boundary that its body does not use."""
+    if part.is_multipart() or part.get_content_maintype() != "multipart":
+        return part
+    body: Any = part.get_payload(decode=True)
+    if not (found := re.search(rb"(?im)^--([\w=./+-]+)\r?\ncontent-", body)):
+        return part
+    header = f'Content-Type: {part.get_content_type()}; boundary="{found[1].decode()}"\n\n'
+    return email.message_from_bytes(header.encode(errors="replace") + body)
+
+
+def is_shown(part: Message) -> bool:
+    """Whether a mail program shows `part` as text. A multipart with no parts is plain text."""
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text or part.get_content_maintype() == "multipart"
+
+
+def text_of(part: Message, source: sumfw.Source) -> str:
+    # The library leaves a body encoded if this header has a space, a fold or a comment in it.
+    if transfer := re.search(r"[\w-]+", str(part.get("content-transfer-encoding", ""))):
+        part.replace_header("content-transfer-encoding", transfer[0])
+    content: Any = part.get_payload(decode=True)
+    kind = part.get_content_subtype()
+    encoding = source.encoding or codec(part.get_content_charset())
+    own = sumfw.Source(source.name, content, kind, encoding=encoding, options=source.options)
+    text = decoded(own, html_label(content) if kind == "html" else None)
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    return _unflowed(text, keep_space=str(part.get_param("delsp")).lower() != "yes")
+
+
+def _unflowed(text: str, keep_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply.
+
+    The space that the sender's program put before a ">" stays, to show that it quotes nothing.
+    """
+    pieces, open_depth = [], None
+    for line in text.split("\n"):
+        words = line.lstrip(">")
+        depth, words = len(line) - len(words), words.removeprefix(" ")
+        if depth != open_depth or words == "-- ":
+            pieces.append("\n" + ">" * depth + " " * (depth > 0 or words.startswith(">")))
+        is_open = words.endswith(" ") and words != "-- "
+        pieces.append(words[:-1] if is_open and not keep_space else words)
+        open_depth = depth if is_open else None
+    return "".join(pieces)[1:]
