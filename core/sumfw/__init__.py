@@ -50,4 +50,4 @@ def _offered(name: str) -> list[str]:
         return []
     from ._registry import registry
 
-    return [*filter(str.isidentifier, registry().offers["name"])]
+    return [*registry().offers["name"]]
