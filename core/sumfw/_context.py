@@ -61,9 +61,11 @@ class Screening:
     conflicts: Sequence[Sequence[Sentence]] = attrs.field(default=(), converter=_groups)
     """Pairs, or larger groups, of which a summary may hold only one."""
     verdicts: Mapping[Sentence, Verdict] = attrs.field(factory=dict)
-    """How each sentence stands to the history. What is partly known is worth less."""
+    """How each sentence stands to the history."""
     leans: Mapping[Sentence, Sentence] = attrs.field(factory=dict)
-    """Each sentence that is unclear without an earlier one. It comes with that, or gives way."""
+    """Each sentence that is unclear without an earlier one. It is chosen only with that one."""
+    clarity: Mapping[Sentence, float] = attrs.field(factory=dict)
+    """How well each sentence reads alone, from 0 to 1. One that is not listed counts as 1."""
 
 
 @attrs.frozen(eq=False, repr=False)

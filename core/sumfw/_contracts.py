@@ -136,7 +136,11 @@ def screen(filter: Filter, context: Context) -> Screening:
             raise Breach("marked a change without the read Sentence")
         if not all(isinstance(verdict, Verdict) for verdict in found.verdicts.values()):
             raise Breach("judged a sentence without a Verdict")
-        named = set(found.excluded).union(found.changed, found.verdicts, *found.conflicts)
+        if not all(0 <= value <= 1 for value in found.clarity.values()):
+            raise Breach("gave a clarity that is not from 0 to 1")
+        named = set(found.excluded).union(
+            found.changed, found.verdicts, found.clarity, *found.conflicts
+        )
         if named.union(*found.leans.items()).difference(context.new):
             raise Breach("named a sentence that is not among the new ones")
         return found

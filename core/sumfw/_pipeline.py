@@ -24,7 +24,6 @@ from ._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter
 from ._screening import screened
 from ._summary import Summary
 from ._verdicts import Judge
-from ._worth import DiscountedRanker, DiscountedScorer
 
 Input = str | Path | Document | Summary
 Inputs = Input | Iterable[Input]
@@ -230,11 +229,11 @@ class Pipeline:
             context = _selection.unbound(context)
         forms = _rewriting.rewritten(context, self.rewriters, self.budget)
         offered, chosen = _rewriting.offering(context, forms), []
-        ranker = DiscountedRanker(self._stages["ranker"])
+        ranker = _selection.RememberingRanker(_contracts.CheckedRanker(self.ranker))
         if self._settings.all:
             chosen = _selection.everything(offered, self.budget)
         elif context.eligible:
-            scorer = DiscountedScorer(self._stages["scorer"])
+            scorer = _selection.LazyScorer(self._stages["scorer"])
             blind = _rewriting.OnOriginals(ranker, scorer, context.screening)
             helpers: tuple[Ranker, Scorer] = (blind, blind) if forms else (ranker, scorer)
             chosen = _contracts.select(self.selector, offered, self.budget, *helpers)

@@ -66,6 +66,7 @@ def offering(context: Context, forms: Forms) -> Context:
         [group for group in map(family, [*groups, *alike]) if len(group) > 1],
         shared(found.verdicts),
         found.leans,
+        shared(found.clarity),
     )
     return attrs.evolve(context, new=tuple(new), screening=screening)
 

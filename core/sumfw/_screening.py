@@ -39,7 +39,8 @@ def _combined(earlier: Screening, later: Screening) -> Screening:
     changed = {**later.changed, **earlier.changed}
     verdicts = {**later.verdicts, **earlier.verdicts}
     conflicts = [*earlier.conflicts, *later.conflicts]
-    return Screening(excluded, changed, conflicts, verdicts, {**later.leans, **earlier.leans})
+    leans, clarity = {**later.leans, **earlier.leans}, {**later.clarity, **earlier.clarity}
+    return Screening(excluded, changed, conflicts, verdicts, leans, clarity)
 
 
 def _stranded(found: Screening) -> Screening:

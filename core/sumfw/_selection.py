@@ -1,16 +1,47 @@
 """From a selector's choice to the sentences of a summary, filled and cut."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
+from ._components import Stage
 from ._context import Context
+from ._contracts import CheckedRanker, CheckedScorer
 from ._model import Budget, Sentence
 from ._summary import Pick
 from ._text import first_words
 from .toolkit.edits import pieces
 from .toolkit.outline import under
+
+if TYPE_CHECKING:
+    from ._graph import Floats
+
+
+@attrs.frozen
+class RememberingRanker:
+    """It keeps each sentence's latest score, for the core to finish the summary with."""
+
+    ranker: CheckedRanker
+    latest: dict[Sentence, float] = attrs.field(factory=dict, eq=False)
+
+    def rank(self, context: Context) -> Floats:
+        scores = self.ranker.rank(context)
+        self.latest.update(zip(context.candidates, scores.tolist(), strict=True))
+        return scores
+
+
+@attrs.frozen
+class LazyScorer:
+    """It builds the scorer on first use, since most selectors never call it."""
+
+    stage: Stage
+
+    def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
+        return CheckedScorer(self.stage.component).score(context, summaries)
 
 
 def everything(context: Context, budget: Budget) -> list[Sentence]:

@@ -93,6 +93,8 @@ class Summary:
     """When a story recorded it as an update."""
     serial: int = attrs.field(default=0, repr=False, eq=False)
     """A number that tells it from its story's other updates that say the same; else 0."""
+    glimpses: tuple[Pick, ...] = attrs.field(default=(), repr=False)
+    """In a story: the least known sentence of each of `headlines` that has no new headline."""
 
     def __str__(self) -> str:
         return masked(self.text)

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 import sumfw
 from sumfw import Edit
 from sumfw._registry import registry
-from sumfw.toolkit.ranking import worth
 
 STORY = sorted((Path(__file__).parents[2] / "examples" / "story").iterdir())
 SELECTORS, RANKERS = (sorted(registry().offers[kind]) for kind in ("selector", "ranker"))
@@ -98,20 +97,6 @@ def test_the_ranker_sees_each_sentence_once_and_as_written():
     update(ranker=Spy(), selector="top")
     update(ranker=Spy(), selector="top", rewriters=[ARTICLES])
     assert seen[0] == seen[1]
-
-
-def test_a_form_is_worth_what_its_original_is_worth_without_rewriters():
-    seen = []
-
-    class Spy:
-        def select(self, context, *_):
-            seen.append({(s.original.text, worth(context, s)) for s in context.eligible})
-            return []
-
-    update(selector=Spy())
-    update(selector=Spy(), rewriters=[ARTICLES])
-    assert seen[0] == seen[1]
-    assert len({value for _, value in seen[0]}) > 1
 
 
 def test_forms_do_not_make_a_concept_recur():

@@ -76,6 +76,7 @@ def summary_dict(summary: Summary) -> dict[str, Any]:
         **_present(omitted=omitted),
         "sources": [_source_dict(document) for document in summary.sources],
         **_present(headlines=[*map(_source_dict, summary.headlines)], tally=dict(summary.tally)),
+        **_present(glimpses=[*map(_pick_dict, summary.glimpses)]),
         "pipeline": dict(summary.pipeline),
         "diagnostics": dict(summary.diagnostics),
     }

@@ -6,9 +6,8 @@ from numpy.typing import ArrayLike, NDArray
 from .._context import Context
 from .._contracts import CheckedScorer
 from .._model import Sentence
-from .._worth import worth
 
-__all__ = ["CheckedScorer", "best_first", "rescaled", "worth"]
+__all__ = ["CheckedScorer", "best_first", "rescaled"]
 
 
 def best_first(context: Context, scores: ArrayLike) -> list[Sentence]:

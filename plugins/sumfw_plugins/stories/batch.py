@@ -174,9 +174,9 @@ class _Exclude:
 
 
 class _Copies:
-    """Whatever the other filters, a read sentence is not shown again unless it changes a fact."""
+    """A read sentence is not shown again, even where no filter has judged it."""
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
-        read, changed = {key(s): s for s in context.history}, context.screening.changed
-        again = (s for s in context.new if key(s) in read and s not in changed)
+        read, verdicts = {key(s): s for s in context.history}, context.screening.verdicts
+        again = (s for s in context.new if key(s) in read and s not in verdicts)
         return sumfw.Screening({s: attrs.evolve(REPEAT, like=read[key(s)]) for s in again})

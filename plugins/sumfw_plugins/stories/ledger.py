@@ -122,6 +122,10 @@ class Ledger:
             continuing=details.get("continuing", False),
             recorded=datetime.datetime.fromisoformat(time),
             serial=details.get("serial", 0),
+            glimpses=tuple(
+                sumfw.Pick(text, shelf[at], start, end, 0, mark=mark)
+                for text, at, start, end, mark in details.get("glimpses", ())
+            ),
         )
 
     def numbered(self, summaries: Sequence[sumfw.Summary], after: int) -> list[sumfw.Summary]:
@@ -152,6 +156,10 @@ class Ledger:
             "tally": summary.tally,
             "compared": summary.removed is not None,
             "headlines": [*map(shelf.number_of, summary.headlines)],
+            "glimpses": [
+                (p.text, shelf.number_of(p.document), p.start, p.end, p.mark)
+                for p in summary.glimpses
+            ],
             "title": summary.title,
             "documents": [*map(shelf.number_of, summary.documents)],
             "outlets": summary.outlets,

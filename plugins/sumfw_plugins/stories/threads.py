@@ -93,6 +93,7 @@ def _summary(batch: Batch) -> sumfw.Summary:
         outlets=_outlets(batch.arrivals),
         continuing=batch.arrivals[0].thread != NEW_THREAD,
         headlines=tuple(document for document in documents if id(document) not in cited),
+        glimpses=(),  # The story has a headline, which speaks for all its articles.
     )
 
 

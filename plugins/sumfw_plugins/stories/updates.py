@@ -9,6 +9,7 @@ import attrs
 import sumfw
 
 from .batch import Batch
+from .glimpses import with_glimpses
 from .history import History
 from .identity import unseen
 from .ledger import Ledger
@@ -40,6 +41,7 @@ def update(
 def first_page(batch: Batch) -> sumfw.Summary:
     context = batch.context()
     summary, held = batch.page(context), len(batch.edits) - len(batch.clear_edits)
+    summary = with_glimpses(summary, context, batch.edited)
     if held and summary.reason and not (summary.held_back or summary.tally["more"]):
         summary = attrs.evolve(summary, reason="no edit is clearly news")  # No tally has removals.
     documents, edited, off_topic = len(batch.arrivals), len(batch.edited), _off_topic(context)

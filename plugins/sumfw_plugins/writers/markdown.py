@@ -42,7 +42,10 @@ def body(result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary, top: in
     yield from map(_escaped, edits.remarks(summary))
     if summary.headlines:
         listed, more = outline.headlines(result, summary)
-        items = [_cited(document, when, "") for document in listed]
+        items = [
+            _cited(document, when, "") + (glimpse and f": {_escaped(glimpse)}")
+            for document, glimpse in listed
+        ]
         yield f"**{outline.also(summary)}**"
         yield "\n".join(f"- {item}" for item in items + [f"and {more:,} more"] * bool(more))
     if summary.omitted:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import quote
 
 import sumfw
@@ -45,13 +46,21 @@ def _is_empty(summary: sumfw.Summary) -> bool:
     return not (summary.has_news or summary.headlines or summary.documents)
 
 
+class Headline(NamedTuple):
+    document: sumfw.Document
+    glimpse: str
+    """A sentence of the document, if its headline tells nothing new."""
+
+
 def headlines(
     result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary
-) -> tuple[Sequence[sumfw.Document], int]:
+) -> tuple[Sequence[Headline], int]:
     """The articles to list that gave no sentence, and how many more there are."""
     is_period = isinstance(result, sumfw.Timeline) and not summary.documents
     listed = summary.headlines[: HEADLINES if is_period else None]
-    return listed, len(summary.headlines) - len(listed)
+    said = {id(p.document): f"{p.mark}: {p.text}" if p.mark else p.text for p in summary.glimpses}
+    more = len(summary.headlines) - len(listed)
+    return [Headline(document, said.get(id(document), "")) for document in listed], more
 
 
 def also(summary: sumfw.Summary) -> str:

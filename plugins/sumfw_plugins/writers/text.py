@@ -128,11 +128,15 @@ def _notes(pick: sumfw.Pick) -> Iterator[Line]:
         yield Line("    ", f"why: {'; '.join(pick.why)}", "dim")
 
 
-def _headlines(listed: Iterable[sumfw.Document], more: int, when: outline.Clock) -> Iterator[Line]:
-    for document in listed:
+def _headlines(
+    listed: Iterable[outline.Headline], more: int, when: outline.Clock
+) -> Iterator[Line]:
+    for document, glimpse in listed:
         yield Line("  * ", _cited(document, when))
         if url := outline.link(document):
             yield Line("    ", url, "dim", wraps=False)
+        if glimpse:
+            yield Line("    ", glimpse)
     if more:
         yield Line("  ", f"and {more:,} more", "dim")
 

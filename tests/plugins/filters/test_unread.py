@@ -5,8 +5,7 @@ import attrs
 import pytest
 
 import sumfw
-from sumfw.toolkit.ranking import worth
-from support import context_of, shared
+from support import shared
 
 
 def dated(day, text):
@@ -143,31 +142,3 @@ def test_the_judge_is_asked_once_likeliest_first_and_cannot_make_a_copy_news():
     verdicts = sumfw.compare(" ".join(new), read=read, judge=judge, query="mill")
     assert judge.batches == [[new[2], new[1], pair[0]]]
     assert [verdict.kind for verdict in verdicts] == ["repeat", "new", "new", "new", "new"]
-
-
-@attrs.frozen
-class Knows:
-    """It says that half of one sentence is known."""
-
-    text: str
-
-    def judge(self, cases):
-        return [
-            sumfw.Verdict(c.sentence, "new", 0.5 * (c.sentence.text == self.text)) for c in cases
-        ]
-
-
-@pytest.mark.parametrize("selector", ["coverage", "updatesum", "top", "mmr", "greedy", "genetic"])
-def test_what_is_partly_known_is_worth_less_with_every_selector(selector):
-    new = ["The town mill was sold today.", "The town pier was shut today."]
-    for known, other in (new, new[::-1]):
-        settings = {"judge": Knows(known), "selector": selector, "sentences": 1}
-        assert sumfw.summarize(new, read="The town is old.", **settings).text == other
-
-
-def test_a_doubtful_sentence_is_worth_less_among_retellings():
-    read = [f"The {thing} in the north valley was wrecked by floods." for thing in ("mill", "pier")]
-    retold = [f"Floods wrecked the north valley {thing}." for thing in ("mill", "pier")]
-    new = [" ".join(["Snow blocks the pass.", *retold]), "Gales halt the ferry."]
-    context = context_of(new, read, filters=["unread"])
-    assert worth(context, context.new[0]) < worth(context, context.new[-1]) == 1

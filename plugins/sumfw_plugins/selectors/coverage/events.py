@@ -2,17 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from statistics import median
 
 from sumfw import Budget, Context, Sentence
-from sumfw.toolkit.ranking import worth
 from sumfw.toolkit.vectors import Sparse, neighbours
 
 Articles = Sequence[Sequence[Sentence]]
 """In time order, the sentences of each from its lead on."""
 
 FEW = 4  # Among more articles than this, an event that matters has the chance to recur.
-WARY = 2  # How fast an article that retells loses its claim.
 SAME_STORY = 0.3  # The cosine of two articles' terms.
 
 
@@ -32,12 +29,10 @@ def lead_shares(articles: Articles, context: Context) -> dict[Sentence, float]:
     leads = [article[0] for article in articles]
     told: set[str] = set()
     shares = {}
-    for lead, article in zip(leads, articles, strict=True):
+    for lead in leads:
         terms = set(lead.terms)
-        # A lead wraps its news in what is known, so the whole article shows if it only retells.
-        fresh = median(worth(context, sentence) for sentence in article)
         own = len(terms - told) / (len(terms) or 1)
-        shares[lead] = own * fresh**WARY * min(1, FEW / len(leads))
+        shares[lead] = own * min(1, FEW / len(leads))
         told |= terms
     dated = [lead for lead in leads if lead.document.date]
     latest = [lead for lead in dated if not lead.document.predates(dated[-1].document)]

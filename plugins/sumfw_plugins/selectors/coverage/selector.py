@@ -13,7 +13,7 @@ from sumfw.toolkit.ranking import best_first, rescaled
 from . import beam
 from .events import articles, lead_shares, lone_leads
 from .program import Cover, Program, program
-from .weights import Holdings, add_own_concepts, answer_shares, change_shares, discount_known, weigh
+from .weights import Holdings, add_own_concepts, answer_shares, change_shares, weigh
 
 LOWEST_RANK = 0.05
 CHANGE = 1.5  # A clear change to a central fact must outweigh the leads.
@@ -59,7 +59,6 @@ class Coverage:
         if context.query:
             shares.update(answer_shares(context, self.narrow))
         add_own_concepts(holdings, budget, shares)
-        discount_known(holdings, context)
         if self.lead > 1 and not context.query:
             told = articles(context)
             of_lead = lead_shares(told, context)

@@ -8,7 +8,6 @@ import numpy as np
 
 from sumfw import Budget, Context, Sentence
 from sumfw.toolkit.concepts import concepts
-from sumfw.toolkit.ranking import worth
 
 Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
@@ -46,13 +45,6 @@ def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentenc
         if (held := holdings.get(sentence)) is not None:
             weight = share * best_rate * budget.cost(sentence.original)
             held[sentence.text] = held.get(sentence.text, 0) + weight
-
-
-def discount_known(holdings: Holdings, context: Context) -> None:
-    """Concepts are shared, so what a partly known sentence loses is a negative one of its own."""
-    for sentence, held in holdings.items():
-        if loss := (1 - worth(context, sentence)) * sum(held.values()):
-            held[sentence] = -loss
 
 
 def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sentence, float]:
