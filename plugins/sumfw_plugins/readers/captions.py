@@ -1,6 +1,5 @@
 """Captions and transcripts: WebVTT and SRT."""
 
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Set
@@ -20,7 +19,7 @@ _PHRASE = 20  # The words after which captions that have no stops are cut, at th
 _TIMING = re.compile(r"(?m)^(?=.*\d ?--> ?\d).*\n(?=.*\S)")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]*)>")
 _TAG = re.compile(r"(?s)<rt>[^<]*|</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}")
-_SOUND = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|[♪♫]")
+_SOUND = re.compile(r"(?i)^\[[^\[\]]*\]$|^\([^()]*\)$|[\[(](?:music|applause|laugh\w+)[\])]|[♪♫]")
 _DOUBTFUL_END = re.compile(r"(?:\b(?:\w\w?|[A-Z]\w\w|\d+)\.|\.\.|…)$")
 # ">>" or a dash opens a turn, and a name may label it.
 _TURN = re.compile(r"(?P<mark>>>+ ?|[-–—](?!\d) ?)?(?:(?P<name>[^\W\d][\w .'’()-]{,39}): )?")
@@ -53,8 +52,10 @@ def _cues(source: sumfw.Source) -> list[Any]:
     text = decoded(source).lstrip()
     check_markup(len(text))
     kind = "vtt" if text.startswith("WEBVTT") else "srt"
+    # In WebVTT, a line of spaces is part of its cue.
+    lines = [line.rstrip() if kind == "srt" else line for line in text.split("\n")]
     try:
-        cues = webvtt.from_buffer(io.StringIO(text), format=kind).captions
+        cues = webvtt.from_buffer(lines, format=kind).captions
     except (MalformedCaptionError, MalformedFileError) as error:
         raise sumfw.UserError(f"damaged, or not WebVTT or SRT captions ({error})") from error
     if (lost := len(_TIMING.findall(text)) - len(cues)) > 0:

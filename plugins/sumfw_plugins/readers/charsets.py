@@ -8,6 +8,7 @@ from sumfw.toolkit.text import decode
 from .kinds import refuse_unread
 
 _XML = rb"""<\?xml[^<>]*encoding\s*=\s*["']([\w.:-]+)"""
+_ROOT = rb"(?i)<(?:rss|feed|rdf:|opml|html|body)"
 _META = rb"""(?is)<!--.*?(?:-->|\Z)|<meta\s[^<>]*charset\s*=\s*["']?\s*([\w.:-]+)"""
 _HEAD = 65_536  # Scripts and styles can stand above a page's <meta>.
 
@@ -34,7 +35,8 @@ def _is_mislabelled(content: bytes, encoding: str) -> bool:
 
 
 def xml_label(content: bytes) -> str | None:
-    found = re.search(_XML, content[:_HEAD])
+    """The declaration stands above the root element, though a script's notice may precede it."""
+    found = re.search(_XML, re.split(_ROOT, content[:_HEAD], maxsplit=1)[0])
     return found[1].decode() if found else None
 
 

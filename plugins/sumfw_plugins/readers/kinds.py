@@ -38,7 +38,7 @@ _UNREAD = {
 
 
 def kind_of(content: bytes, *, likely: bool = False) -> str | None:
-    """The reader for `content`, if its opening leaves no doubt, or only little if `likely`."""
+    """The reader for `content`, if its opening leaves no doubt. `likely` accepts weaker signs."""
     # Without its BOM and zero bytes, markup in UTF-16 or UTF-32 reads as ASCII.
     head = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     if kind := _first_match(_OPENINGS, head):

@@ -146,7 +146,7 @@ def _inline(tokens: Sequence["Token"], boxes: bool) -> str:
         elif tag in ("s", "del", "strike"):
             # An HTML tag that is never closed is only mentioned.
             struck = max(0, struck + nesting * (tag in closed or token.tag == "s"))
-        elif token.type in ("text", "code_inline") and not struck:
+        elif not struck and (token.type in ("text", "code_inline") or _is_type(token, closed)):
             runs.append((token.content, shift))
     text = joined(runs)
     if boxes:
@@ -154,3 +154,14 @@ def _inline(tokens: Sequence["Token"], boxes: bool) -> str:
     for syntax, kept in _EXTENSIONS.items():
         text = re.sub(syntax, kept, text)
     return one_line(text)
+
+
+def _is_type(token: "Token", closed: set[str]) -> bool:
+    """Whether what was parsed as a tag is the <String> of List<String>."""
+    name = token.content[1:-1]
+    return (
+        token.type == "html_inline"
+        and name.istitle()
+        and name.isalnum()
+        and name.lower() not in closed
+    )

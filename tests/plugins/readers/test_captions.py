@@ -39,7 +39,10 @@ def test_sentences_survive_any_cutting_into_cues(kind, width, rows):
             ["- It is shut.\n- Why?", ">> Ice.", "-5 today."],
             ["It is shut.", "Why?", "Ice. -5 today."],
         ),
-        (["{\\an8}<i>Tea &amp;</i>", "[music]", "<00:00:02.500><c>cake.</c>"], ["Tea & cake."]),
+        (
+            ["{\\an8}<i>Tea &amp;</i>", "[music]", "<00:00:02.500><c>[a] cake.</c>"],
+            ["Tea & [a] cake."],
+        ),
         (["It is", "It is\nshut for", "shut for", "shut for\nnow."], ["It is shut for now."]),
         (
             ["<v Ann>It is shut.", "Note: it may open."],
@@ -61,7 +64,12 @@ def test_captions_without_stops_are_cut_into_phrases():
 
 @pytest.mark.parametrize("kind", ["vtt", "srt"])
 def test_captions_are_known_by_their_first_bytes(tmp_path, kind):
-    content = captions(kind, SPEECH).decode().replace("\n", "\r\n").encode("utf-16")
+    content = (
+        captions(kind, SPEECH)
+        .decode()
+        .replace("\n", " \r\n" if kind == "srt" else "\r\n")
+        .encode("utf-16")
+    )
     (tmp_path / "call.txt").write_bytes(content)
     assert sumfw.read(tmp_path / "call.txt")[0].text == SPEECH
 

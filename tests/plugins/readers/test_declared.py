@@ -158,7 +158,7 @@ def test_a_json_feed_is_never_a_document_itself(read):
         ("It is shut.\r\n<!-- Describe\n\nthe fault. -->", "It is shut."),
         ("<!-- Describe it. -->\nIt is shut.", "It is shut."),
         ("## Fault\nIt is shut.\n```\ngate = 0\n```", "Fault\n\nIt is shut."),
-        ('Run `open` _now_.\n\n<img src="a.png">', "Run open now."),
+        ('Run `open` on List<Gate> _now_.\n\n<img src="a.png">', "Run open on List<Gate> now."),
         ("<p>Set **kwargs** to <b>2</b>.</p>", "Set **kwargs** to 2."),
         ("``Go,'' he said.\n``Now,'' I said.", None),
         ("It is 2*3*4, or a * b * c.\n# 5 is snake_case_name, f**k.", None),

@@ -182,6 +182,7 @@ OWN = [
     "Thanks,\nBo\n\n{}",
     "From 10:00 on 3 March 2025 this holds.\nNote: {}",
     "--\n{}",
+    "-- \nRoad News\n{}",
     "-- \nBo Lind\nP.S. {}",
     f"{'_' * 30}\n{{}}",
     f"My answers are below.\n\n{HEADERS}\n\nIs it open?\n\n{{}}",
@@ -306,3 +307,14 @@ def test_a_mailbox_with_too_much_text_is_refused_before_it_is_parsed(read, monke
     monkeypatch.delattr("email.message_from_bytes")
     with pytest.raises(sumfw.UserError, match="over the limit of 1,000"):
         read((start + raw("Subject: Dam")) * 30, "a.mbox")
+
+
+def test_a_sign_that_the_sender_typed_in_html_quotes_nothing(read):
+    html = f"<p>{NEWS}</p><p>&gt; {OLD}</p>"
+    assert read(message(html, "Re: Dam", subtype="html"))[0].text == f"{NEWS}\n\n> {OLD}"
+
+
+@pytest.mark.parametrize(("above", "is_kept"), [("Ok", False), ("Hi Ann", True), ("", True)])
+def test_the_text_under_outlooks_headers_stays_unless_an_answer_is_above(read, above, is_kept):
+    [document] = read(message(f"{above}\n\n{HEADERS}\n\n{OLD}", "Re: Dam"))
+    assert (OLD in document.text) == is_kept

@@ -1,4 +1,4 @@
-"""The articles that a feed's entries link to, and the walls that are served in their place."""
+"""The articles that a feed's entries link to, and the consent pages and paywalls in their place."""
 
 import re
 from collections import Counter
@@ -17,8 +17,8 @@ from ..web import VALIDATOR
 
 _TRIES = 3  # The runs of a story in which an article is asked for.
 _BATCH = 8  # The articles that are asked for before a server can be given up.
-_TELLING = 4  # With fewer words than this, an entry cannot tell its article from another page.
-_SOME, _MOST = 0.25, 0.6  # Shares of an entry's words.
+_TELLING = 4  # The fewest words of an entry by which its article can be recognised.
+_SOME, _MOST = 0.25, 0.6  # The shares of an entry's words that its article must have.
 
 
 def with_articles(entries: Sequence[sumfw.Document], feed: sumfw.Source) -> list[sumfw.Document]:

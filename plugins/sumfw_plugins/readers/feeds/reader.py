@@ -34,12 +34,13 @@ class Feed:
     full_text: bool = sumfw.option(False, "Fetch the article that each entry links to.")
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
-        kind = kind_of(source.content, likely=True)
+        kind = kind_of(source.content)
         if kind in ("html", "opml") and source.kind == "xml":
             return [attrs.evolve(source, kind=kind)]
         if kind == "html":
             raise sumfw.UserError("a web page in place of the feed")
-        entries = _json_entries(source) if kind == "json" else xml_entries(source)
+        is_json = kind_of(source.content, likely=True) == "json"
+        entries = _json_entries(source) if is_json else xml_entries(source)
         documents = [_document(entry, source, number) for number, entry in enumerate(entries, 1)]
         undated = (entry.spelled_date for entry in entries if not entry.date)
         if unread := [each for each in undated if each and not is_placeholder(each)]:

@@ -54,14 +54,20 @@ def _without_links(text: str) -> str:
 def html_body(html: str, envelope: Envelope) -> Body:
     """HTML is trimmed by the rules for plain text, with ">" before each quoted paragraph."""
     found = [each for each in _marked_paragraphs(html) if not _is_furniture(each)]
-    lines = ["> " * _is_in(each, _QUOTED) + each.paragraph.text for each in found]
+    lines = map(_as_plain, found)
     unchanged: dict[str, deque[Paragraph]] = defaultdict(deque)
     for each in found:
         unchanged[each.paragraph.text].append(each.paragraph)
     return assembled(
         unchanged[text].popleft() if unchanged[text] else Paragraph(text)
-        for text in own_text("\n\n".join(lines), envelope).split("\n\n")
+        for text in map(str.strip, own_text("\n\n".join(lines), envelope).split("\n\n"))
     )
+
+
+def _as_plain(each: Found) -> str:
+    """A ">" that the sender typed gets a space before it, as in flowed text."""
+    text = each.paragraph.text
+    return f"> {text}" if _is_in(each, _QUOTED) else " " * text.startswith(">") + text
 
 
 def _marked_paragraphs(html: str) -> list[Found]:

@@ -41,11 +41,10 @@ _WROTE = re.compile(
     r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
     | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
 )
+_ONLY_GREETING = re.compile(r"(?i)|.{,40}[,:]|(?:hi|hey|hello|dear|hallo|bonjour|hola)\b[\w ]{,30}")
 _MORE_THAN = re.compile(r"> ?[$€£]?\d.*")
-_SIGNATURE = re.compile(
-    r"""(?mx) ^--[\ \xa0]$ (?: \n (?!(?i:p\.?\ ?s\b)) .+ ){,8}
-    | ^ (?: Sent\ from\ my | Get\ Outlook\ for ) (?:\ i?[A-Z]\w+|\ phone){1,3} $"""
-)
+_SIGNATURE = re.compile(r"(?m)^--[ \xa0]$(?:\n(?!(?i:p\.? ?s\b)).+){,8}")
+_DEVICE = re.compile(r"(?m)^(?:Sent from my|Get Outlook for)(?: i?[A-Z]\w+| phone){1,3}$")
 _PARTING = re.compile(
     r"""(?mix) ^ (?: -- | (?:[^\W\d]+\ ){,2}
       (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | yours | cordialement
@@ -57,10 +56,7 @@ _PARTING = re.compile(
 def own_text(text: str, envelope: Envelope) -> str:
     """Only a reply quotes earlier mail. What another message quotes or forwards is its content."""
     text = _without_headers(_without_quotations(text, envelope), envelope)
-    text = _PARTING.sub(
-        lambda parting: "" if _is_named_in(parting["name"], envelope.sender) else parting[0],
-        _SIGNATURE.sub("", text),
-    )
+    text = _without_signature(text, envelope.sender)
     return re.sub(r"\n\s*\n", "\n\n", text).strip()
 
 
@@ -93,6 +89,20 @@ def _without_quotations(text: str, envelope: Envelope) -> str:
     return _QUOTATION.sub(kept, text)
 
 
+def _without_signature(text: str, sender: str) -> str:
+    def kept_below_mark(found: re.Match[str]) -> str:
+        """A sender may also part two paragraphs with the mark, and then no name follows it."""
+        below = found[0].partition("\n")[2]
+        is_signed = any(_is_named_in(word, sender) for word in below.split()[:3])
+        return "" if is_signed or not holds_sentence(below) else f"\n{below}"
+
+    def kept_of_parting(found: re.Match[str]) -> str:
+        return "" if _is_named_in(found["name"], sender) else found[0]
+
+    text = _SIGNATURE.sub(kept_below_mark, _DEVICE.sub("", text))
+    return _PARTING.sub(kept_of_parting, text)
+
+
 def _is_attribution(line: str, envelope: Envelope) -> bool:
     """Whether a mail program wrote `line`. None writes "The inspector wrote:"."""
     if not (verb := _WROTE.search(line)) or holds_sentence(line):
@@ -122,7 +132,7 @@ def _without_headers(text: str, envelope: Envelope) -> str:
             continue
         pieces.append(above := text[start : headers.start()])
         start = headers.end()
-        is_answered_above = len(above.split()) > 3 or bool(re.search(r"\w[.!?。]", above))
+        is_answered_above = not _ONLY_GREETING.fullmatch(above.strip())
         is_first = len(pieces) == 1 and "forward" not in (headers["rule"] or "").lower()
         is_quoted = envelope.is_reply and is_same_thread and is_first
         if is_quoted and is_answered_above and not _ANSWERS_BELOW.search(above):
