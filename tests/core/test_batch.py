@@ -187,6 +187,32 @@ def test_a_new_run_forgets_a_killed_retry(mended, ran):
     assert (cli(*resume, "--words", 7).exit_code, output.read_text()) == (0, fresh)
 
 
+def test_a_killed_run_leaves_the_earlier_output_and_is_resumed(tasks, tmp_path, ran):
+    output, path = tmp_path / "out.jsonl", tasks(*map(task, range(4)))
+    cli("batch", path, "--output", output, "--words", 7)
+    output.chmod(0o640)
+    earlier, mode, ran[:] = output.read_text(), output.stat().st_mode, ["t2"]
+    assert cli("batch", path, "--output", output).exit_code == 1
+    assert output.read_text() == earlier
+    assert cli("batch", path, "--output", output, "--resume").exit_code == 0
+    assert ran[1:] == ["t0", "t1", "t2", "t3"]
+    assert (output.read_text(), output.stat().st_mode) == (cli("batch", path).stdout, mode)
+    assert sorted(os.listdir(tmp_path)) == ["out.jsonl", "tasks.jsonl"]
+
+
+def test_a_run_replaces_the_earlier_output_unless_more_tasks_fail(tasks, tmp_path):
+    output = tmp_path / "out.jsonl"
+    cli("batch", tasks(task(1), task(2), "{"), "--output", output)
+    earlier = output.read_text()
+    worse = cli("batch", tasks(task(1), "{", "{"), "--output", output)
+    assert (worse.exit_code, output.read_text()) == (2, earlier)
+    assert ".out.jsonl.new" in worse.stderr
+    path = tasks(task(4), task(5), "{")
+    cli("batch", path, "--output", output)
+    assert output.read_text() == cli("batch", path).stdout
+    assert sorted(os.listdir(tmp_path)) == ["out.jsonl", "tasks.jsonl"]
+
+
 def test_a_task_that_fails_again_keeps_its_place(tasks, tmp_path):
     resume = "batch", tasks(task(1), "{", task(3)), "--output", tmp_path / "out", "--resume"
     cli(*resume)

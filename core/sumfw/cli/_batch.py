@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -14,7 +13,10 @@ import click
 import sumfw
 
 from .._errors import located
+from .._io.secrets import public
 from .._io.tasks import BadTask, Columns, scan_tasks
+from ..toolkit.display import file_name
+from ._batch_file import write_lines
 from ._options import (
     PipelineFlags,
     column_option,
@@ -22,7 +24,7 @@ from ._options import (
     parallel_options,
     pipeline_options,
 )
-from ._resume import Item, catch_up, checksum, draft_of
+from ._resume import Item, checksum
 from ._terminal import check_output, progress, say
 
 
@@ -62,32 +64,29 @@ def batch(
     check_output(output, tasks)
     codes = []
 
-    def summarized(tasks: Iterable[Item]) -> Iterator[str]:
-        work = partial(_summarize, pipeline)
-        lines = sumfw.map_tasks(work, tasks, jobs=jobs, scheduler=scheduler)
+    def summarized(some: Iterable[Item]) -> Iterator[str]:
+        work = partial(_summarize, pipeline, tasks)
+        lines = sumfw.map_tasks(work, some, jobs=jobs, scheduler=scheduler)
         for line in progress(lines, "Summarizing") if output or not sys.stdout.isatty() else lines:
             if line.error:
                 say(f"error: {line.error}")
                 codes.append(line.error.exit_code)
             yield line.json
 
-    try:
-        if output and resume and output.exists():
-            catch_up(output, items, pipeline, summarized)
-        elif output and draft_of(output).exists():
-            draft_of(output).unlink()  # It belongs to the output that this run replaces.
-        file = output and output.open("a" if resume else "w", encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise sumfw.UserError(f"{error.filename or output}: {error.strerror}") from error
-    with file or nullcontext(sys.stdout) as out:
+    if output:
+        try:
+            write_lines(output, resume, items, pipeline, summarized)
+        except OSError as error:
+            raise sumfw.UserError(f"{output}: {error.strerror}") from error
+    else:
         for line in summarized(items):
-            print(line, file=out, flush=True)
+            print(line, flush=True)
     if codes:
         say(f"error: {len(codes)} of the tasks failed")
         sys.exit(min(codes))
 
 
-def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
+def _summarize(pipeline: sumfw.Pipeline, path: str, task: Item) -> Line:
     try:
         if isinstance(task, BadTask):
             raise task.error
@@ -97,4 +96,5 @@ def _summarize(pipeline: sumfw.Pipeline, task: Item) -> Line:
             return Line(json.dumps({**pipeline.run(task).to_dict(), "digest": checksum(task)}))
     except Exception as fault:
         error = fault if isinstance(fault, sumfw.Error) else sumfw.Error(repr(fault))
-        return Line(json.dumps({"id": task.id, "error": str(error)}), error)
+        message = public(str(error).replace(path, file_name(path)))
+        return Line(json.dumps({"id": public(task.id), "error": message}), error)

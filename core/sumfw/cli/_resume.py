@@ -13,6 +13,7 @@ from tempfile import TemporaryFile
 import sumfw
 
 from .._errors import located
+from .._io.secrets import public
 from .._io.tasks import BadTask
 
 Item = sumfw.Task | BadTask
@@ -86,7 +87,7 @@ def _failed_before(line: bytes, task: Item | None, pipeline: sumfw.Pipeline) -> 
     if task and record.keys() == {"id", "error"}:
         return True  # The id is not compared, since a malformed row had only a number for one.
     known_by = record.get("id"), record.get("digest")
-    if not isinstance(task, sumfw.Task) or known_by != (task.id, checksum(task)):
+    if not isinstance(task, sumfw.Task) or known_by != (public(task.id), checksum(task)):
         raise sumfw.UserError("it comes from another task file")
     if record.get("pipeline") != pipeline.for_task(task).config:
         raise sumfw.UserError("it was made with other settings")
