@@ -17,7 +17,6 @@ from .. import __version__
 from .._errors import Error, UserError, log
 from .._io.secrets import keep_private, public
 from .._registry import command_help, registry
-from ._options import without_clashes
 from ._terminal import WarningHandler, say
 
 CORE_COMMANDS = {
@@ -84,7 +83,6 @@ class Commands(click.Group):
             raise registry().missing("command", cmd_name, known)
         subcommands = command.commands.values() if isinstance(command, click.Group) else ()
         for each in (command, *subcommands):
-            each.params = without_clashes(each.params)
             if DEBUG not in each.params:
                 each.params.append(DEBUG)
         return command

@@ -72,6 +72,11 @@ class PipelineFlags(NamedTuple):
         self._check_one_config()
         return [*self.configs, self.settings, *parse_assignments(self.assignments)]
 
+    def with_settings(self, **settings: Any) -> PipelineFlags:
+        """A copy with the values of a command's own flags. None stands for one not given."""
+        given = {key: value for key, value in settings.items() if value is not None}
+        return self._replace(settings=self.settings | given)
+
     def _check_one_config(self) -> None:
         if len(self.configs) > 1:
             raise sumfw.UserError("this command takes one --config")
@@ -86,10 +91,7 @@ def _named(kind: str, *declarations: str, **more: Any) -> Callable[[Command], Co
 
 
 class _Noted(click.Option):
-    """An option whose value goes to `notes()`, so that a command needs no parameter for it.
-
-    If the command has a flag of the same name, that flag is used instead.
-    """
+    """An option whose value goes to `notes()`, so that a command needs no parameter for it."""
 
     def __init__(self, declarations: Sequence[str], key: str, **more: Any) -> None:
         def note(_context: click.Context, _option: click.Parameter, value: object) -> None:
@@ -102,9 +104,13 @@ class _Format(click.Option):
     """The `--format` that names a writer."""
 
 
-def without_clashes(options: list[click.Parameter]) -> list[click.Parameter]:
-    own = {flag for each in options if not isinstance(each, _Noted) for flag in each.opts}
-    return [each for each in options if not isinstance(each, _Noted) or own.isdisjoint(each.opts)]
+def _declared(command: Command) -> list[click.Parameter]:
+    """The options that decorators have added so far."""
+    return getattr(command, "__click_params__", [])
+
+
+def _is_set(option: click.Parameter) -> bool:
+    return "--set" in option.opts
 
 
 def _noted_flag(flag: str, key: str, help: str) -> Callable[[Command], Command]:
@@ -114,8 +120,6 @@ def _noted_flag(flag: str, key: str, help: str) -> Callable[[Command], Command]:
 def _with_options(command: Command, *options: Callable[[Command], Command]) -> Command:
     for option in reversed(options):
         command = option(command)
-    declared = getattr(command, "__click_params__", [])
-    declared[:] = without_clashes(declared)  # Also for a command that is called without `sumfw`.
     return command
 
 
@@ -157,21 +161,21 @@ def pipeline_options(command: Command) -> Command:
         ),
         **{k: _named(k) for k in ("similarity", "ranker", "selector", "scorer")},
         "seed": click.option("--seed", type=int, metavar="N", help="Seeds random choices."),
-    }
-    noted = {
-        "all": _noted_flag("--all", "all", "No limit: all that is new."),
-        "judge": _named("judge", cls=_Noted, key="judge"),
+        "all": click.option("--all", is_flag=True, default=None, help="No limit: all that is new."),
+        "judge": _named("judge"),
         "rewriters": _named(
             "rewriter",
-            cls=_Noted,
-            key="rewriters",
+            "--rewriter",
+            "rewriters",
             multiple=True,
             help="Such as trim or dates; repeatable; `none` for no rewriter, the default.",
         ),
-        "orderer": _named("orderer", cls=_Noted, key="orderer"),
+        "orderer": _named("orderer"),
     }
 
-    def spare_the_writers(context: click.Context, _option: object, given: Sequence[str]) -> object:
+    def set_aside_writer_options(
+        context: click.Context, _option: object, given: Sequence[str]
+    ) -> object:
         """Take out the assignments to `writer`, which are for the output and not the config."""
         if any(isinstance(each, _Format) for each in context.command.params):
             notes()["assignments"] = [*filter(_is_for_writer, given)]
@@ -182,14 +186,14 @@ def pipeline_options(command: Command) -> Command:
     def with_flags(configs: tuple[str, ...], assignments: tuple[str, ...], **given: Any) -> Any:
         notes()["configs"] = configs
         values = {key: given.pop(key) for key in settings}
-        values |= {key: notes().get(key) or None for key in noted}
         said = {key: value for key, value in values.items() if value not in (None, ())}
         return command(flags=PipelineFlags(configs, said, assignments), **given)
 
+    # This `--set` takes the writer's options too, so it replaces that of `output_options`.
+    _declared(with_flags)[:] = [each for each in _declared(with_flags) if not _is_set(each)]
     return _with_options(
         with_flags,
         *settings.values(),
-        *noted.values(),
         click.option(
             "--config", "configs", multiple=True, metavar="FILE", help="A TOML file or a preset."
         ),
@@ -198,7 +202,7 @@ def pipeline_options(command: Command) -> Command:
             "assignments",
             multiple=True,
             metavar="KEY=VALUE",
-            callback=spare_the_writers,
+            callback=set_aside_writer_options,
             help="One option, such as ranker.alpha2=0.02; repeatable.",
         ),
         _noted_flag("--quiet", "quiet", "Only warnings and errors on standard error."),
@@ -219,6 +223,14 @@ def output_options(command: Command) -> Command:
             click.get_current_context().exit(3)
         return result
 
+    writer_set = click.option(
+        "--set",
+        cls=_Noted,
+        key="assignments",
+        multiple=True,
+        metavar="writer.KEY=VALUE",
+        help="An option of the writer; repeatable.",
+    )
     return _with_options(
         with_output,
         _named(
@@ -227,14 +239,7 @@ def output_options(command: Command) -> Command:
             cls=_Format,
             help="text, json, markdown, html or atom; else as --output.",
         ),
-        click.option(
-            "--set",
-            cls=_Noted,
-            key="assignments",
-            multiple=True,
-            metavar="writer.KEY=VALUE",
-            help="An option of the writer; repeatable.",
-        ),
+        *([] if any(map(_is_set, _declared(command))) else [writer_set]),
         output_file_option,
         _noted_flag("--exit-code", "exit_code", "Exit 3 if there is nothing to show."),
     )
