@@ -14,6 +14,7 @@ _HOMES = {
         "_errors": "Error PluginError UserError warn",
         "_graph": "Graph Pairs Similarity",
         "_hooks": "hookimpl",
+        "_marks": "Mark",
         "_model": "Block Budget Document Edit Sentence Source Task",
         "_pipeline": "Pipeline summarize",
         "_protocols": "Filter Grouper Metric Orderer Preprocessor Ranker Reader Rewriter Scorer"
@@ -23,6 +24,7 @@ _HOMES = {
         "_summary": "Omission Pick Summary Timeline",
         "_io.tasks": "read_tasks",
         "_verdicts": "Case Judge Verdict",
+        "_versions": "Change Comparison Differ Versions",
     }.items()
     for name in names.split()
 }

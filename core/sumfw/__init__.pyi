@@ -23,6 +23,7 @@ from ._graph import Similarity as Similarity
 from ._hooks import hookimpl as hookimpl
 from ._io.reading import read as read
 from ._io.tasks import read_tasks as read_tasks
+from ._marks import Mark as Mark
 from ._model import Block as Block
 from ._model import Budget as Budget
 from ._model import Document as Document
@@ -51,5 +52,9 @@ from ._summary import Timeline as Timeline
 from ._verdicts import Case as Case
 from ._verdicts import Judge as Judge
 from ._verdicts import Verdict as Verdict
+from ._versions import Change as Change
+from ._versions import Comparison as Comparison
+from ._versions import Differ as Differ
+from ._versions import Versions as Versions
 
 __version__: str

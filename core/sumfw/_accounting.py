@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import attrs
 
 from ._context import Context
+from ._marks import Mark
 from ._model import Budget, Document, Sentence
 from ._summary import Summary
 from .toolkit.display import tallied
 
-_NO_NEWS = ("repeat", "off_topic")
+_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC)
+_ALWAYS_COUNTED = (Mark.SHOWN, Mark.MORE, Mark.RETOLD, Mark.REPEAT, Mark.OUTDATED)
 
 
 def accounted(
@@ -17,7 +19,7 @@ def accounted(
 ) -> Summary:
     """`summary` with its tally, the headlines that it leaves out and, if it is empty, why."""
     fates = _fates(context, shown)
-    tally = dict.fromkeys(["shown", "more", "retold", "repeat", "outdated"], 0)
+    tally: dict[str, int] = dict.fromkeys(_ALWAYS_COUNTED, 0)
     for fate in fates.values():
         tally[fate] = tally.get(fate, 0) + 1
     summary = attrs.evolve(summary, tally=tally, headlines=_headlines(context, fates))
@@ -25,28 +27,28 @@ def accounted(
 
 
 def _fates(context: Context, shown: Sequence[Sentence]) -> dict[Sentence, str]:
-    fates = dict.fromkeys(context.new, "more")
+    fates: dict[Sentence, str] = dict.fromkeys(context.new, Mark.MORE)
     for sentence in shown:
         for rival in context.rivals(sentence):
-            same = fates[rival] == "repeat" or rival.text.casefold() == sentence.text.casefold()
-            fates[rival] = "repeat" if same else "retold"
+            same = fates[rival] == Mark.REPEAT or rival.text.casefold() == sentence.text.casefold()
+            fates[rival] = Mark.REPEAT if same else Mark.RETOLD
     excluded = context.screening.excluded.items()
     fates |= {sentence: why.kind for sentence, why in excluded if not why.soft}
-    return fates | dict.fromkeys(shown, "shown")
+    return fates | dict.fromkeys(shown, Mark.SHOWN)
 
 
 def _headlines(context: Context, fates: dict[Sentence, str]) -> tuple[Document, ...]:
-    """A headline that was read is worth listing only over text that was not."""
+    """The unshown documents with unread text, or with only their headline unread."""
     read = {sentence.document.title for sentence in context.history}
     by_document: dict[Document, set[str]] = {}
     for sentence, fate in fates.items():
         by_document.setdefault(sentence.document, set()).add(fate)
-    read.update(document.title for document, own in by_document.items() if "shown" in own)
+    read.update(document.title for document, own in by_document.items() if Mark.SHOWN in own)
     return tuple(
         document
         for document, own in by_document.items()
-        if document.title and "shown" not in own
-        if own.difference(_NO_NEWS) or (own == {"repeat"} and document.title not in read)
+        if document.title and Mark.SHOWN not in own
+        if own.difference(_NO_NEWS) or (own == {Mark.REPEAT} and document.title not in read)
     )
 
 

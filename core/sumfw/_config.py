@@ -31,6 +31,7 @@ DEFAULTS: Table = {
     "scorer": "rankboost",
     "orderer": "source",
     "grouper": "linkage",
+    "differ": "units",
 }
 CHAINS = {"filters": "filter", "rewriters": "rewriter"}
 """The keys that list any number of components, and the kind of these."""

@@ -13,6 +13,7 @@ import attrs
 
 from ._components import create
 from ._config import DEFAULTS
+from ._marks import Mark
 from ._model import Budget, Sentence
 from ._verdicts import Case, Judge, Verdict
 
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _GRAPH, _ROWS = object(), object()  # Keys that no component can use by chance.
-_LONGEST_CHAIN = 3  # No sentence is worth more sentences than this, itself among them.
+_LONGEST_CHAIN = 3  # A sentence and those that it needs may be this many at most.
 
 
 class _Rows(dict[Sentence, int]):
@@ -42,8 +43,8 @@ class Exclusion:
     """The sentence that makes it needless, if there is one."""
     soft: bool = False
     """Whether to let it back in when too little is left to fill the summary."""
-    kind: str = "filtered"
-    """Its name in a summary's tally. Only a `repeat` is taken as sure to be no news."""
+    kind: str = Mark.FILTERED
+    """Its key in a summary's tally: a `Mark`, or any string. Only `REPEAT` is surely no news."""
 
 
 def _groups(groups: Iterable[Iterable[Sentence]]) -> Sequence[Sequence[Sentence]]:

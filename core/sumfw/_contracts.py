@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from math import isfinite
 from operator import index
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ from ._graph import Pairs
 from ._model import Budget, Document, Edit, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
+from ._versions import Change, Comparison, Differ, Versions
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
@@ -193,6 +195,28 @@ def group(
         if len(labels) != len(documents) or min(labels, default=0) < 0:
             raise Breach("did not give each document a number from 0")
         return labels
+
+
+def diff(differ: Differ, versions: Versions) -> Comparison:
+    with blamed("differ", differ):
+        found = differ.diff(versions)
+        if fault := next(comparison_faults(found, versions), None):
+            raise Breach(fault)
+        return found
+
+
+def comparison_faults(found: object, versions: Versions) -> Iterator[str]:
+    if not isinstance(found, Comparison) or not all(isinstance(c, Change) for c in found.changes):
+        yield f"gave a {type(found).__name__}, not a Comparison that holds only Changes"
+        return
+    old, new = ({*map(id, side)} for side in (versions.old, versions.new))
+    for pick, removed in found.changes:
+        if id(pick.document) not in (old if removed else new):
+            yield f"placed {pick.text!r} outside the {'old' if removed else 'new'} version"
+        elif not 0 <= index(pick.start) <= index(pick.end) <= len(pick.document.text):
+            yield f"placed {pick.text!r} at {pick.start} to {pick.end}, outside its document"
+        elif not isfinite(pick.score):
+            yield f"gave {pick.text!r} the score {pick.score}"
 
 
 def _finite(raw: object, shape: tuple[int, ...]) -> Floats:

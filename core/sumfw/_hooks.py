@@ -20,6 +20,7 @@ METHODS = {
     "preprocessor": "analyse",
     "filter": "screen",
     "judge": "judge",
+    "differ": "diff",
     "rewriter": "rewrite",
     "similarity": "build",
     "ranker": "rank",
@@ -54,6 +55,11 @@ def sumfw_filters() -> Components:
 @hookspec
 def sumfw_judges() -> Components:
     """Name judges, which tell news from retelling."""
+
+
+@hookspec
+def sumfw_differs() -> Components:
+    """Name differs, which find the edits between two versions of a text."""
 
 
 @hookspec

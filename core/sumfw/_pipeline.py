@@ -24,6 +24,7 @@ from ._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter
 from ._screening import screened
 from ._summary import Summary
 from ._verdicts import Judge
+from ._versions import Comparison, Differ, Versions
 
 Input = str | Path | Document | Summary
 Inputs = Input | Iterable[Input]
@@ -65,6 +66,7 @@ class Pipeline:
     scorer = _Component[Scorer]()
     orderer = _Component[Orderer]()
     grouper = _Component[Grouper]()
+    differ = _Component[Differ]()
 
     def __init__(self, config: Config = None, *assignments: str, **settings: Any) -> None:
         layers = list(_config.flattened(config))
@@ -129,6 +131,11 @@ class Pipeline:
     @property
     def budget(self) -> Budget:
         return self._settings.budget
+
+    @property
+    def has_own_limit(self) -> bool:
+        """Whether a config or a setting gave `budget`, which is otherwise the default."""
+        return bool(self._settings.words or self._settings.sentences or self._settings.all)
 
     @property
     def query(self) -> Sentence | None:
@@ -198,6 +205,17 @@ class Pipeline:
     ) -> list[int]:
         """The grouper's answer, checked."""
         return _contracts.group(self.grouper, documents, stories, language)
+
+    def versions(self, old: Sequence[Document], new: Sequence[Document]) -> Versions:
+        """What a differ is handed."""
+        language = self._settings.language
+        if language == _languages.AUTO:
+            language = _languages.detect(document.text for document in (*new, *old))
+        return Versions(tuple(old), tuple(new), language, self.query, self.analyse)
+
+    def diff(self, old: Sequence[Document], new: Sequence[Document]) -> Comparison:
+        """The differ's answer, checked."""
+        return _contracts.diff(self.differ, self.versions(old, new))
 
     def context(self, new: Sequence[Sentence], history: Sequence[Sentence] = ()) -> Context:
         """The filtered context of analysed sentences, ready for a ranker or a selector."""

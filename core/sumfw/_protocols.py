@@ -1,6 +1,6 @@
 """What each kind of component must do. These are protocols, so nobody inherits from them.
 
-`Similarity` and `Judge` are in `_graph` and `_verdicts`, because `Context` imports them.
+`Similarity`, `Judge` and `Differ` are in `_graph`, `_verdicts` and `_versions`, with their records.
 """
 
 from __future__ import annotations

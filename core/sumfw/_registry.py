@@ -72,8 +72,9 @@ class Registry:
                 )
 
     def missing(self, what: str, name: str, known: Iterable[str]) -> UserError:
-        """The error for an unknown name. It lists broken plugins, which may have offered it."""
-        return UserError("; ".join([str(unknown(what, name, known)), *self.broken]))
+        """The error for an unknown name. A broken or blocked plugin may have offered it."""
+        blocked = [f"SUMFW_BLOCK skips {names}"] if (names := os.getenv("SUMFW_BLOCK")) else []
+        return UserError("; ".join([str(unknown(what, name, known)), *self.broken, *blocked]))
 
     def load(self, kind: str, name: str) -> Any:
         """The class or command of this name, imported."""

@@ -3,13 +3,14 @@
 import datetime
 import io
 from collections.abc import Mapping
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import attrs
 
 from ._components import create
 from ._io.results import published, summary_dict
 from ._io.secrets import masked, public
+from ._marks import Mark
 from ._model import Document
 from ._text import count_words
 from .toolkit.display import rendered
@@ -35,7 +36,7 @@ class Pick:
     difference: tuple[tuple[str, str], ...] = ()
     """The old and the new words that make it a change, where these are known."""
     mark: str | None = None
-    """Why it may not be worth reading, such as "retold" or "off topic"."""
+    """Why it may not be worth reading, as a `Mark` or in a few words."""
     retells: str | None = None
     """The read sentence that it seems to retell."""
     shown: str | None = None
@@ -62,6 +63,21 @@ class Omission:
     """The sentence that made it needless."""
 
 
+class UpdateCounts(NamedTuple):
+    """What one update of a story did with its documents and their edits."""
+
+    documents: int = 0
+    """Those that were new or edited, and now count as read."""
+    edited: int = 0
+    off_topic: int = 0
+    held_edits: int = 0
+    """The edits that have a mark, and so wait for a later page."""
+    unread: int = 0
+    """The documents that stay unread, because none of their sentences fits the limit."""
+    stories: int = 0
+    """How many stories the documents seem to tell, if they are plainly about several."""
+
+
 @attrs.frozen
 class Summary:
     """The chosen sentences in reading order, and how they came to be chosen."""
@@ -73,10 +89,11 @@ class Summary:
     pipeline: Mapping[str, Any] = attrs.field(factory=dict, repr=False)
     """The whole resolved config; `Pipeline(summary.pipeline)` repeats the run."""
     diagnostics: Mapping[str, Mapping[str, Any]] = attrs.field(factory=dict, repr=False)
+    """What components report, for people to read. No part of sumfw acts on it."""
     omitted: tuple[Omission, ...] = attrs.field(default=(), repr=False)
     """The strongest sentences left out, under `explain`."""
     tally: Mapping[str, int] = attrs.field(factory=dict, repr=False)
-    """Where each sentence of the new text went: `shown`, `more`, `retold`, `repeat` and so on."""
+    """Where the sentences of the new text went, as a count for each `Mark`."""
     headlines: tuple[Document, ...] = attrs.field(default=(), repr=False)
     """The new articles that gave no sentence."""
     removed: tuple[Pick, ...] | None = attrs.field(default=None, repr=False)
@@ -95,6 +112,16 @@ class Summary:
     """A number that tells it from its story's other updates that say the same; else 0."""
     glimpses: tuple[Pick, ...] = attrs.field(default=(), repr=False)
     """In a story: the least known sentence of each of `headlines` that has no new headline."""
+    counts: UpdateCounts = attrs.field(default=UpdateCounts(), repr=False)
+    """In a story: what the update did."""
+    more_edits: int = attrs.field(default=0, repr=False)
+    """If versions were compared: how many edits the limit left out."""
+    edit_marks: frozenset[str] = attrs.field(default=frozenset(), repr=False)
+    """In a story: the marks of the edits that were still to be shown, which `tally` counts too."""
+    versions: tuple[Document, Document] | None = attrs.field(default=None, repr=False)
+    """In a diff of two single documents: the old and the new one."""
+    unrelated: bool = attrs.field(default=False, repr=False)
+    """In a diff: whether the two are different texts, and not versions of one."""
 
     def __str__(self) -> str:
         return masked(self.text)
@@ -115,7 +142,7 @@ class Summary:
     @property
     def held_back(self) -> dict[str, int]:
         """The counts of the sentences that a filter left out, though they might be news."""
-        certain = ("shown", "more", "repeat")
+        certain = (Mark.SHOWN, Mark.MORE, Mark.REPEAT)
         return {kind: count for kind, count in self.tally.items() if count and kind not in certain}
 
     @property

@@ -20,6 +20,16 @@ def component(kind, method):
     return type("Faulty", (), {METHODS[kind]: staticmethod(method)})()
 
 
+def differ(documents_of, end=1):
+    """One that reports the start of each of some documents as an addition."""
+
+    def diff(versions):
+        picks = (sumfw.Pick(d.text[:1], d, 0, end, 1) for d in documents_of(versions))
+        return sumfw.Comparison(map(sumfw.Change, picks))
+
+    return component("differ", diff)
+
+
 def ranker(score):
     return component("ranker", lambda context: [score(context, s) for s in context.candidates])
 
@@ -114,6 +124,11 @@ BREACHES = [
     ("judge", "range", judge(lambda s: sumfw.Verdict(s, "new", math.nan))),
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "retold"))),
     ("judge", "evidence", judge(lambda s: sumfw.Verdict(s, "new", 0, (s,)))),
+    ("differ", "shape", component("differ", lambda versions: [])),
+    ("differ", "shape", differ(lambda versions: versions.old)),
+    ("differ", "shape", differ(lambda versions: versions.new, end=10**6)),
+    ("differ", "equal", differ(lambda versions: versions.new)),
+    ("differ", "edited", differ(lambda versions: [])),
     ("grouper", "shape", component("grouper", lambda documents, *_: [0.5] * len(documents))),
     ("rewriter", "spans", rewriter(lambda s: sumfw.Edit(s.start, s.end))),
     ("rewriter", "spans", rewriter(lambda s: s.text[1:])),

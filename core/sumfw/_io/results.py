@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
     from .._summary import Pick, Summary
 
 T = TypeVar("T")
+
+# The folders of an absolute path that is a whole value, or follows the = of an assignment.
+_FOLDERS = re.compile(r"""(?:^|(?<==)|(?<==["']))(?:/|[A-Za-z]:[/\\])[^=]*[/\\](?=[^/\\])""")
 
 
 def published(result: T, rename: Callable[[str], str] = str) -> T:
@@ -60,11 +64,25 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
     return cast(T, copy(result, masked))
 
 
+def public_config(config: T) -> T:
+    """A copy of a config, or of any part of it, with no secret and no absolute path's folders.
+
+    >>> public_config({"name": "rules", "stop_list": "/home/ann/stop.txt"})
+    {'name': 'rules', 'stop_list': 'stop.txt'}
+    """
+    if isinstance(config, Mapping):
+        return cast(T, {key: public_config(value) for key, value in config.items()})
+    if isinstance(config, list | tuple):
+        return cast(T, [*map(public_config, config)])
+    return cast(T, _FOLDERS.sub("", public(config))) if isinstance(config, str) else config
+
+
 def summary_dict(summary: Summary) -> dict[str, Any]:
     omitted = [
         {"text": o.text, "document": o.document.id, "reason": o.reason, "like": o.like}
         for o in summary.omitted
     ]
+    tally = {str(mark): count for mark, count in summary.tally.items()}
     return {
         "id": summary.id,
         **(_story_dict(summary) if summary.documents else {}),
@@ -75,7 +93,7 @@ def summary_dict(summary: Summary) -> dict[str, Any]:
         **({} if summary.removed is None else {"removed": [*map(_removal_dict, summary.removed)]}),
         **_present(omitted=omitted),
         "sources": [_source_dict(document) for document in summary.sources],
-        **_present(headlines=[*map(_source_dict, summary.headlines)], tally=dict(summary.tally)),
+        **_present(headlines=[*map(_source_dict, summary.headlines)], tally=tally),
         **_present(glimpses=[*map(_pick_dict, summary.glimpses)]),
         "pipeline": dict(summary.pipeline),
         "diagnostics": dict(summary.diagnostics),
@@ -93,7 +111,8 @@ def _pick_dict(pick: Pick) -> dict[str, Any]:
         "status": pick.status,
         **_present(was=pick.was, why=list(pick.why), under=pick.under),
         **({} if pick.was_under is None else {"was_under": pick.was_under}),
-        **_present(difference=[*map(list, pick.difference)], mark=pick.mark, retells=pick.retells),
+        **_present(difference=[*map(list, pick.difference)]),
+        **_present(mark=str(pick.mark or ""), retells=pick.retells),
     }
 
 
@@ -108,7 +127,7 @@ def _story_dict(summary: Summary) -> dict[str, Any]:
 
 def _removal_dict(pick: Pick) -> dict[str, Any]:
     place = {"document": pick.document.id, "under": pick.under, "score": pick.score}
-    return {"text": pick.text, **place, **_present(mark=pick.mark)}
+    return {"text": pick.text, **place, **_present(mark=str(pick.mark or ""))}
 
 
 def _source_dict(document: Document) -> dict[str, Any]:

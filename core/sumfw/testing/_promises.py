@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._contracts import comparison_faults
 from .._forms import edited
 from .._model import Document, Edit, Source
 from .._verdicts import KINDS
-from ._trials import ESCAPE, THRESHOLD, Choice, Judged, Setup, Split, Weights
+from ._trials import ESCAPE, THRESHOLD, Choice, Compared, Judged, Setup, Split, Weights
 
 
 class Promise(NamedTuple):
@@ -64,6 +65,25 @@ def _bad_evidence(found: list[Judged], _: Setup) -> Iterator[str]:
             yield from (f"it gave {s!r}" for s in verdict.evidence if s not in case.read)
             if not verdict.evidence and verdict.kind != "new":
                 yield f"a {verdict.kind!r} verdict has no evidence"
+
+
+def _bad_changes(compared: list[Compared], _: Setup) -> Iterator[str]:
+    return (
+        f"it {why}" for versions, found in compared for why in comparison_faults(found, versions)
+    )
+
+
+def _invented(compared: list[Compared], _: Setup) -> Iterator[str]:
+    for versions, found in compared:
+        if versions.old == versions.new:
+            yield from (f"it reported {change.pick.text!r}" for change in found.changes)
+
+
+def _missed(compared: list[Compared], _: Setup) -> Iterator[str]:
+    for versions, found in compared:
+        old, new = ({d.text for d in side} for side in (versions.old, versions.new))
+        if old != new and not found.changes:
+            yield f"it found none from {brief(sorted(old - new))} to {brief(sorted(new - old))}"
 
 
 def _bad_edits(found: list[tuple[str, list[Any]]], _: Setup) -> Iterator[str]:
@@ -189,6 +209,14 @@ PROMISES: Mapping[str, Mapping[str, Promise]] = {
             "Evidence is from the case's read sentences, and only `new` may have none.",
             _bad_evidence,
         ),
+    },
+    "differ": {
+        "shape": Promise(
+            "It gives a Comparison, with each change scored and placed in its version.",
+            _bad_changes,
+        ),
+        "equal": Promise("It finds no edit between equal versions.", _invented),
+        "edited": Promise("It finds an edit where the words differ.", _missed),
     },
     "rewriter": {
         "spans": Promise("It gives edits, each within the sentence's text.", _bad_edits),

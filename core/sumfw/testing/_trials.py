@@ -6,7 +6,7 @@ A trial gives data whose `repr` is the same for equal answers, so that two runs 
 import io
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from itertools import product, zip_longest
+from itertools import product, starmap, zip_longest
 from typing import Any, NamedTuple
 
 import attrs
@@ -20,6 +20,7 @@ from .._model import Budget, Document, Sentence, Source, Task
 from .._pipeline import Pipeline
 from .._summary import Pick, Summary, Timeline
 from .._verdicts import Case, Verdict
+from .._versions import Versions
 from ._samples import UNTIDY, Sample
 
 BUDGETS = Budget(25), Budget(2), Budget(2, "sentences"), Budget(12, truncate=True)
@@ -69,6 +70,13 @@ class Split(NamedTuple):
     tokens: tuple[str, ...]
     stems: tuple[str, ...]
     terms: tuple[str, ...]
+
+
+class Compared(NamedTuple):
+    """What a differ was handed, and what it gave."""
+
+    versions: Versions
+    found: Any
 
 
 class _Shortest(NamedTuple):
@@ -167,6 +175,17 @@ def _judge(judge: Any, setup: Setup) -> list[Judged]:
     return [*zip_longest(cases, judge.judge(cases))]
 
 
+def _diff(differ: Any, setup: Setup) -> list[Compared]:
+    """The text is compared with itself, an edited copy, nothing and another text, both ways."""
+    _, read, query, language = setup.sample
+    pipeline, text = Pipeline(query=query, language=language), setup.documents
+    edited = [attrs.evolve(d, text=d.text.replace("five", "six")) for d in text]
+    copy, another = [*map(attrs.evolve, text)], [*map(Document, read), UNTIDY]
+    others: list[list[Document]] = [copy, edited, [], another]
+    pairs = (pair for other in others for pair in ((text, other), (other, text)))
+    return [Compared(each, differ.diff(each)) for each in starmap(pipeline.versions, pairs)]
+
+
 def _group(grouper: Any, setup: Setup) -> list[Any]:
     _, read, _, language = setup.sample
     return [*grouper.group(setup.documents, [[Document(text)] for text in read], language)]
@@ -213,6 +232,7 @@ TRIALS: Mapping[str, Trial] = {
     "preprocessor": _analyse,
     "filter": _screen,
     "judge": _judge,
+    "differ": _diff,
     "rewriter": _rewrite,
     "similarity": _build,
     "ranker": _rank,

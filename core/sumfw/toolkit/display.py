@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
-__all__ = ["counted", "file_name", "host", "rendered", "tallied"]
+__all__ = ["counted", "file_name", "host", "rendered", "short_names", "tallied"]
 
 
 def counted(number: int, noun: str) -> str:
@@ -43,6 +43,22 @@ def file_name(id: str) -> str:
     """
     is_outside = os.path.isabs(id) or id.startswith((f"..{os.sep}", "../"))
     return os.path.basename(id) if is_outside else id
+
+
+def short_names(paths: Collection[str]) -> dict[str, str]:
+    """The `file_name` of each path, with the folders that tell it from another of that name.
+
+    >>> [*short_names(["/home/ann/a/run", "/home/ann/b/run", "/home/ann/c"]).values()]
+    ['a/run', 'b/run', 'c']
+    """
+
+    def short(path: str) -> str:
+        alike = {each for each in paths if file_name(each) == file_name(path)}
+        if len(alike) == 1 or file_name(path) == path:
+            return file_name(path)
+        return os.path.relpath(path, os.path.commonpath([*map(os.path.abspath, alike)]))
+
+    return {path: short(path) for path in paths}
 
 
 def rendered(markdown: str) -> str:

@@ -1,12 +1,16 @@
-"""The difference between two wordings, word by word."""
+"""Show edits: the difference between two wordings, and minor edits as a count."""
 
 import re
 from itertools import groupby
 from typing import NamedTuple
 
+import attrs
+
+from .._marks import Mark
+from .._summary import Summary
 from .._text import UNSPACED
 
-__all__ = ["Piece", "pieces", "words_of"]
+__all__ = ["Piece", "fold_minor", "pieces", "words_of"]
 
 _LETTER = rf"[^\s{UNSPACED}.,;:!?()\[\]\"'«»“”‘’„—…،؛؟।、。，！？：；（）]"
 # A token carries the space before it, so the tokens add up to the sentence. 1,200.5 is one token.
@@ -19,6 +23,16 @@ class Piece(NamedTuple):
     old: str
     new: str
     changed: bool
+
+
+def fold_minor(summary: Summary) -> tuple[Summary, int]:
+    """`summary` without its minor edits, and their number. Under `all`, they stay in it."""
+    if summary.pipeline.get("all"):
+        return summary, 0
+    sides = summary.sentences, summary.removed or ()
+    kept, gone = (tuple(pick for pick in side if pick.mark != Mark.MINOR) for side in sides)
+    folded = attrs.evolve(summary, sentences=kept, removed=summary.removed and gone)
+    return folded, sum(map(len, sides)) - len(kept) - len(gone)
 
 
 def words_of(text: str) -> list[str]:

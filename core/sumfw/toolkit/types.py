@@ -9,6 +9,7 @@ from .._pipeline import Inputs
 from .._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter, Scorer, Selector
 from .._summary import Result
 from .._verdicts import Judge
+from .._versions import Differ
 
 __all__ = ["Config", "Inputs", "Result", "Settings"]
 
@@ -39,3 +40,4 @@ class Settings(TypedDict, total=False):
     scorer: Component[Scorer]
     orderer: Component[Orderer]
     grouper: Component[Grouper]
+    differ: Component[Differ]

@@ -21,6 +21,7 @@ from ..stories.follow.story import Story
     "--full-text/--no-full-text", default=None, help="Fetch the articles that feeds link to."
 )
 @click.option("--digest/--no-digest", default=None, help="One short update for each story.")
+@click.option("--differ", metavar="NAME", help="What finds the edits in a document that changed.")
 @click.option("--log", is_flag=True, help="Show the past updates.")
 @click.option("--undo", is_flag=True, help="Take back the last update, so it is unread again.")
 @click.option("--drop", multiple=True, metavar="SOURCE", help="Stop reading a source; repeatable.")
@@ -34,6 +35,7 @@ def follow(
     peek: bool,
     full_text: bool | None,
     digest: bool | None,
+    differ: str | None,
     flags: PipelineFlags,
     output: Output,
     **actions: Any,
@@ -43,8 +45,8 @@ def follow(
     NEW (files, folders or URLs) and the options are remembered, so `sumfw follow NAME` is enough
     next time. `-` is standard input. With --query, documents on other topics are passed over.
     """
-    if full_text is not None:
-        flags = flags._replace(settings={**flags.settings, "reader": {"full_text": full_text}})
+    reader = None if full_text is None else {"full_text": full_text}
+    flags = flags.with_settings(reader=reader, differ=differ)
     action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
     if action == "list":
         list_stories(Story.stored(), output)

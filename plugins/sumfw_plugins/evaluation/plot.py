@@ -1,5 +1,6 @@
 """Draw a sweep: a panel for each score, and a curve with its interval for each pipeline."""
 
+import io
 import math
 from itertools import groupby
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import sumfw
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.writing import write_file
 
 from .layout import Table
 from .metrics import Key
@@ -42,10 +44,9 @@ def plot(table: Table, path: Path) -> None:
             names, place = map(printable, lines), "outside upper center"
             figure.legend(lines.values(), names, loc=place, ncols=across + 1, frameon=False)
         figure.supxlabel(table.sheets("")[0].notes[0], fontsize="small")
-        try:
-            figure.savefig(path, metadata=_UNDATED.get(path.suffix.lower()))
-        except OSError as error:
-            raise sumfw.UserError(f"{path}: {error.strerror}") from error
+        suffix, picture = path.suffix.lower(), io.BytesIO()
+        figure.savefig(picture, format=suffix[1:], metadata=_UNDATED.get(suffix))
+    write_file(path, picture.getvalue())
 
 
 def _draw(axes: Any, rows: list[Row], key: Key) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import attrs
 import numpy as np
 
 from sumfw.toolkit.graph import Floats
+from sumfw.toolkit.writing import public, public_config
 
 from .experiment import Entry, Outcome
 from .metrics import Key
@@ -121,7 +122,7 @@ def tally(
     for outcome in outcomes:
         for row, entry in zip(rows + baselines, outcome.entries, strict=True):
             row.add(entry, outcome.signature, len(ids))
-        ids.append(outcome.id)
+        ids.append(public(outcome.id))
     for folder in dict.fromkeys(system.folder for system in systems if system.folder):
         members = [row for row in rows if row.system.folder == folder]
         baselines.append(_mean(System(f"mean of {folder}"), members))
@@ -187,7 +188,7 @@ def _row_dict(row: Row, ids: Sequence[str]) -> dict[str, Any]:
     fields = {
         "name": row.system.name,
         "signature": row.signature,
-        "pipeline": row.system.pipeline and row.system.pipeline.config,
+        "pipeline": row.system.pipeline and public_config(row.system.pipeline.config),
         "chosen_for": row.system.chosen_for or None,
         "sweep": dict(row.system.step) or None,
         "seconds_per_task": row.seconds,

@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import sumfw
+from sumfw.toolkit.display import short_names
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.writing import public_config
 
 from .runs import Run
 
@@ -77,12 +79,15 @@ def _name(pipeline: sumfw.Pipeline) -> str:
 def _shortly_named(systems: list[System]) -> list[System]:
     """Drop each folder and suffix that is not needed to tell two systems apart."""
     stems = [re.sub(r"\.(toml|jsonl?)$", "", Path(system.name).name) for system in systems]
+    paths = short_names([system.name for system in systems])
+    folders = short_names([system.folder for system in systems])
     seen: Counter[str] = Counter()
     named = []
     for system, stem in zip(systems, stems, strict=True):
-        name = stem if stems.count(stem) == 1 else system.name
+        name = stem if stems.count(stem) == 1 else paths[system.name]
         seen[name] += 1
-        named.append(system._replace(name=name if seen[name] == 1 else f"{name} ({seen[name]})"))
+        name = name if seen[name] == 1 else f"{name} ({seen[name]})"
+        named.append(system._replace(name=name, folder=folders[system.folder]))
     return named
 
 
@@ -108,8 +113,9 @@ def _swept(system: System, steps: Sequence[Step], alone: bool) -> Iterator[Syste
         assignments = [f"{key}={value}" for key, value in spelled.items()]
         with located(f"--sweep on {system.name}"):
             pipeline = system.pipeline.replace(*assignments)
-        name = " ".join(assignments if alone else [system.name, *assignments])
-        yield System(name, pipeline, curve=system.name, step=tuple(spelled.items()))
+        shown = public_config(assignments)
+        name = " ".join(shown if alone else [system.name, *shown])
+        yield System(name, pipeline, curve=system.name, step=tuple(public_config(spelled).items()))
 
 
 def _spelled(value: object) -> str:

@@ -1,4 +1,4 @@
-"""The documents of one update, and one page about them: edits exactly, the rest by the judge."""
+"""The documents of one update, and a page of their edits and their news."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -6,17 +6,19 @@ from functools import cached_property
 import attrs
 
 import sumfw
+from sumfw import Change, Mark
 from sumfw.toolkit.text import count_words
 from sumfw.toolkit.words import make_sentence
 
-from .edits import Edit, based, compared, fitting
+from . import lenient_under_all
+from .documents import Arrival
+from .edits import compared, fitting, marked, with_best_previous
 from .history import History, key
-from .shelf import Arrival
 
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
 
-LATER = sumfw.Exclusion("left for later", kind="more")
-REPEAT = sumfw.Exclusion("already read", kind="repeat")
+LATER = sumfw.Exclusion("left for later", kind=Mark.MORE)
+REPEAT = sumfw.Exclusion("already read", kind=Mark.REPEAT)
 
 
 @attrs.frozen
@@ -25,60 +27,64 @@ class Batch:
     arrivals: Sequence[Arrival]
     new: Sequence[sumfw.Sentence]
     read: Sequence[sumfw.Sentence]
-    edits: Sequence[Edit]
+    edits: Sequence[Change]
     """Those that matter most come first."""
 
     @classmethod
     def of(
         cls, arrivals: Sequence[Arrival], history: History, since: sumfw.Document | None = None
     ) -> "Batch":
-        """A batch that is on the shelf already is given what came before the document `since`."""
+        """For a batch that is stored already, only what came before `since` counts as read."""
         pipeline, settled, edits = history.pipeline, [], []
         for arrival in arrivals:
             if since and arrival.previous:
                 own, _ = compared(arrival.previous, arrival.document, pipeline)
             else:
-                arrival, own = based(arrival, history.shelf, pipeline)
+                arrival, own = with_best_previous(arrival, history.stored, pipeline)
             settled.append(arrival)
             is_off = own and _is_off_topic(arrival, pipeline)
-            edits += [edit.marked("off topic") for edit in own] if is_off else own
+            edits += [marked(edit, Mark.OFF_TOPIC) for edit in own] if is_off else own
         new = pipeline.analyse([arrival.document for arrival in arrivals])
         read = history.bearing_on(new, since, arrivals[0].thread)
         return cls(pipeline, settled, new, read, sorted(edits, key=lambda edit: -edit.pick.score))
 
+    def holds_back(self, edit: Change) -> bool:
+        """An edit with a mark waits for `--more`, except a minor one under `all`."""
+        return bool(edit.pick.mark) and not (edit.pick.mark == Mark.MINOR and self._shows_all)
+
     @cached_property
-    def clear_edits(self) -> list[Edit]:
-        """Those that are not held back."""
-        shown = (None, "minor") if self.pipeline.config.get("all") else (None,)
-        return [edit for edit in self.edits if edit.pick.mark in shown]
+    def edits_to_show(self) -> list[Change]:
+        return [edit for edit in self.edits if not self.holds_back(edit)]
+
+    @cached_property
+    def _shows_all(self) -> bool:
+        return bool(self.pipeline.config.get("all"))
 
     @cached_property
     def edited(self) -> dict[int, int]:
         """The place in the batch of each edited document, by its `id`."""
         return {id(each.document): at for at, each in enumerate(self.arrivals) if each.previous}
 
-    def cost(self, edit: Edit) -> int:
+    def cost(self, edit: Change) -> int:
         return count_words(edit.pick.text) if self.pipeline.budget.unit == "words" else 1
 
     def context(
         self, shown: Sequence[sumfw.Sentence] = (), barred: Exclusions | None = None
     ) -> sumfw.Context:
-        """The context in which `shown` were read too. The edited documents only give evidence."""
-        pipeline = self.pipeline
-        if pipeline.config.get("all") and _STRICT in pipeline.config["filters"]:
-            pipeline = pipeline.replace("filters.wellformed.strict=false")
+        """The context in which `shown` were read too. No sentence of an edited page is eligible."""
+        pipeline = lenient_under_all(self.pipeline)
         first = _Exclude({**self._fates, **(barred or {})})
         pipeline = pipeline.replace(filters=[first, *pipeline.filters, _Copies()])
         return pipeline.context(self.new, [*self.read, *map(attrs.evolve, shown)])
 
     def page(self, context: sumfw.Context) -> sumfw.Summary:
-        """The best of `context` and of the edits within the limit. Neither crowds the other out."""
-        budget, edits = self.pipeline.budget, self.clear_edits
+        """The best news and the best edits. Each may use at least half of the limit."""
+        budget, edits = self.pipeline.budget, self.edits_to_show
         if not edits:
             return self.with_edits(self.pipeline.select(context), [], edits)
         chosen = fitting(edits, self.cost, (budget.limit + 1) // 2 if context.eligible else 0)
         room = budget.limit - sum(map(self.cost, chosen))
-        if self.pipeline.config.get("all"):
+        if self._shows_all:
             news = self.pipeline.select(context)
         elif room:
             news = self.pipeline.replace(**{budget.unit: room}).select(context)
@@ -97,17 +103,17 @@ class Batch:
         return self.pipeline.replace(all=True).select(attrs.evolve(context, screening=screening))
 
     def with_edits(
-        self, news: sumfw.Summary, chosen: Sequence[Edit], among: Sequence[Edit]
+        self, news: sumfw.Summary, chosen: Sequence[Change], among: Sequence[Change]
     ) -> sumfw.Summary:
         """`news`, with the edits that were `chosen` from those still to be shown."""
         news = attrs.evolve(news, pipeline=self.pipeline.config)
         if not self.edited:
             return news
         picks = [edit.pick for edit in chosen if not edit.removed]
-        tally, fates = dict(news.tally), self._fates
-        for sentence in behind(picks, self.new):
+        tally, fates, more = dict(news.tally), self._fates, len(among) - len(chosen)
+        for sentence in covered_by(picks, self.new):
             tally[fates[sentence].kind] -= 1
-            tally["shown"] += 1
+            tally[Mark.SHOWN] += 1
         return attrs.evolve(
             news,
             sentences=(*news.sentences, *sorted(picks, key=self._place)),
@@ -115,7 +121,9 @@ class Batch:
             reason=None if chosen else news.reason,
             tally=tally,
             headlines=tuple(each for each in news.headlines if id(each) not in self.edited),
-            diagnostics={**news.diagnostics, "diff": {"more": len(among) - len(chosen)}},
+            diagnostics={**news.diagnostics, "diff": {"more": more}},
+            more_edits=more,
+            edit_marks=frozenset(filter(None, (edit.pick.mark for edit in self.edits))),
         )
 
     def _place(self, pick: sumfw.Pick) -> tuple[int, int]:
@@ -126,16 +134,15 @@ class Batch:
         """What becomes of each sentence of the edited documents, unless this page shows it."""
         fates = {sentence: REPEAT for sentence in self.new if id(sentence.document) in self.edited}
         for mark in {edit.pick.mark for edit in self.edits}:
-            fate = sumfw.Exclusion(mark, kind=mark.replace(" ", "_")) if mark else LATER
+            fate = sumfw.Exclusion(mark, kind=mark) if mark else LATER
             picks = [pick for pick, removed in self.edits if pick.mark == mark and not removed]
-            fates |= dict.fromkeys(behind(picks, fates), fate)
+            fates |= dict.fromkeys(covered_by(picks, fates), fate)
         return fates
 
 
-_STRICT = {"name": "wellformed", "strict": True}
-
-
-def behind(picks: Sequence[sumfw.Pick], among: Iterable[sumfw.Sentence]) -> list[sumfw.Sentence]:
+def covered_by(
+    picks: Sequence[sumfw.Pick], among: Iterable[sumfw.Sentence]
+) -> list[sumfw.Sentence]:
     """The sentences that `picks` show, wholly or in part."""
     documents = {id(pick.document): pick.document for pick in picks}
     covered = {at: bytearray(len(document.text)) for at, document in documents.items()}
@@ -145,15 +152,20 @@ def behind(picks: Sequence[sumfw.Pick], among: Iterable[sumfw.Sentence]) -> list
 
 
 def _is_off_topic(arrival: Arrival, pipeline: sumfw.Pipeline) -> bool:
-    """Whether documents are passed over by topic, and neither version has a word of the query."""
-    by_topic = any(each["name"] == "ontopic" for each in pipeline.config["filters"])
-    if not (by_topic and (query := pipeline.query)):
+    """Whether neither version has a word of the query, and a filter finds them off topic."""
+    if not (query := pipeline.query):
         return False
-    versions = filter(None, [arrival.previous, arrival.document])
+    versions = [*filter(None, [arrival.previous, arrival.document])]
     text = " ".join(f"{version.title or ''} {version.text}" for version in versions)
     [language] = pipeline.languages([arrival.document])
     words = make_sentence(sumfw.Document(text), 0, len(text), 0, language)
-    return {*words.stems, *words.tokens}.isdisjoint((*query.terms, *_content(query)))
+    if not {*words.stems, *words.tokens}.isdisjoint((*query.terms, *_content(query))):
+        return False
+    sentences = pipeline.analyse(versions)
+    # With a sentence left to choose, the pipeline would warn that none matches the query.
+    filters = [*pipeline.filters, _Exclude(dict.fromkeys(sentences, LATER))]
+    excluded = pipeline.replace(filters=filters).context(sentences).screening.excluded
+    return any(why.kind == Mark.OFF_TOPIC for why in excluded.values())
 
 
 def _content(query: sumfw.Sentence) -> list[str]:
@@ -165,7 +177,7 @@ def _content(query: sumfw.Sentence) -> list[str]:
 
 @attrs.frozen
 class _Exclude:
-    """A filter that knows its answer."""
+    """A filter that excludes the sentences it was made with."""
 
     excluded: Exclusions
 

@@ -1,31 +1,31 @@
 """The edits to the documents that came back changed."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import attrs
 
 import sumfw
+from sumfw import Change, Mark
+from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import count_words
 
+from .documents import Arrival, StoredDocuments
 from .indexes import fallen_off, without
-from .shelf import Arrival, Shelf
 
 T = TypeVar("T")
 
-FELL_OFF = "fell off the end of the page"
-STATUS_WORDS = 60  # A longer page is a document, whose return unchanged is no news.
+STATUS_WORDS = 60
+"""A page this short is a status, so its return to an earlier version is news."""
 
 
-class Edit(NamedTuple):
-    pick: sumfw.Pick
-    removed: bool = False
-
-    def marked(self, mark: str | None) -> "Edit":
-        return Edit(attrs.evolve(self.pick, mark=mark), self.removed)
+def marked(edit: Change, mark: str | None) -> Change:
+    return edit._replace(pick=attrs.evolve(edit.pick, mark=mark))
 
 
-def based(arrival: Arrival, shelf: Shelf, pipeline: sumfw.Pipeline) -> tuple[Arrival, list[Edit]]:
+def with_best_previous(
+    arrival: Arrival, stored: StoredDocuments, pipeline: sumfw.Pipeline
+) -> tuple[Arrival, list[Change]]:
     """`arrival` with the version that it is best compared with, and the edits to that.
 
     That is the latest related one, since an outage may have stood in its place. If none is
@@ -34,12 +34,12 @@ def based(arrival: Arrival, shelf: Shelf, pipeline: sumfw.Pipeline) -> tuple[Arr
     new, previous = arrival.document, arrival.previous
     if previous is None:
         return arrival, []
-    for old in shelf.versions(previous, arrival.identities):
+    for old in stored.versions(previous, arrival.identities):
         edits, is_related = compared(old, new, pipeline)
         if not is_related:
             continue
         is_back = old is not previous and all(edit.pick.mark for edit in edits)
-        if is_back and count_words(new.text) <= STATUS_WORDS:  # As "all is well" is.
+        if is_back and count_words(new.text) <= STATUS_WORDS:
             return arrival, compared(previous, new, pipeline)[0]
         return arrival._replace(previous=old), edits
     return arrival._replace(previous=None), []
@@ -47,22 +47,18 @@ def based(arrival: Arrival, shelf: Shelf, pipeline: sumfw.Pipeline) -> tuple[Arr
 
 def compared(
     old: sumfw.Document, new: sumfw.Document, pipeline: sumfw.Pipeline
-) -> tuple[list[Edit], bool]:
+) -> tuple[list[Change], bool]:
     """Every edit, and whether the versions are related. An edit with a mark is held back."""
-    if not hasattr(sumfw, "diff"):
-        raise sumfw.UserError(
-            f"{new.id} was edited, and showing an edit needs the plugin diff, which is not loaded;"
-            " is it named in SUMFW_BLOCK?"
-        )
     fallen = fallen_off(old, new)
-    report = sumfw.diff(without(old, fallen), new, config=pipeline.replace(all=True))
-    gone = [
-        sumfw.Pick(" ".join(entry[0].split()), old, *entry.span(), 0, mark=FELL_OFF)
+    with located(f"{new.id} was edited"):
+        found = pipeline.diff([without(old, fallen)], [new])
+    edits = [edit for edit in found.changes if not edit.removed]
+    removed = [attrs.evolve(edit.pick, document=old) for edit in found.changes if edit.removed]
+    removed += [
+        sumfw.Pick(" ".join(entry[0].split()), old, *entry.span(), 0, mark=Mark.FELL_OFF)
         for entry in fallen
     ]
-    edits = [Edit(attrs.evolve(pick, document=new)) for pick in report.sentences]
-    edits += [Edit(attrs.evolve(p, document=old), True) for p in (*(report.removed or ()), *gone)]
-    return edits, not report.diagnostics["diff"].get("unrelated")
+    return edits + [Change(pick, removed=True) for pick in removed], found.related
 
 
 def fitting(items: Iterable[T], cost: Callable[[T], int], room: int) -> list[T]:

@@ -1,4 +1,4 @@
-"""No new document is silent: if it has no new headline, its least known sentence is listed."""
+"""List a new document that has no new headline by its least known sentence."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,9 +6,9 @@ from collections.abc import Iterable
 import attrs
 
 import sumfw
+from sumfw import Mark
 
-PROBABLY_READ = "probably read"
-_NO_NEWS = ("repeat", "off_topic")
+_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC)
 
 
 def with_glimpses(
@@ -16,7 +16,7 @@ def with_glimpses(
 ) -> sumfw.Summary:
     """`summary`, listing also each unshown document that has no headline, or only a known one.
 
-    The `edited` documents, given by their `id()`, speak through their edits.
+    The `edited` documents, given by their `id()`, are left out, since their edits are shown.
     """
     excluded, verdicts = context.screening.excluded, context.screening.verdicts
     shown = {id(pick.document) for pick in summary.sentences}.union(edited)
@@ -41,7 +41,7 @@ def with_glimpses(
     for sentences in unshown.values():
         s = min(sentences, key=lambda sentence: (sentence in told, *doubt(sentence)))
         is_known = s in told or (s in excluded and excluded[s].like is not None)
-        mark = PROBABLY_READ if is_known else None
+        mark = Mark.PROBABLY_READ if is_known else None
         glimpses.append(sumfw.Pick(s.text, s.document, s.start, s.end, 0, mark=mark))
     listed = {id(each) for each in summary.headlines} | unshown.keys()
     documents = {id(s.document): s.document for s in context.new if id(s.document) in listed}

@@ -15,7 +15,7 @@ from zlib import crc32
 
 import sumfw
 
-from .shelf import Arrival, Shelf, digest
+from .documents import Arrival, StoredDocuments, checksum
 
 RECENT = 1000
 """The last sentences read, which are always recalled."""
@@ -28,10 +28,10 @@ FRAMED = 24
 
 
 class History:
-    """The sentences on a shelf, as `pipeline` analyses them."""
+    """The sentences of the stored documents, as `pipeline` analyses them."""
 
     def __init__(self, db: sqlite3.Connection, pipeline: sumfw.Pipeline) -> None:
-        self._db, self.pipeline, self.shelf = db, pipeline, Shelf(db)
+        self._db, self.pipeline, self.stored = db, pipeline, StoredDocuments(db)
         self._loaded: dict[int, sumfw.Sentence] = {}
 
     def refresh(self) -> None:
@@ -44,14 +44,15 @@ class History:
         self._db.execute("DELETE FROM postings")
         updates = self._db.execute("SELECT DISTINCT update_id FROM documents ORDER BY 1")
         for (update,) in updates.fetchall():
-            arrivals = self.shelf.of_update(update)
+            arrivals = self.stored.of_update(update)
             self.add(arrivals, self.pipeline.analyse([each.document for each in arrivals]))
         self._db.execute("UPDATE story SET analysis = ?", [analysis])
 
     def add(self, arrivals: Iterable[Arrival], sentences: Iterable[sumfw.Sentence]) -> None:
-        """Keep the sentences of documents on the shelf.
+        """Keep the sentences of stored documents.
 
-        One that is told again takes the later date, but not for standing in an edited page.
+        A sentence that a later document repeats is stored again, so that it has the later date.
+        One that merely stays in an edited page is not.
         """
         edited = {id(arrival.document) for arrival in arrivals if arrival.previous}
         postings = []
@@ -65,7 +66,7 @@ class History:
             place = sentence.start, sentence.end, sentence.position
             number = self._db.execute(
                 "INSERT INTO sentences VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                [self.shelf.number_of(document), key(sentence), *place, words],
+                [self.stored.number_of(document), key(sentence), *place, words],
             ).lastrowid
             assert number is not None
             self._loaded[number] = sentence
@@ -84,7 +85,7 @@ class History:
     ) -> list[sumfw.Sentence]:
         """The recent sentences, those near to `new`, and the latest on the query, oldest first.
 
-        With `before`, only the documents that were shelved ahead of it count as read. With a
+        With `before`, only the documents that were stored ahead of it count as read. With a
         `thread`, only its own sentences count as recent.
         """
         end = self._end(before)
@@ -117,7 +118,7 @@ class History:
 
         query = self.pipeline.query
         found = set(chain.from_iterable(map(holders, _terms(query)))) if query else set()
-        # A copy is news only if it changes a fact back, and it takes a date to tell that.
+        # A copy of a read sentence is news only if it changes a fact back. That needs a date.
         for sentence in (s for s in new if s.document.date or not self._latest(key(s), end)):
             terms = _terms(sentence)
             shared = Counter(chain.from_iterable(map(holders, terms)))
@@ -129,8 +130,8 @@ class History:
     def _end(self, before: sumfw.Document | None = None) -> int:
         """The number after that of the last sentence that counts as read."""
         if before:
-            query = "SELECT min(+id) FROM sentences WHERE document_id >= ?"  # The plus: by index.
-            if first := self._db.execute(query, [self.shelf.number_of(before)]).fetchone()[0]:
+            query = "SELECT min(+id) FROM sentences WHERE document_id >= ?"  # + picks the index.
+            if first := self._db.execute(query, [self.stored.number_of(before)]).fetchone()[0]:
                 return int(first)
         return int(self._db.execute("SELECT max(id) FROM sentences").fetchone()[0] or 0) + 1
 
@@ -145,7 +146,7 @@ class History:
                 "SELECT document_id, start, stop, position, words FROM sentences WHERE id = ?",
                 [number],
             ).fetchone()
-            document = self.shelf[at]
+            document = self.stored[at]
             text = " ".join(document.text[start:end].split())
             analysis = map(tuple, json.loads(words))
             self._loaded[number] = sumfw.Sentence(text, document, start, end, position, *analysis)
@@ -154,7 +155,7 @@ class History:
 
 def key(sentence: sumfw.Sentence) -> bytes:
     """What all copies of a sentence have in common."""
-    return digest(sentence.text.casefold())[:16]
+    return checksum(sentence.text.casefold())[:16]
 
 
 def _terms(sentence: sumfw.Sentence) -> list[int]:
@@ -162,6 +163,6 @@ def _terms(sentence: sumfw.Sentence) -> list[int]:
 
 
 def _frames(sentence: sumfw.Sentence) -> list[int]:
-    """Keys that survive a change of figure, and a cut, however common each of the words is."""
+    """Two keys for a sentence: one survives a changed figure, and the other a cut ending."""
     words = [term for term in sentence.terms if not term[:1].isdigit()]
     return [crc32(repr(frame).encode()) for frame in (sorted(set(words)), tuple(words[:3]))]

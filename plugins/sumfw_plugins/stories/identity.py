@@ -9,7 +9,7 @@ import attrs
 
 import sumfw
 
-from .shelf import Arrival, Shelf, digest
+from .documents import Arrival, StoredDocuments, checksum
 
 # Format 1 did not store a document's feed. Such an identity is this and the document's id.
 _UNPLACED = "\n"
@@ -52,7 +52,9 @@ def _names(document: sumfw.Document, location: str) -> Iterator[str]:
         yield f"{scope}{document.url}\n{document.instant or document.title}"
 
 
-def unseen(arrivals: Iterable[Arrival], shelf: Shelf, reprints: bool = False) -> list[Arrival]:
+def unseen(
+    arrivals: Iterable[Arrival], stored: StoredDocuments, reprints: bool = False
+) -> list[Arrival]:
     """The arrivals that are new or edited, each edit with its `previous`.
 
     A copy of a held document is left out, and its identities go to that document. With `reprints`,
@@ -61,19 +63,21 @@ def unseen(arrivals: Iterable[Arrival], shelf: Shelf, reprints: bool = False) ->
     kept: dict[bytes, list[Arrival]] = defaultdict(list)
     for arrival in arrivals:
         document, identities = arrival.document, arrival.identities
-        latest = [*filter(None, map(shelf.latest, identities))]
+        latest = [*filter(None, map(stored.latest, identities))]
         if any(_is_alike(document, each) for each in latest):
             continue
         previous = latest[0] if latest else None
-        held = [e for e in shelf.with_text(document.text) if _is_copy(document, e, previous, shelf)]
+        held = [
+            e for e in stored.with_text(document.text) if _is_copy(document, e, previous, stored)
+        ]
         if held:
-            shelf.name(held[-1], identities)
+            stored.name(held[-1], identities)
             continue
         if identities and not previous:
-            previous = shelf.latest(_UNPLACED + document.id)
+            previous = stored.latest(_UNPLACED + document.id)
             if previous and _is_alike(document, previous):
                 continue
-        alike = kept[digest(document.text)]
+        alike = kept[checksum(document.text)]
         for at, first in enumerate(alike):
             apart = reprints and _address(document) != _address(first.document)
             if _is_reprint(document, first.document) and first.previous is previous and not apart:
@@ -89,11 +93,14 @@ def _address(document: sumfw.Document) -> str:
 
 
 def _is_alike(a: sumfw.Document, b: sumfw.Document) -> bool:
-    return a.title == b.title and digest(a.text) == digest(b.text)
+    return a.title == b.title and checksum(a.text) == checksum(b.text)
 
 
 def _is_copy(
-    document: sumfw.Document, held: sumfw.Document, previous: sumfw.Document | None, shelf: Shelf
+    document: sumfw.Document,
+    held: sumfw.Document,
+    previous: sumfw.Document | None,
+    stored: StoredDocuments,
 ) -> bool:
     """Whether `document` is a mere copy of `held`, which has the same text.
 
@@ -102,8 +109,8 @@ def _is_copy(
     """
     if previous is None:
         return _is_reprint(document, held)
-    is_later = held.id == document.id and shelf.number_of(held) > shelf.number_of(previous)
-    return held.title == document.title and (is_later or shelf.is_edit_of(held, previous))
+    is_later = held.id == document.id and stored.number_of(held) > stored.number_of(previous)
+    return held.title == document.title and (is_later or stored.is_edit_of(held, previous))
 
 
 def _is_reprint(document: sumfw.Document, held: sumfw.Document) -> bool:

@@ -15,10 +15,10 @@ from sumfw.toolkit.text import first_words
 from sumfw.toolkit.words import tokenize
 
 from .batch import Batch
+from .documents import NEW_THREAD, Arrival
 from .history import History
 from .identity import unseen
-from .ledger import Ledger
-from .shelf import NEW_THREAD, Arrival
+from .transaction import StoryTransaction
 from .updates import first_page
 
 SHORT = {"words": 50}
@@ -31,12 +31,12 @@ Thread = list[Arrival]
 
 def digest_of(
     found: Iterable[Arrival],
-    ledger: Ledger,
+    transaction: StoryTransaction,
     history: History,
     watched: Callable[[list[Thread]], Iterable[Thread]] = iter,
 ) -> list[sumfw.Summary]:
     """An update for each thread of what is new in `found`, recorded. More outlets come first."""
-    arrivals = unseen(found, history.shelf, reprints=True)
+    arrivals = unseen(found, history.stored, reprints=True)
     if not arrivals:
         return []
     history.refresh()
@@ -46,8 +46,8 @@ def digest_of(
     batches = [(batch := Batch.of(each, history), _summary(batch)) for each in watched(threads)]
     first = None
     for batch, summary in batches:
-        update = ledger.record(summary, history.shelf, batch.arrivals)
-        ledger.join(update, first := first or update)
+        update = transaction.record(summary, history.stored, batch.arrivals)
+        transaction.join(update, first := first or update)
         history.add(batch.arrivals, batch.new)
     return [summary for _, summary in batches]
 
@@ -65,18 +65,18 @@ def count_if_mixed(documents: Sequence[sumfw.Document], pipeline: sumfw.Pipeline
 
 
 def _threads(arrivals: Sequence[Arrival], history: History) -> Iterator[Thread]:
-    pipeline, shelf = history.pipeline, history.shelf
+    pipeline, stored = history.pipeline, history.stored
     by_language = defaultdict(list)
     languages = pipeline.languages([arrival.document for arrival in arrivals])
     for arrival, language in zip(arrivals, languages, strict=True):
         by_language[language].append(arrival._replace(language=language))
     for language, own in by_language.items():
-        known = shelf.recent_threads(language)
+        known = stored.recent_threads(language)
         numbers, threads = [*known], defaultdict(list)
         labels = pipeline.group([each.document for each in own], [*known.values()], language)
         for arrival, label in zip(own, labels, strict=True):
             thread = numbers[label] if label < len(numbers) else NEW_THREAD
-            thread = shelf.thread_of(arrival.previous) if arrival.previous else thread
+            thread = stored.thread_of(arrival.previous) if arrival.previous else thread
             threads[thread or -label].append(arrival._replace(thread=thread))
         yield from threads.values()
 
@@ -93,7 +93,7 @@ def _summary(batch: Batch) -> sumfw.Summary:
         outlets=_outlets(batch.arrivals),
         continuing=batch.arrivals[0].thread != NEW_THREAD,
         headlines=tuple(document for document in documents if id(document) not in cited),
-        glimpses=(),  # The story has a headline, which speaks for all its articles.
+        glimpses=(),  # The story's headline stands for all its articles.
     )
 
 

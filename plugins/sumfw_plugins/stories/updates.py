@@ -1,49 +1,53 @@
 """Summarize what a history has not seen, and record it."""
 
-from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
 import attrs
 
 import sumfw
+from sumfw import Mark
 
 from .batch import Batch
+from .documents import Arrival
 from .glimpses import with_glimpses
 from .history import History
 from .identity import unseen
-from .ledger import Ledger
-from .shelf import Arrival
+from .transaction import StoryTransaction
 
 NO_DOCUMENT = "nothing new: no document was added or edited"
 
 
 def update(
-    found: Iterable[Arrival], ledger: Ledger, history: History, *, may_wait: bool = False
+    found: Iterable[Arrival],
+    transaction: StoryTransaction,
+    history: History,
+    *,
+    may_wait: bool = False,
 ) -> sumfw.Summary:
-    """What is new in `found`. Its diagnostics count the `documents` that are now read.
+    """What is new in `found`, recorded as read.
 
-    If it `may_wait`, news that the limit hides altogether stays `unread`.
+    With `may_wait`, nothing is recorded if there is news and none of it fits the limit.
     """
-    arrivals = unseen(found, history.shelf)
+    arrivals = unseen(found, history.stored)
     if not arrivals:
         return empty(history, NO_DOCUMENT)
     history.refresh()
     batch = Batch.of(arrivals, history)
     summary = first_page(batch)
-    if may_wait and summary.tally["more"] and not summary.has_news:
+    if may_wait and summary.tally[Mark.MORE] and not summary.has_news:
         return with_counts(summary, unread=len(arrivals), documents=0)
-    ledger.record(summary, history.shelf, batch.arrivals)
+    transaction.record(summary, history.stored, batch.arrivals)
     history.add(batch.arrivals, batch.new)
     return summary
 
 
 def first_page(batch: Batch) -> sumfw.Summary:
     context = batch.context()
-    summary, held = batch.page(context), len(batch.edits) - len(batch.clear_edits)
-    summary = with_glimpses(summary, context, batch.edited)
-    if held and summary.reason and not (summary.held_back or summary.tally["more"]):
-        summary = attrs.evolve(summary, reason="no edit is clearly news")  # No tally has removals.
+    summary = with_glimpses(batch.page(context), context, batch.edited)
+    held = sum(map(batch.holds_back, batch.edits))
+    if held and summary.reason and not (summary.held_back or summary.tally[Mark.MORE]):
+        summary = attrs.evolve(summary, reason="no edit is clearly news")  # It held only removals.
     documents, edited, off_topic = len(batch.arrivals), len(batch.edited), _off_topic(context)
     return with_counts(
         summary, documents=documents, edited=edited, off_topic=off_topic, held_edits=held
@@ -54,18 +58,16 @@ def empty(history: History, reason: str) -> sumfw.Summary:
     return sumfw.Summary((), reason=reason, pipeline=history.pipeline.config)
 
 
-def counts_of(summary: sumfw.Summary) -> Counter[str]:
-    """What an update did with documents and edits: "story" in its diagnostics."""
-    return Counter(summary.diagnostics.get("story", {}))
-
-
 def with_counts(summary: sumfw.Summary, **counts: int) -> sumfw.Summary:
-    story = {name: count for name, count in {**counts_of(summary), **counts}.items() if count}
-    return attrs.evolve(summary, diagnostics={**summary.diagnostics, "story": story})
+    """`summary` with other `counts`, which its diagnostics report too."""
+    changed = summary.counts._replace(**counts)
+    report = {name: count for name, count in changed._asdict().items() if count}
+    diagnostics = {**summary.diagnostics, "story": report}
+    return attrs.evolve(summary, counts=changed, diagnostics=diagnostics)
 
 
 def _off_topic(context: sumfw.Context) -> int:
     """The number of documents that were passed over whole."""
-    off = {s for s, why in context.screening.excluded.items() if why.kind == "off_topic"}
+    off = {s for s, why in context.screening.excluded.items() if why.kind == Mark.OFF_TOPIC}
     documents = groupby(context.new, key=lambda sentence: id(sentence.document))
     return sum(off.issuperset(sentences) for _, sentences in documents)

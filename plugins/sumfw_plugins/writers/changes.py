@@ -25,14 +25,14 @@ def notes(pick: sumfw.Pick) -> Iterator[str]:
 
 
 def change(pick: sumfw.Pick) -> str:
-    if pick.difference and is_row(pick):  # The names of its cells leave nothing unclear.
+    if pick.difference and is_row(pick):  # Each change names its cell, so it needs no context.
         return _listed(pick.difference)
     return difference(pick.was or "", pick.text, pick.difference)
 
 
 def doubt(pick: sumfw.Pick) -> str:
     """Why the sentence may not be worth reading, if there is a reason."""
-    mark = (pick.mark or ("retold" if pick.retells else "")).replace("_", " ")
+    mark = (pick.mark or (sumfw.Mark.RETOLD if pick.retells else "")).replace("_", " ")
     return f"{mark}; you read: {pick.retells}" if pick.retells else mark
 
 
@@ -59,7 +59,7 @@ def difference(was: str, now: str, known: Sequence[Pair] = ()) -> str:
 
 
 def _placed(parts: list[Piece]) -> Iterator[tuple[Pair, Pair]]:
-    """Each change, bare and as it is shown: words only added or dropped need a neighbour."""
+    """Each change, alone and as shown. Added or dropped words are shown with a word beside them."""
     for index, (old, new, changed) in enumerate(parts):
         bare = old.strip(), new.strip()
         if not (old and new) and index > 0:

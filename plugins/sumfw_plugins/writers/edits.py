@@ -6,13 +6,14 @@ from typing import Literal, NamedTuple
 
 import sumfw
 from sumfw.toolkit.display import counted
+from sumfw.toolkit.edits import fold_minor
 
 from .places import is_heading, section_of, wording
 
-_GAP = len("\n\n10. ")  # The most that stands between two sentences of a passage.
+_GAP = len("\n\n10. ")  # The most characters between two sentences of one passage.
 
 
-class Edit(NamedTuple):
+class ListedEdit(NamedTuple):
     sign: Literal["+", "~", "-"]
     pick: sumfw.Pick
 
@@ -27,21 +28,23 @@ class Edit(NamedTuple):
         return f"(heading) {self.pick.text}" if is_heading(self.pick) else wording(self.pick)
 
 
-Headed = dict[str, list[Edit]]
+Headed = dict[str, list[ListedEdit]]
 
 
-def listed(summary: sumfw.Summary) -> list[Edit]:
+def listed(summary: sumfw.Summary) -> list[ListedEdit]:
     """The edits that are not folded into a count."""
-    return [edit for edit in _all(summary) if not _is_folded(edit.pick, summary)]
+    summary, _ = fold_minor(summary)
+    kept = [ListedEdit("+" if pick.was is None else "~", pick) for pick in summary.sentences]
+    return kept + [ListedEdit("-", pick) for pick in summary.removed or ()]
 
 
 def edits(summary: sumfw.Summary) -> list[tuple[sumfw.Document, Headed]]:
-    """Each source with its edits, under their headings."""
-    compared = summary.diagnostics.get("diff", {})
-    sources: dict[str, tuple[list[Edit], list[Edit]]] = {}
+    """Each source with its edits, under their headings. Removals go with the new version."""
+    new_id = {summary.versions[0].id: summary.versions[1].id} if summary.versions else {}
+    sources: dict[str, tuple[list[ListedEdit], list[ListedEdit]]] = {}
     for edit in listed(summary):
         id, is_gone = edit.pick.document.id, edit.sign == "-"
-        id = compared["new"] if is_gone and id == compared.get("old") else id
+        id = new_id.get(id, id) if is_gone else id
         sources.setdefault(id, ([], []))[is_gone].append(edit)
     return [
         ((kept or gone)[0].pick.document, _headed(kept, gone)) for kept, gone in sources.values()
@@ -50,38 +53,29 @@ def edits(summary: sumfw.Summary) -> list[tuple[sumfw.Document, Headed]]:
 
 def remarks(summary: sumfw.Summary) -> Iterator[str]:
     """What a reader must know of the edits that are not listed."""
-    compared = summary.diagnostics.get("diff", {})
-    if minor := sum(_is_folded(edit.pick, summary) for edit in _all(summary)):
+    _, minor = fold_minor(summary)
+    if minor:
         yield f"{counted(minor, 'minor edit')} (spelling, punctuation, counters); --all lists them"
-    if more := compared.get("more"):
+    if more := summary.more_edits:
         yield f"{counted(more, 'more edit')} past the limit"
 
 
 def warning(summary: sumfw.Summary) -> str | None:
-    if summary.diagnostics.get("diff", {}).get("unrelated"):
+    if summary.unrelated:
         return "These are unrelated documents, not two versions of one; nothing is paired."
     return None
 
 
-def _all(summary: sumfw.Summary) -> Iterator[Edit]:
-    yield from (Edit("+" if pick.was is None else "~", pick) for pick in summary.sentences)
-    yield from (Edit("-", pick) for pick in summary.removed or ())
-
-
-def _is_folded(pick: sumfw.Pick, summary: sumfw.Summary) -> bool:
-    return pick.mark == "minor" and not summary.pipeline.get("all")
-
-
-def _headed(kept: list[Edit], gone: list[Edit]) -> Headed:
+def _headed(kept: list[ListedEdit], gone: list[ListedEdit]) -> Headed:
     headed: Headed = {}
     for edit in merge(kept, gone, key=lambda edit: -edit.pick.score):
         headed.setdefault(section_of(edit.pick), []).append(edit)
     return {heading: _in_passages(ranked) for heading, ranked in headed.items()}
 
 
-def _in_passages(ranked: list[Edit]) -> list[Edit]:
+def _in_passages(ranked: list[ListedEdit]) -> list[ListedEdit]:
     """Sentences added, moved or removed together stay in order, where the best of them ranks."""
-    passages: list[list[tuple[int, Edit]]] = []
+    passages: list[list[tuple[int, ListedEdit]]] = []
     for rank, edit in sorted(enumerate(ranked), key=lambda e: (e[1].sign == "-", e[1].pick.start)):
         if not (passages and _adjoins(passages[-1][-1][1], edit)):
             passages.append([])
@@ -89,7 +83,7 @@ def _in_passages(ranked: list[Edit]) -> list[Edit]:
     return [edit for passage in sorted(passages, key=min) for _, edit in passage]
 
 
-def _adjoins(above: Edit, edit: Edit) -> bool:
+def _adjoins(above: ListedEdit, edit: ListedEdit) -> bool:
     is_whole = "Changed" not in (above.label, edit.label)
     is_near = edit.pick.start - above.pick.end <= _GAP
     return is_whole and is_near and (above.sign == "-") == (edit.sign == "-")

@@ -23,7 +23,7 @@ def about(story: sumfw.Summary) -> str:
 
 def is_quiet(story: sumfw.Summary) -> bool:
     """Whether a story was read before and has nothing new, so that it takes one line."""
-    return story.continuing and not (story.has_news or story.tally.get("more"))
+    return story.continuing and not (story.has_news or story.tally.get(sumfw.Mark.MORE))
 
 
 def for_display(story: sumfw.Summary) -> sumfw.Summary:

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
+from sumfw.toolkit.edits import fold_minor
 from support import STORY, cli, shared
 
 TERMS = """# Harbour terms
@@ -207,13 +208,28 @@ def test_there_is_no_limit_unless_one_is_given():
         (sumfw.Pipeline(all=True), 100),
         (sumfw.Pipeline(words=100), 25),
         ({"words": 100}, 25),
+        (sumfw.Pipeline({"words": 100}), 25),
     ]:
         assert len(sumfw.diff("", new, config=config).sentences) == count
 
 
+def test_any_writer_can_fold_the_minor_edits():
+    summary = edited(*SEVERAL)
+    folded, minor = fold_minor(summary)
+    assert (folded.sentences, folded.removed, minor) == (summary.sentences[:3], summary.removed, 1)
+    assert fold_minor(whole := edited(*SEVERAL, all=True)) == (whole, 0)
+
+
+def test_the_language_can_be_detected():
+    old, new = (
+        f"Die Gebühr wird bei einer Kündigung {word} erstattet." for word in ("voll", "nicht")
+    )
+    assert sumfw.diff(old, new, language="auto").sentences[0].score == 0.9
+
+
 def test_unrelated_documents_are_not_paired():
     summary = sumfw.diff(read(TERMS), read(min(STORY.iterdir()).read_text()))
-    assert summary.diagnostics["diff"]["unrelated"]
+    assert summary.unrelated
     assert {pick.status for pick in summary.sentences} == {"new"}
     assert len(summary.removed) == 15
     assert "unrelated" in written(summary)

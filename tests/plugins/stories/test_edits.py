@@ -1,11 +1,13 @@
 """`follow` on documents that come back edited."""
 
 import json
+import re
 
 import pytest
 
 import sumfw
 from sumfw._registry import registry
+from sumfw_plugins.stories.follow.messages import closing_line
 from support import cli
 
 STORES = "Inkwell stores your drafts on servers in Norway."
@@ -209,3 +211,51 @@ def test_an_edited_entry_of_a_feed_is_compared_with_its_old_self(page):
     cli("follow", "s", feed(f"{STORES} {REFUND} {SHARE}"))
     update = json.loads(cli("follow", "s", feed(f"{STORES} {SHARE}"), "--format", "json").stdout)
     assert [(each["text"], each["document"]) for each in update["removed"]] == [(REFUND, "7")]
+
+
+class Lines:
+    """A differ that holds back a line about visitors, under a mark of its own."""
+
+    def diff(self, versions):
+        (old,), (new,) = versions.old, versions.new
+        changes = []
+        for line in re.finditer(".+", new.text):
+            if line[0] not in old.text:
+                mark = "a counter" if "visitors" in line[0] else None
+                changes.append(sumfw.Change(sumfw.Pick(line[0], new, *line.span(), 1, mark=mark)))
+        return sumfw.Comparison(changes)
+
+
+def test_another_differ_is_used_and_what_it_marks_is_counted_once_and_reached(page):
+    story = sumfw.Story(differ=Lines())
+    story.update(page(STORES, REFUND, "We had 10 visitors."))
+    update = story.update(page(STORES, SELL, "We had 12 visitors."))
+    assert (told(update), update.tally["a counter"]) == (([SELL], []), 1)
+    assert "held back: 1 edit;" in closing_line(update, recorded=True)
+    assert [(p.text, p.mark) for p in story.more().sentences] == [
+        ("We had 12 visitors.", "a counter")
+    ]
+    assert told(sumfw.diff(REFUND, SELL, differ=Lines())) == ([SELL], [])
+
+
+def test_a_differ_that_breaks_its_contract_is_blamed_and_nothing_is_recorded(story, page):
+    class Broken:
+        def diff(self, versions):
+            return []
+
+    story.update(page(STORES, REFUND, SHARE))
+    with pytest.raises(sumfw.PluginError, match=r"differ .*Broken.* not a Comparison"):
+        sumfw.Story("s", differ=Broken()).update(page(STORES, SHARE))
+    assert told(story.update()) == ([], [REFUND])
+
+
+def test_any_filter_can_put_the_edits_of_a_page_off_topic(page):
+    class Strict:
+        def screen(self, context):
+            why = sumfw.Exclusion("about another thing", kind="off_topic")
+            return sumfw.Screening(dict.fromkeys(context.new, why))
+
+    for filters, held in ([Strict()], 1), ([], 0):
+        story = sumfw.Story(query="harbour", filters=filters)
+        story.update(page(STORES, REFUND))
+        assert story.update(page(STORES, REFUND, SELL)).counts.held_edits == held

@@ -94,6 +94,72 @@ def test_no_command_writes_a_secret_or_a_private_folder(site, tmp_path, monkeypa
         assert [text for text in written if secret in text] == []
 
 
+@pytest.fixture
+def research(tmp_path, monkeypatch):
+    """Files of an experiment, under absolute paths. The tasks cite a private URL."""
+    monkeypatch.chdir(tmp_path)
+    folder = tmp_path / FOLDER
+    url = f"https://ann:sesame77@port.example/feed?token={TOKEN}"
+    document = {"id": url, "url": url, "text": " ".join([FLOOD, BRIDGE, PUMPS, SCHOOLS])}
+    tasks = [
+        {"id": id, "documents": [document], "references": [PUMPS], "words": 12}
+        for id in (url, "b", "c", "d")
+    ]
+    run = "\n".join(json.dumps({"id": task["id"], "text": PUMPS}) for task in tasks)
+    for name, text in {
+        "tasks.jsonl": "\n".join(map(json.dumps, tasks)),
+        "more/tasks.jsonl": "\n".join(map(json.dumps, tasks)),
+        "broken.jsonl": json.dumps(tasks[0]) + "\n" + json.dumps(tasks[0] | {"words": url}),
+        "a/run.jsonl": run,
+        "b/run.jsonl": run,
+        "b/other.jsonl": run,
+        "pumps.txt": PUMPS,
+        "stop.txt": "the",
+        "own.toml": f"[preprocessor]\nname = 'rules'\nstop_list = '{folder / 'stop.txt'}'",
+    }.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def leaks(*arguments, code=0):
+    """The secrets in what a command writes to `--output` and to standard output."""
+    result = cli(*arguments, "--output", "written")
+    assert result.exit_code == code, result.stderr
+    written = Path("written").read_text("utf-8") + result.stdout
+    assert written
+    Path("written").unlink()
+    return [secret for secret in (TOKEN, "sesame77", "ann:", FOLDER) if secret in written]
+
+
+@pytest.mark.parametrize("format", ["text", "json", "csv", "markdown", "latex"])
+def test_no_table_holds_a_secret_or_a_private_folder(research, format):
+    start = "evaluate", research / "tasks.jsonl", "--format", format
+    own, stop = research / "own.toml", research / "stop.txt"
+    runs = [f"--summaries={research / name}" for name in ("a/run.jsonl", "b")]
+    assert leaks(*start, "--config", own, *runs) == []
+    assert leaks(*start, "--sweep", f"preprocessor.stop_list={stop}") == []
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_a_score_holds_no_private_folder(research, format):
+    text = research / "pumps.txt"
+    assert leaks("score", text, "--reference", text, "--format", format) == []
+
+
+def test_no_model_holds_a_secret_or_a_private_folder(research):
+    files = research / "tasks.jsonl", research / "more/tasks.jsonl"
+    flags = "--config", research / "own.toml", "--rounds", 3, "--folds", 2, "--no-search"
+    assert leaks("train", *files, *flags) == []
+
+
+def test_no_line_of_a_batch_holds_a_secret_or_a_private_folder(research):
+    assert leaks("batch", research / "tasks.jsonl") == []
+    assert leaks("batch", research / "broken.jsonl", code=2) == []
+    resume = "batch", research / "tasks.jsonl", "--output", "lines", "--resume"
+    assert (cli(*resume).exit_code, cli(*resume).exit_code) == (0, 0)
+
+
 def test_text_on_standard_output_shows_the_path_as_it_was_given(tmp_path):
     (path := tmp_path / "a.txt").write_text(FLOOD)
     assert cli("follow", "s", path).stdout == f"{path}\n  - {FLOOD}\n"

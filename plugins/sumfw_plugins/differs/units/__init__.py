@@ -1,6 +1,11 @@
-"""The `diff` command, and `sumfw.diff`."""
+"""The differ `units`; and the `diff` command and `sumfw.diff`, which take any differ."""
 
 import sumfw
+
+
+@sumfw.hookimpl
+def sumfw_differs() -> dict[str, str]:
+    return {"units": f"{__name__}.differ:Units"}
 
 
 @sumfw.hookimpl

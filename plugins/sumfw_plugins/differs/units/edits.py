@@ -4,45 +4,29 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple, cast
 
+import sumfw
 from sumfw.toolkit.edits import pieces
+from sumfw.toolkit.outline import under
 
+from .importance import MINOR, Scale
 from .likeness import pair_the_alike
 from .matching import Matching
 from .recutting import cut_alike
-from .units import Unit, without_targets
+from .units import Difference, Unit, UnitEdit, units_of, without_targets
 
 RELATED = 0.2  # Versions share at least this much of the shorter one's text.
 
-Difference = tuple[tuple[str, str], ...]
 
-
-class Edit(NamedTuple):
-    old: Unit | None
-    new: Unit | None
-    difference: Difference = ()
-    moved: bool = False
-
-    @property
-    def unit(self) -> Unit:
-        """The new unit; for a removal, the old."""
-        return cast(Unit, self.new or self.old)
-
-
-class Comparison(NamedTuple):
-    edits: list[Edit]
-    units: int
-    """How many the new version has."""
-    unrelated: bool
-
-
-def compare(old: list[Unit], new: list[Unit], language: str, guessed: bool) -> Comparison:
+def compare(versions: sumfw.Versions) -> sumfw.Comparison:
+    # Both must be cut in the same way, or one version's structure would pass for edits.
+    guessed = not all(document.outline for document in (*versions.old, *versions.new))
+    old, new = units_of(versions, guessed)
     old, new = cut_alike(old, new)
     matching = Matching(old, new)
     matching.pair_the_same()
     matching.pair_by_children()
-    pair_the_alike(matching, language)
+    pair_the_alike(matching, versions.language)
     matching.pair_by_children()
     matching.pair_by_labels()
     shares = [_share(side, matching.partner) for side in (old, new) if side]
@@ -52,16 +36,42 @@ def compare(old: list[Unit], new: list[Unit], language: str, guessed: bool) -> C
     edits, moves = [], matching.moves(guessed)
     for now in new:
         if (was := partner.get(now)) is None:
-            edits.append(Edit(None, now))
+            edits.append(UnitEdit(None, now))
             continue
         if was.cells and now.cells:
             difference = tuple(_by_column(was, now, columns[0][was.path], columns[1][now.path]))
         else:
             difference = _by_word(was.wording, now.wording)
         if difference or now in moves:
-            edits.append(Edit(was, now, difference, now in moves))
-    edits += (Edit(was, None) for was in old if was not in partner)
-    return Comparison(edits, len(new), unrelated)
+            edits.append(UnitEdit(was, now, difference, now in moves))
+    edits += (UnitEdit(was, None) for was in old if was not in partner)
+    scale = Scale(versions.language, versions.query)
+    changes = [_change(edit, scale(edit)) for edit in edits]
+    unchanged = len(new) - sum(not change.removed for change in changes)
+    return sumfw.Comparison(changes, unchanged, related=not unrelated)
+
+
+def _change(edit: UnitEdit, score: float) -> sumfw.Change:
+    unit = edit.unit
+    was = edit.old if edit.new else None
+    pick = sumfw.Pick(
+        unit.text,
+        unit.document,
+        unit.start,
+        unit.end,
+        score,
+        was=was.text if was else None,
+        under=_under(unit),
+        was_under=_under(was) if was and edit.moved else None,
+        difference=edit.difference,
+        mark=sumfw.Mark.MINOR if score == MINOR else None,
+    )
+    return sumfw.Change(pick, removed=edit.new is None)
+
+
+def _under(unit: Unit) -> str:
+    place = "title" if unit.kind == "title" else under(unit.document, unit.start)
+    return " > ".join(filter(None, [place, unit.label.text if unit.label else ""]))
 
 
 def _share(units: Sequence[Unit], partner: Mapping[Unit, Unit]) -> float:

@@ -8,9 +8,8 @@ import sumfw
 from sumfw.toolkit.lexicon import NEGATIONS, NUMBERS, ROLES
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
-from .edits import Edit
 from .minor import is_counter, is_recount, is_respelling
-from .units import Unit
+from .units import Unit, UnitEdit
 
 MINOR = 0.05
 
@@ -24,7 +23,7 @@ class Scale:
     language: str
     query: sumfw.Sentence | None
 
-    def __call__(self, edit: Edit) -> float:
+    def __call__(self, edit: UnitEdit) -> float:
         """With a query, edits on its topic have the upper half of the scale."""
         score = self._alone(edit)
         if self.query is None or score == MINOR:
@@ -35,7 +34,7 @@ class Scale:
         share = len(asked.intersection(map(stemmer(self.language), tokenize(text)))) / len(asked)
         return round(0.5 + share * score / 2 if share else score / 2, 4)
 
-    def _alone(self, edit: Edit) -> float:
+    def _alone(self, edit: UnitEdit) -> float:
         old, new = edit.old, edit.new
         if old and new:
             moved = 0.85 if self._opposes(old, new) else 0.6
@@ -47,7 +46,7 @@ class Scale:
             return 0.65 if is_decisive else 0.5
         return 0.85 if is_decisive else 0.8
 
-    def _changed(self, old: Unit, new: Unit, edit: Edit) -> float:
+    def _changed(self, old: Unit, new: Unit, edit: UnitEdit) -> float:
         if not edit.difference or is_recount(old, new):
             return MINOR
         is_same_row = [name for name, _ in old.cells] == [name for name, _ in new.cells]

@@ -1,35 +1,30 @@
-"""`sumfw.diff`: the edits between two versions, as a summary."""
+"""`sumfw.diff`: the edits that the configured differ finds, as a summary."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import attrs
 
 import sumfw
-from sumfw.toolkit.outline import under
+from sumfw import Mark
 from sumfw.toolkit.text import count_words
-
-from .edits import Edit, compare
-from .importance import MINOR, Scale
-from .units import Unit, units_of
+from sumfw.toolkit.types import Config, Settings
 
 Version = str | Path | sumfw.Document | Iterable[sumfw.Document]
-Layer = str | Path | Mapping[str, Any]
 
-_NO_LIMIT = 10**9  # Words.
-WITH_CODE = {"reader": {"code": True}}
-"""An edited command is an edit too."""
+DEFAULTS = {"reader": {"code": True}}
+"""Code is read too, since an edited command is an edit."""
 
 
 def diff(
     old: Version,
     new: Version,
     *,
-    config: sumfw.Pipeline | Layer | Sequence[Layer] | None = None,
-    **settings: Any,
+    config: sumfw.Pipeline | Config = None,
+    **settings: Unpack[Settings],
 ) -> sumfw.Summary:
     """Every edit from `old` to `new`, the weightiest first. A `str` is text; a `Path` is a file.
 
@@ -40,34 +35,60 @@ def diff(
     >>> edits.sentences[0].difference, edits.removed[0].text
     ((('$10', '$20'),), 'Refunds are free.')
     """
-    pipeline = _pipeline(config, settings)
-    was, now = _documents(old, pipeline, "old"), _documents(new, pipeline, "new")
+    if isinstance(config, sumfw.Pipeline):
+        pipeline = config.replace(**settings)
+    else:
+        pipeline = sumfw.Pipeline([DEFAULTS, config], **settings)
+    was, now = pipeline.documents(old), pipeline.documents(new)
     if isinstance(old, Path) and isinstance(new, Path):
-        warn_of_unread((old, new), (was, now))
-    # Both must be cut in the same way, or one version's structure would pass for edits.
-    guess = not all(document.outline for document in (*was, *now))
-    units = units_of([was, now], pipeline, guess)
-    table = {key: value for key, value in pipeline.config.items() if value != _NO_LIMIT}
-    edits, count, unrelated = compare(units[0], units[1], table["language"], guess)
+        _warn_of_unread((old, new), (was, now))
+    return _summary(was, now, pipeline)
 
-    scale = Scale(table["language"], pipeline.query)
-    ranked = sorted(((_pick(e, scale(e)), e) for e in edits), key=lambda each: -each[0].score)
-    shown = ranked[: _fitting([pick for pick, _ in ranked], pipeline.budget)]
-    sentences = tuple(pick for pick, edit in shown if edit.new)
-    edited = sum(edit.new is not None for edit in edits)
-    ids = {"old": was[0].id, "new": now[0].id} if len(was) == len(now) == 1 else {}
+
+def diff_at(old: str, new: str, config: Config) -> sumfw.Summary:
+    """The edits between two files, folders or URLs, with a spinner in a terminal."""
+    from sumfw.cli import working
+
+    pipeline = sumfw.Pipeline([DEFAULTS, config])
+    was, now = pipeline.read(old), pipeline.read(new)
+    _warn_of_unread((Path(old), Path(new)), (was, now))
+    with working("Comparing"):
+        return _summary(was, now, pipeline)
+
+
+def _summary(
+    old: Sequence[sumfw.Document], new: Sequence[sumfw.Document], pipeline: sumfw.Pipeline
+) -> sumfw.Summary:
+    old, new = _named(old, "old"), _named(new, "new")
+    found, config = pipeline.diff(old, new), pipeline.config
+    if pipeline.has_own_limit:
+        shown = _fitting(found.changes, pipeline.budget)
+    else:
+        shown = found.changes
+        del config["words"]
+    sentences = tuple(pick for pick, removed in shown if not removed)
+    unshown = found.changes[len(shown) :]
+    versions = (old[0], new[0]) if len(old) == len(new) == 1 else None
+    ids = {"old": old[0].id, "new": new[0].id} if versions else {}
     too_long = f"the first edit does not fit in {pipeline.budget.limit} words; raise --words"
     return sumfw.Summary(
         sentences,
-        reason=None if shown else too_long if edits else "no change",
-        pipeline=table,
-        diagnostics={"diff": {**ids, "more": len(edits) - len(shown), "unrelated": unrelated}},
-        tally={"shown": len(sentences), "more": edited - len(sentences), "repeat": count - edited},
-        removed=tuple(pick for pick, edit in shown if not edit.new),
+        reason=None if shown else too_long if unshown else "no change",
+        pipeline=config,
+        diagnostics={"diff": {**ids, "more": len(unshown), "unrelated": not found.related}},
+        tally={
+            Mark.SHOWN: len(sentences),
+            Mark.MORE: sum(not change.removed for change in unshown),
+            Mark.REPEAT: found.unchanged,
+        },
+        removed=tuple(pick for pick, removed in shown if removed),
+        more_edits=len(unshown),
+        versions=versions,
+        unrelated=not found.related,
     )
 
 
-def warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Document]]) -> None:
+def _warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Document]]) -> None:
     """Two files may differ only in what their reader leaves out, such as a column of a CSV."""
     was, now = ({(each.title, each.text, each.outline) for each in side} for side in versions)
     old, new = paths
@@ -78,46 +99,11 @@ def warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Docu
         )
 
 
-def _pipeline(
-    config: sumfw.Pipeline | Layer | Sequence[Layer] | None, settings: Mapping[str, Any]
-) -> sumfw.Pipeline:
-    if not isinstance(config, sumfw.Pipeline):
-        layers = [config] if isinstance(config, str | Path | Mapping) else config or ()
-        return sumfw.Pipeline([{"words": _NO_LIMIT, **WITH_CODE}, *layers], **settings)
-    pipeline = config.replace(**settings)
-    if pipeline.budget != sumfw.Pipeline().budget:
-        return pipeline
-    return pipeline.for_task(sumfw.Task((), words=_NO_LIMIT))  # This yields to a setting.
-
-
-def _documents(version: Version, pipeline: sumfw.Pipeline, name: str) -> list[sumfw.Document]:
-    documents = pipeline.documents(version)
+def _named(documents: Iterable[sumfw.Document], name: str) -> list[sumfw.Document]:
     return [each if each.id else attrs.evolve(each, id=name) for each in documents]
 
 
-def _pick(edit: Edit, score: float) -> sumfw.Pick:
-    unit = edit.unit
-    was = edit.old if edit.new else None
-    return sumfw.Pick(
-        unit.text,
-        unit.document,
-        unit.start,
-        unit.end,
-        score,
-        was=was.text if was else None,
-        under=_under(unit),
-        was_under=_under(was) if was and edit.moved else None,
-        difference=edit.difference,
-        mark="minor" if score == MINOR else None,
-    )
-
-
-def _under(unit: Unit) -> str:
-    place = "title" if unit.kind == "title" else under(unit.document, unit.start)
-    return " > ".join(filter(None, [place, unit.label.text if unit.label else ""]))
-
-
-def _fitting(picks: Sequence[sumfw.Pick], budget: sumfw.Budget) -> int:
-    """How many of the first picks the limit has room for."""
-    costs = (count_words(pick.text) if budget.unit == "words" else 1 for pick in picks)
-    return sum(total <= budget.limit for total in accumulate(costs))
+def _fitting(changes: tuple[sumfw.Change, ...], budget: sumfw.Budget) -> tuple[sumfw.Change, ...]:
+    """As many of the first changes as the limit has room for."""
+    costs = (count_words(pick.text) if budget.unit == "words" else 1 for pick, _ in changes)
+    return changes[: sum(total <= budget.limit for total in accumulate(costs))]

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
+from typing import NamedTuple, cast
 
 import attrs
 
@@ -16,6 +17,8 @@ _PIECE = re.compile(r"(?:[\s\ufeff]|[•◦▪‣●■►](?=\s))*+(\S(?s:.*\S)
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
 _WORD = re.compile(r"[^\W_]")
 _TOP = 8  # A title that is part of the text is a heading, or among this many units.
+
+Difference = tuple[tuple[str, str], ...]
 
 
 @attrs.define(eq=False)
@@ -34,19 +37,32 @@ class Unit:
     key: str = ""
     """`wording` without white space. Units with one key say the same."""
     label: "Unit | None" = None
-    """The label or question that it leans on."""
+    """The label or question that it belongs to."""
 
 
-def units_of(
-    versions: Sequence[Sequence[sumfw.Document]], pipeline: sumfw.Pipeline, guess: bool
-) -> list[list[Unit]]:
-    """All the text of each version; with `guess`, by its layout, as if it had no outline."""
-    titled = all(any(document.title for document in version) for version in versions)
+class UnitEdit(NamedTuple):
+    """A unit that was added (no `old`), removed (no `new`), reworded or moved."""
+
+    old: Unit | None
+    new: Unit | None
+    difference: Difference = ()
+    moved: bool = False
+
+    @property
+    def unit(self) -> Unit:
+        """The new unit; for a removal, the old."""
+        return cast(Unit, self.new or self.old)
+
+
+def units_of(versions: sumfw.Versions, guess: bool) -> list[list[Unit]]:
+    """All the text of each version. With `guess`, the layout is used in place of the outline."""
+    sides = versions.old, versions.new
+    titled = all(any(document.title for document in side) for side in sides)
     found = [
-        [unit for document in version for unit in _units(document, pipeline, guess, titled)]
-        for version in versions
+        [unit for document in side for unit in _units(document, versions, guess, titled)]
+        for side in sides
     ]
-    # A clause that is struck out leaves a gap in the count, which the other version fills.
+    # A removed clause leaves a gap in a list's numbers, so those of both versions are used.
     numbers = {number for units in found for number in list_numbers(unit.text for unit in units)}
     for unit in chain(*found):
         wording = unit.text if unit.cells else without_number(unit.text, numbers)
@@ -56,9 +72,9 @@ def units_of(
 
 
 def _units(
-    document: sumfw.Document, pipeline: sumfw.Pipeline, guess: bool, titled: bool
+    document: sumfw.Document, versions: sumfw.Versions, guess: bool, titled: bool
 ) -> list[Unit]:
-    units = list(_cut(document, pipeline, guess))
+    units = list(_cut(document, versions, guess))
     title = " ".join((document.title or "").split())
     candidates = (unit for at, unit in enumerate(units) if at < _TOP or unit.kind == "heading")
     if not (titled and title) or bare(title) in (bare(unit.text) for unit in candidates):
@@ -78,11 +94,11 @@ def without_targets(text: str) -> str:
     return _LINK_TARGET.sub("", text) if "](" in text else text
 
 
-def _cut(document: sumfw.Document, pipeline: sumfw.Pipeline, guess: bool) -> Iterator[Unit]:
-    """The blocks, cut where sentences start and end. So what is set aside is a unit too."""
+def _cut(document: sumfw.Document, versions: sumfw.Versions, guess: bool) -> Iterator[Unit]:
+    """The blocks, cut where sentences start and end. Text between sentences is a unit too."""
     text = document.text
     seen = attrs.evolve(document, outline=()) if guess else document
-    cuts = [at for sentence in pipeline.analyse([seen]) for at in (sentence.start, sentence.end)]
+    cuts = [at for sentence in versions.analyse([seen]) for at in (sentence.start, sentence.end)]
     for block in _with_gaps(text, seen.outline) if seen.outline else outlined(seen).outline:
         start, end, kind, path = block
         if kind == "row":

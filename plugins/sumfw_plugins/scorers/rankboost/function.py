@@ -12,8 +12,10 @@ import attrs
 import sumfw
 from sumfw import Pipeline, Task, UserError
 from sumfw.cli import parse_assignments
+from sumfw.toolkit.display import short_names
 from sumfw.toolkit.errors import located, unknown
 from sumfw.toolkit.evaluation import Columns, MetricSpec, Progress, Tasks, create_metrics, tasks_in
+from sumfw.toolkit.writing import public_config, write_file
 
 from . import validation
 from .model import Model, dumps
@@ -55,11 +57,7 @@ class Training:
             "summaries": sum(len(lesson.ranks) for lesson in self._lessons),
             "pairs_right": round(self.pairs_right, 4),
         }
-        text = dumps(self.scorer, {**facts, **self._record})
-        try:
-            Path(path).write_text(text, encoding="utf-8")
-        except OSError as error:
-            raise UserError(f"{path}: {error.strerror}") from error
+        write_file(path, dumps(self.scorer, {**facts, **self._record}).encode())
 
 
 def train(
@@ -112,7 +110,7 @@ def train(
             " the limit must leave a choice among the sentences"
         )
     files = [Path(file).name for file in dict(filed) if file]
-    record = {"files": files, **trainer.record(taught)}
+    record = public_config({"files": files, **trainer.record(taught)})
     if not folds:
         return Training(trainer, lessons, record, "")
     fit = partial(validation.fit_without, trainer, lessons, fold_of)
@@ -120,10 +118,10 @@ def train(
     trials = list(map(validation.Trial, taught, lessons, [fitted[fold] for fold in fold_of]))
     test = partial(validation.outcome, trainer, search)
     outcomes = each("Searching", test, trials) if search else list(map(test, trials))
-    by_file = defaultdict(list)
+    by_file, names = defaultdict(list), short_names(dict(filed))
     for (file, _), outcome in zip(filed, outcomes, strict=True):
-        by_file[file or "all"].append(outcome)
-    labels = list(map(_label, features, scorers))
+        by_file[names[file] or "all"].append(outcome)
+    labels = [public_config(label) for label in map(_label, features, scorers)]
     return Training(trainer, lessons, record, validation.tables(by_file, labels, teacher, folds))
 
 

@@ -9,8 +9,8 @@ from sumfw.toolkit.types import Config, Inputs, Settings
 from .. import DEFAULTS, database
 from ..history import History
 from ..identity import anonymous
-from ..ledger import Ledger
 from ..threads import SHORT, Thread, digest_of
+from ..transaction import StoryTransaction
 
 
 def digest(
@@ -42,5 +42,7 @@ def _digest(
     watched: Callable[[list[Thread]], Iterable[Thread]] = iter,
 ) -> sumfw.Timeline:
     with database.scratch() as db:
-        summaries = digest_of(anonymous(documents), Ledger(db), History(db, pipeline), watched)
+        summaries = digest_of(
+            anonymous(documents), StoryTransaction(db), History(db, pipeline), watched
+        )
     return sumfw.Timeline("Digest", tuple(summaries))

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from ..ledger import now
+from ..transaction import now
 
 
 class Stamp(NamedTuple):
     """What shows that a location has not changed, so that it need not be read again."""
 
-    digest: str
+    checksum: str
     """Of the reader options, and of the bytes of a file that points nowhere else."""
     notes: dict[str, Any]
     """What its readers noted, such as an ETag."""
@@ -38,12 +38,12 @@ class Failure(NamedTuple):
 class Known(NamedTuple):
     stamps: dict[str, Stamp]
     unplaced: set[str]
-    """Format 1 did not say which file a digest was of."""
+    """Format 1 did not say which file a checksum was of."""
     shapes: dict[str, Shape]
 
-    def holds(self, location: str, digest: str) -> bool:
+    def holds(self, location: str, checksum: str) -> bool:
         stamp = self.stamps.get(location)
-        return digest == stamp.digest if stamp else digest in self.unplaced
+        return checksum == stamp.checksum if stamp else checksum in self.unplaced
 
 
 @attrs.frozen
@@ -59,8 +59,12 @@ class Locations:
         rows = self.db.execute("SELECT location, digest, notes FROM stamps ORDER BY id").fetchall()
         shapes = self.db.execute("SELECT location, shape FROM locations")
         return Known(
-            {json.loads(at): Stamp(digest, json.loads(notes)) for at, digest, notes in rows if at},
-            {digest for at, digest, _ in rows if not at},
+            {
+                json.loads(at): Stamp(checksum, json.loads(notes))
+                for at, checksum, notes in rows
+                if at
+            },
+            {checksum for at, checksum, _ in rows if not at},
             {json.loads(at): Shape(shape) for at, shape in shapes},
         )
 
@@ -72,13 +76,13 @@ class Locations:
     def stamp(self, stamps: Mapping[str, Stamp], before: Known) -> None:
         """Store `stamps` with the latest update, so that they go if it is undone."""
         current = self.known().stamps if stamps else {}
-        for location, (digest, notes) in stamps.items():
+        for location, (checksum, notes) in stamps.items():
             if current.get(location) != before.stamps.get(location):
                 continue  # Its notes may build on an update that was undone during the download.
             key = json.dumps(location)
             self.db.execute(
                 "INSERT INTO stamps VALUES (NULL, ?, (SELECT max(id) FROM updates), ?, ?)",
-                [key, digest, json.dumps(notes)],
+                [key, checksum, json.dumps(notes)],
             )
             self.db.execute(  # The stamp of one earlier update stays, for --undo.
                 "DELETE FROM stamps WHERE location = :key AND id NOT IN (SELECT max(id) FROM stamps"

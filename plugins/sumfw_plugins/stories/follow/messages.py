@@ -2,61 +2,64 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import sumfw
+from sumfw import Mark
 from sumfw.cli import Output, open_output, say
 from sumfw.toolkit.display import counted, file_name, tallied
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Result
 
-from ..ledger import Overview, minute
-from ..updates import NO_DOCUMENT, counts_of
+from ..transaction import Overview, minute
+from ..updates import NO_DOCUMENT
 
 
 def closing_line(result: Result, recorded: bool) -> str:
     """What became of the documents, and of all that the result does not show."""
     if not (summaries := result.summaries):
         return NO_DOCUMENT
-    story, notes = _total(map(counts_of, summaries)), []
-    if story["documents"]:
-        notes.append(f"{_documents(story)}, {'recorded as read' if recorded else 'not recorded'}")
+    counts, notes = [summary.counts for summary in summaries], []
+    if any(each.documents for each in counts):
+        notes.append(
+            f"{_documents(summaries)}, {'recorded as read' if recorded else 'not recorded'}"
+        )
         if recorded and not any(summary.has_news for summary in summaries):
             notes.append("--undo takes that back")
     if not (isinstance(result, sumfw.Summary) and result.reason):  # A reason gives these counts.
-        held = _total(summary.held_back for summary in summaries)
-        del held["minor"]  # They are among the edits.
-        listed = tallied(held)
-        listed += [counted(story["held_edits"], "edit")] if story["held_edits"] else []
+        held: Counter[str] = sum((Counter(each.held_back) for each in summaries), Counter())
+        # These are counted as edits below. Only `OFF_TOPIC` is given to new documents too.
+        for mark in {mark for each in summaries for mark in each.edit_marks} - {Mark.OFF_TOPIC}:
+            del held[mark]
+        listed, edits = tallied(held), sum(each.held_edits for each in counts)
+        listed += [counted(edits, "edit")] if edits else []
         notes += [f"held back: {', '.join(listed)}"] if listed else []
         if recorded and (listed or any(map(_has_more, summaries))):
             notes.append("--more shows more")
-    if story["stories"]:
-        notes.append(f"these look like {story['stories']} stories, and --digest tells each")
+    if stories := sum(each.stories for each in counts):
+        notes.append(f"these look like {stories} stories, and --digest tells each")
     return "; ".join(notes)
 
 
-def _documents(story: Counter[str]) -> str:
-    kinds = {"new": story["documents"] - story["edited"], "edited": story["edited"]}
+def _documents(summaries: Sequence[sumfw.Summary]) -> str:
+    edited = sum(each.counts.edited for each in summaries)
+    kinds = {"new": sum(each.counts.documents for each in summaries) - edited, "edited": edited}
     told = " and ".join(
         counted(count, f"{kind} document") for kind, count in kinds.items() if count
     )
-    return f"{told} ({story['off_topic']:,} off topic)" if story["off_topic"] else told
+    off_topic = sum(each.counts.off_topic for each in summaries)
+    return f"{told} ({off_topic:,} off topic)" if off_topic else told
 
 
 def undone_line(result: Result) -> str:
     summaries = result.summaries
-    documents = sum(counts_of(summary)["documents"] for summary in summaries)
+    documents = sum(summary.counts.documents for summary in summaries)
     unread = f", so {counted(documents, 'document')} will be new again" if documents else ""
     return f"took back the update of {summaries[0].id}{unread}"
 
 
-def _total(counts: Iterable[Mapping[str, int]]) -> Counter[str]:
-    return sum(map(Counter, counts), Counter())
-
-
 def _has_more(summary: sumfw.Summary) -> bool:
-    return bool(summary.tally.get("more") or summary.diagnostics.get("diff", {}).get("more"))
+    return bool(summary.tally.get(Mark.MORE) or summary.more_edits)
 
 
 def list_stories(stories: Sequence[Overview], output: Output) -> None:

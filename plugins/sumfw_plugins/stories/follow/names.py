@@ -7,17 +7,17 @@ from typing import TypeVar
 from sumfw.toolkit.types import Result
 from sumfw.toolkit.writing import keep_private, public, published
 
-from ..ledger import Ledger, Overview
+from ..transaction import Overview, StoryTransaction
 from .locations import Locations
 from .sources import absolute
 
 R = TypeVar("R", bound=Result)
 
 
-def note_secrets(ledger: Ledger) -> None:
+def note_secrets(transaction: StoryTransaction) -> None:
     """Stored updates and failures hold whole URLs, also those of sources that were dropped."""
-    settings = ledger.settings()
-    for location in (*(settings.sources if settings else ()), *Locations(ledger.db).urls()):
+    settings = transaction.settings()
+    for location in (*(settings.sources if settings else ()), *Locations(transaction.db).urls()):
         keep_private(location)
 
 
@@ -28,9 +28,11 @@ def spellings_of(given: Iterable[str]) -> dict[str, str]:
     }
 
 
-def as_shown(result: R, ledger: Ledger) -> R:
+def as_shown(result: R, transaction: StoryTransaction) -> R:
     """`result` with no secret, and with each file under the path by which the user gave it."""
-    spellings = sorted(ledger.spellings().items(), reverse=True)  # A folder comes after its files.
+    spellings = sorted(
+        transaction.spellings().items(), reverse=True
+    )  # A folder comes after its files.
 
     def as_given(id: str) -> str:
         for path, given in spellings:
@@ -41,12 +43,12 @@ def as_shown(result: R, ledger: Ledger) -> R:
     return published(result, as_given)
 
 
-def overview(ledger: Ledger) -> Overview | None:
+def overview(transaction: StoryTransaction) -> Overview | None:
     """A story as `--list` shows it."""
-    note_secrets(ledger)
-    if not (story := ledger.overview()):
+    note_secrets(transaction)
+    if not (story := transaction.overview()):
         return None
-    failing = Locations(ledger.db).failing(story.sources)
+    failing = Locations(transaction.db).failing(story.sources)
     return story._replace(
         name=public(story.name),
         sources=[*map(public, story.sources)],

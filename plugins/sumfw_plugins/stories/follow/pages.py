@@ -5,33 +5,39 @@ from collections.abc import Sequence
 import attrs
 
 import sumfw
+from sumfw import Change, Mark
 
-from ..batch import REPEAT, Batch, behind
-from ..edits import Edit, fitting
+from ..batch import REPEAT, Batch, covered_by
+from ..documents import StoredDocuments
+from ..edits import fitting, marked
 from ..history import History, key
-from ..ledger import Ledger
-from ..shelf import Shelf
+from ..transaction import StoryTransaction
 from ..updates import empty
 
-_MARKS = {"minor": "a minor edit"}  # The writers would fold it into a count again.
+_IN_WORDS: dict[str | None, str] = {Mark.MINOR: "a minor edit", Mark.OFF_TOPIC: "off topic"}
+"""The marks that a page spells out. Writers would fold an edit marked `MINOR` into a count."""
 
 
-def more(ledger: Ledger, history: History) -> list[sumfw.Summary]:
+def more(transaction: StoryTransaction, history: History) -> list[sumfw.Summary]:
     """The next page of the last update that showed anything, or of a quiet one after it.
 
     After a digest there is a page for each story that has more.
     """
     history.refresh()
-    shelf, reason = history.shelf, "nothing more: no update has shown anything yet"
-    for run in ledger.runs():
-        if not (opening := shelf.of_update(run.start)):
+    stored, reason = history.stored, "nothing more: no update has shown anything yet"
+    for run in transaction.runs():
+        if not (opening := stored.of_update(run.start)):
             continue
-        shown = {u: [ledger.summary(page, shelf) for page in ledger.pages(u)] for u in run}
-        batches = {u: Batch.of(shelf.of_update(u), history, opening[0].document) for u in run}
+        shown = {
+            u: [transaction.summary(page, stored) for page in transaction.pages(u)] for u in run
+        }
+        batches = {u: Batch.of(stored.of_update(u), history, opening[0].document) for u in run}
         pages = {u: page for u in run if (page := _next_page(batches[u], shown[u]))}
         if pages := {u: page for u, page in pages.items() if not _is_doubtful(page)} or pages:
             return _recorded(
-                {u: _like(shown[u][0], page) for u, page in pages.items()}, ledger, shelf
+                {u: _in_story_of(shown[u][0], page) for u, page in pages.items()},
+                transaction,
+                stored,
             )
         if any(page.has_news for own in shown.values() for page in own):
             reason = "nothing more: all that was new in the last update has been shown"
@@ -40,14 +46,16 @@ def more(ledger: Ledger, history: History) -> list[sumfw.Summary]:
     return [empty(history, reason)]
 
 
-def _recorded(pages: dict[int, sumfw.Summary], ledger: Ledger, shelf: Shelf) -> list[sumfw.Summary]:
-    numbers = [ledger.record(page, shelf, continues=update) for update, page in pages.items()]
+def _recorded(
+    pages: dict[int, sumfw.Summary], transaction: StoryTransaction, stored: StoredDocuments
+) -> list[sumfw.Summary]:
+    numbers = [transaction.record(page, stored, continues=update) for update, page in pages.items()]
     for number in numbers:
-        ledger.join(number, numbers[0])
+        transaction.join(number, numbers[0])
     return [*pages.values()]
 
 
-def _like(first: sumfw.Summary, page: sumfw.Summary) -> sumfw.Summary:
+def _in_story_of(first: sumfw.Summary, page: sumfw.Summary) -> sumfw.Summary:
     story = {name: getattr(first, name) for name in ("title", "documents", "outlets", "continuing")}
     id = first.documents[0].id if first.documents else ""
     return attrs.evolve(page, id=id, headlines=(), **story)
@@ -67,19 +75,19 @@ def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | 
     starts = {(id(s.document), s.start): s.end for s in batch.new}
     is_cut = pages[0].pipeline.get("truncate")  # Then its last sentence has yet to be seen whole.
     whole = [p for p in picks if not (is_cut and p.end < starts.get((id(p.document), p.start), 0))]
-    shown = behind(whole, batch.new)
+    shown = covered_by(whole, batch.new)
     # What was retold or out of date at first still is. With `shown` read, the judge would be given
     # other evidence, and might let it through as news.
     at_first = batch.context().screening.excluded
     barred = {sentence: why for sentence, why in at_first.items() if why.like and not why.soft}
     context = batch.context(shown, barred | dict.fromkeys(shown, REPEAT))
-    if batch.clear_edits or context.eligible:
+    if batch.edits_to_show or context.eligible:
         page = batch.page(context)
         # If no sentence fits the limit, one is shown anyway, or it could never be reached.
-        return page if page.has_news else _plainly(batch, context, context.eligible[:1])
+        return page if page.has_news else _marked_page(batch, context, context.eligible[:1])
     if doubtful := _doubtful(batch, context):
         budget = batch.pipeline.budget
-        return _plainly(
+        return _marked_page(
             batch, context, fitting(doubtful, budget.cost, budget.limit) or doubtful[:1]
         )
     return _held_edits(batch, context, edits) if edits else None
@@ -90,7 +98,7 @@ def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
     excluded, verdicts = context.screening.excluded, context.screening.verdicts
     read, distinct = set(map(key, context.history)), {}
     for sentence in context.new:
-        held = excluded[sentence].kind != "repeat" and id(sentence.document) not in batch.edited
+        held = excluded[sentence].kind != Mark.REPEAT and id(sentence.document) not in batch.edited
         if held and key(sentence) not in read:
             distinct[key(sentence)] = sentence
 
@@ -101,27 +109,27 @@ def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
     return sorted(distinct.values(), key=doubt)
 
 
-def _plainly(
+def _marked_page(
     batch: Batch, context: sumfw.Context, chosen: Sequence[sumfw.Sentence]
 ) -> sumfw.Summary:
     """A page of `chosen`, each marked with the reason for which it was held back."""
     page, budget = batch.showing(context, set(chosen)), batch.pipeline.budget
     if chosen[1:] and budget.unit == "words" and page.words > budget.limit:  # A rewriter added.
-        return _plainly(batch, context, chosen[:-1])
+        return _marked_page(batch, context, chosen[:-1])
     reasons = {(id(s.document), s.start): context.screening.excluded.get(s) for s in chosen}
 
-    def marked(pick: sumfw.Pick) -> sumfw.Pick:
+    def with_reason(pick: sumfw.Pick) -> sumfw.Pick:
         if not (why := reasons[id(pick.document), pick.start]):
             return pick
-        retells = why.like.text if why.like and why.kind == "retold" else None
-        return attrs.evolve(pick, mark="retold" if retells else why.reason, retells=retells)
+        retells = why.like.text if why.like and why.kind == Mark.RETOLD else None
+        return attrs.evolve(pick, mark=Mark.RETOLD if retells else why.reason, retells=retells)
 
     return batch.with_edits(
-        attrs.evolve(page, sentences=tuple(map(marked, page.sentences))), [], []
+        attrs.evolve(page, sentences=tuple(map(with_reason, page.sentences))), [], []
     )
 
 
-def _held_edits(batch: Batch, context: sumfw.Context, edits: Sequence[Edit]) -> sumfw.Summary:
+def _held_edits(batch: Batch, context: sumfw.Context, edits: Sequence[Change]) -> sumfw.Summary:
     chosen = fitting(edits, batch.cost, batch.pipeline.budget.limit) or edits[:1]
-    marked = [edit.marked(_MARKS.get(edit.pick.mark or "", edit.pick.mark)) for edit in chosen]
-    return batch.with_edits(batch.showing(context, []), marked, edits)
+    shown = [marked(edit, _IN_WORDS.get(edit.pick.mark, edit.pick.mark)) for edit in chosen]
+    return batch.with_edits(batch.showing(context, []), shown, edits)

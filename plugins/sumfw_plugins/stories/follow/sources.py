@@ -10,8 +10,8 @@ import sumfw
 from sumfw.toolkit.reading import Reading, read_each
 from sumfw.toolkit.text import SOURCE_BYTES, walk
 
+from ..documents import Arrival
 from ..identity import anonymous, identified
-from ..shelf import Arrival
 from .locations import Failure, Known, Shape, Stamp
 
 
@@ -27,7 +27,7 @@ def lasts(source: str) -> bool:
     return os.path.isfile(source) or os.path.isdir(source) or not os.path.exists(source)
 
 
-class Harvest:
+class FetchedDocuments:
     """The documents in some sources, except in the files that are `known` not to have changed."""
 
     def __init__(self, pipeline: sumfw.Pipeline, known: Known) -> None:
@@ -48,14 +48,14 @@ class Harvest:
 
     def read(self, added: Sequence[str], remembered: Sequence[str]) -> None:
         places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in [*added, *remembered]}
-        digests = {at: self._digest(at) for locations in places.values() for at in locations}
-        changed = [at for at, own in digests.items() if not (own and self._known.holds(at, own))]
-        notes = {at: s.notes for at, s in self._known.stamps.items() if s.digest == self._bare}
+        checksums = {at: self._checksum(at) for locations in places.values() for at in locations}
+        changed = [at for at, own in checksums.items() if not (own and self._known.holds(at, own))]
+        notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == self._bare}
         readings = dict(zip(changed, read_each(changed, self._reader, notes), strict=True))
         for source, locations in places.items():
             # An OPML file works only if one of its feeds does.
             works = [
-                self._take(reading, source, digests.get(reading.location), source in added)
+                self._take(reading, source, checksums.get(reading.location), source in added)
                 and not reading.links
                 for at in locations
                 for reading in readings.get(at) or [Reading(at)]
@@ -66,7 +66,7 @@ class Harvest:
                     self.failures[source] = Failure(source, f"{source}: no text in this folder")
         self._report(added, remembered)
 
-    def _take(self, reading: Reading, source: str, digest: str | None, is_added: bool) -> bool:
+    def _take(self, reading: Reading, source: str, checksum: str | None, is_added: bool) -> bool:
         """Keep what `reading` found, and say whether it went well."""
         location, shape = reading.location, _shape(reading)
         was = Shape.PAGE if is_added else self._known.shapes.get(location, Shape.PAGE)
@@ -80,7 +80,7 @@ class Harvest:
         if shape > was or (is_added and location in self._known.shapes and reading.documents):
             self.shapes[location] = shape
         stands_alone = not (reading.notes or reading.links)
-        stamp = Stamp(digest if digest and stands_alone else self._bare, reading.notes)
+        stamp = Stamp(checksum if checksum and stands_alone else self._bare, reading.notes)
         if stamp != self._known.stamps.get(location):
             self.stamps[location] = stamp
         return True
@@ -104,7 +104,7 @@ class Harvest:
             return anonymous(reading.documents)
         return identified(reading.documents, reading.location)
 
-    def _digest(self, location: str) -> str | None:
+    def _checksum(self, location: str) -> str | None:
         """A checksum of a file's bytes, its suffix and the reader options; None for a URL."""
         if not lasts(location):
             return None

@@ -19,17 +19,17 @@ from sumfw.toolkit.writing import keep_private
 
 from .. import database
 from ..database import Mode
+from ..documents import Arrival, StoredDocuments
 from ..history import History
 from ..identity import identified
-from ..ledger import Ledger, Overview, Settings
-from ..shelf import Arrival, Shelf
 from ..threads import count_if_mixed, digest_of
-from ..updates import counts_of, update, with_counts
+from ..transaction import Overview, Settings, StoryTransaction
+from ..updates import update, with_counts
 from .locations import Locations
 from .names import as_shown, note_secrets, overview, spellings_of
 from .options import as_digest, lasting, layers
 from .pages import more
-from .sources import Harvest, absolute, lasts
+from .sources import FetchedDocuments, absolute, lasts
 
 R = TypeVar("R", bound=Result)
 Deliver = Callable[[R], object] | None
@@ -97,52 +97,57 @@ class Story:
 
         What was held back comes last, with a `mark`.
         """
-        with self._started("rehearse" if peek else "write") as (ledger, settings):
-            history, last = History(ledger.db, self._pipeline(settings.options)), ledger.last()
-            pages = ledger.numbered(more(ledger, history), last)
+        with self._started("rehearse" if peek else "write") as (transaction, settings):
+            history, last = (
+                History(transaction.db, self._pipeline(settings.options)),
+                transaction.last(),
+            )
+            pages = transaction.numbered(more(transaction, history), last)
             whole = sumfw.Timeline(self.name or "Digest", tuple(pages))
             page: Result = whole if pages[0].documents else attrs.evolve(pages[0], id=self.name)
-            result = as_shown(page, ledger)
+            result = as_shown(page, transaction)
             if deliver:
                 deliver(result)
         return result
 
     def undo(self) -> Result:
         """Take back the last update, digest or page, so that it is unread again, and return it."""
-        with self._started("write") as (ledger, _):
-            if not (run := next(ledger.runs(), None)):
+        with self._started("write") as (transaction, _):
+            if not (run := next(transaction.runs(), None)):
                 raise sumfw.UserError(f"{self} has no update to undo")
-            shelf = Shelf(ledger.db)
+            stored = StoredDocuments(transaction.db)
             undone = [
-                with_counts(ledger.summary(update, shelf), documents=len(shelf.of_update(update)))
+                with_counts(
+                    transaction.summary(update, stored), documents=len(stored.of_update(update))
+                )
                 for update in run
             ]
-            ledger.undo(run)
-            whole = as_shown(sumfw.Timeline(self.name, tuple(undone)), ledger)
+            transaction.undo(run)
+            whole = as_shown(sumfw.Timeline(self.name, tuple(undone)), transaction)
         return whole if undone[0].documents else whole.summaries[0]
 
     def log(self) -> sumfw.Timeline:
         """The past updates, as they were shown."""
-        with self._started("read") as (ledger, _):
-            shelf, updates = Shelf(ledger.db), sorted(chain(*ledger.runs()))
-            summaries = tuple(ledger.summary(each, shelf) for each in updates)
-            return as_shown(sumfw.Timeline(self.name, summaries), ledger)
+        with self._started("read") as (transaction, _):
+            stored, updates = StoredDocuments(transaction.db), sorted(chain(*transaction.runs()))
+            summaries = tuple(transaction.summary(each, stored) for each in updates)
+            return as_shown(sumfw.Timeline(self.name, summaries), transaction)
 
     @property
     def options(self) -> dict[str, Any]:
         """The remembered keys of the config, and `digest` if the last update was one."""
-        with self._opened("read") as ledger:
-            return (ledger.settings() or Settings([], {})).options
+        with self._opened("read") as transaction:
+            return (transaction.settings() or Settings([], {})).options
 
     @property
     def sources(self) -> list[str]:
         """The absolute paths and the URLs that every update reads."""
-        with self._opened("read") as ledger:
-            return (ledger.settings() or Settings([], {})).sources
+        with self._opened("read") as transaction:
+            return (transaction.settings() or Settings([], {})).sources
 
     def drop(self, *sources: str | Path) -> None:
         """Stop reading some sources, given in full or by public name. What was read stays read."""
-        with self._started("write") as (ledger, settings):
+        with self._started("write") as (transaction, settings):
             kept = {source: keep_private(source) for source in settings.sources}
             for given in dict.fromkeys(map(str, sources)):
                 meant = [s for s in kept if s in (given, os.path.abspath(given))]
@@ -152,7 +157,7 @@ class Story:
                 if meant[1:]:
                     raise sumfw.UserError(f"{given} names several sources; give the URL in full")
                 del kept[meant[0]]
-            ledger.remember(self.name, settings._replace(sources=[*kept]))
+            transaction.remember(self.name, settings._replace(sources=[*kept]))
 
     def forget(self) -> None:
         """Delete the story."""
@@ -170,7 +175,7 @@ class Story:
         for path in sorted(database.folder().glob("*.sqlite")):
             try:
                 with database.opened(path, "read") as db:
-                    if story := overview(Ledger(db)):
+                    if story := overview(StoryTransaction(db)):
                         found.append(story)
             except sumfw.UserError as error:
                 sumfw.warn(str(error))
@@ -185,7 +190,7 @@ class Story:
         sources: str | Iterable[str],
         deliver: Deliver[R],
         mode: Mode,
-        summarize: Callable[[list[Arrival], Ledger, History], R],
+        summarize: Callable[[list[Arrival], StoryTransaction, History], R],
         digest: bool = False,
     ) -> R:
         items = _listed(documents)
@@ -195,8 +200,8 @@ class Story:
         named = [*dict.fromkeys(map(absolute, spelled))]
         for source in named:
             keep_private(source)
-        with self._opened("read") as ledger:
-            settings, before = ledger.settings(), Locations(ledger.db).known()
+        with self._opened("read") as transaction:
+            settings, before = transaction.settings(), Locations(transaction.db).known()
         if self.name and not (items or named or (settings and settings.sources)):
             if settings:
                 raise sumfw.UserError(f"{self} has no source; name one after it")
@@ -205,49 +210,55 @@ class Story:
         options = as_digest(options, digest)
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
-        harvest = Harvest(self._pipeline(options), before)
-        harvest.arrivals += identified(self._pipeline(options).documents(given))
-        harvest.read(added, known)
-        if harvest.error:
+        fetched = FetchedDocuments(self._pipeline(options), before)
+        fetched.arrivals += identified(self._pipeline(options).documents(given))
+        fetched.read(added, known)
+        if fetched.error:
             if known and mode == "write":
-                with self._opened(mode) as ledger:
-                    Locations(ledger.db).record({}, harvest.failures)
-            raise harvest.error
-        added = [source for source in added if source not in harvest.failed and lasts(source)]
+                with self._opened(mode) as transaction:
+                    Locations(transaction.db).record({}, fetched.failures)
+            raise fetched.error
+        added = [source for source in added if source not in fetched.failed and lasts(source)]
 
-        with self._opened(mode) as ledger:
+        with self._opened(mode) as transaction:
             # Another run may have been here meanwhile.
-            known, options = ledger.settings() or Settings([], {})
+            known, options = transaction.settings() or Settings([], {})
             pipeline = self._pipeline(as_digest(options, digest))
             options = lasting(pipeline, digest)
-            ledger.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
-            ledger.add_spellings(spellings_of(spelled))
-            history = History(ledger.db, pipeline)
-            result = as_shown(summarize(harvest.arrivals, ledger, history), ledger)
-            if not (isinstance(result, sumfw.Summary) and counts_of(result)["unread"]):
-                Locations(ledger.db).stamp(harvest.stamps, before)
-            Locations(ledger.db).record(harvest.shapes, harvest.failures)
+            transaction.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
+            transaction.add_spellings(spellings_of(spelled))
+            history = History(transaction.db, pipeline)
+            result = as_shown(summarize(fetched.arrivals, transaction, history), transaction)
+            if not (isinstance(result, sumfw.Summary) and result.counts.unread):
+                Locations(transaction.db).stamp(fetched.stamps, before)
+            Locations(transaction.db).record(fetched.shapes, fetched.failures)
             if deliver:
                 deliver(result)
         if mode == "write":
             self._built = options, pipeline
         return result
 
-    def _plain(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Summary:
-        last = ledger.last()
-        [summary] = ledger.numbered([update(arrivals, ledger, history, may_wait=True)], last)
+    def _plain(
+        self, arrivals: list[Arrival], transaction: StoryTransaction, history: History
+    ) -> sumfw.Summary:
+        last = transaction.last()
+        [summary] = transaction.numbered(
+            [update(arrivals, transaction, history, may_wait=True)], last
+        )
         summary = attrs.evolve(summary, id=self.name)
-        if not (counts := counts_of(summary))["documents"]:
+        if not summary.counts.documents:
             return summary
-        if summary.reason and (summary.held_back or counts["held_edits"]):
+        if summary.reason and (summary.held_back or summary.counts.held_edits):
             summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
-        latest = history.shelf.of_update(next(ledger.runs()).start)
+        latest = history.stored.of_update(next(transaction.runs()).start)
         documents = [arrival.document for arrival in latest if not arrival.previous]
         return with_counts(summary, stories=count_if_mixed(documents, history.pipeline))
 
-    def _digest(self, arrivals: list[Arrival], ledger: Ledger, history: History) -> sumfw.Timeline:
-        last = ledger.last()
-        summaries = ledger.numbered(digest_of(arrivals, ledger, history), last)
+    def _digest(
+        self, arrivals: list[Arrival], transaction: StoryTransaction, history: History
+    ) -> sumfw.Timeline:
+        last = transaction.last()
+        summaries = transaction.numbered(digest_of(arrivals, transaction, history), last)
         return sumfw.Timeline(self.name or "Digest", tuple(summaries))
 
     def _pipeline(self, options: Mapping[str, Any]) -> sumfw.Pipeline:
@@ -257,24 +268,24 @@ class Story:
         return self._built[1]
 
     @contextmanager
-    def _opened(self, mode: Mode) -> Iterator[Ledger]:
+    def _opened(self, mode: Mode) -> Iterator[StoryTransaction]:
         if self._memory:
-            transaction = database.transaction(self._memory, mode)
+            opening = database.transaction(self._memory, mode)
         else:
-            transaction = database.opened(database.path_of(self.name), mode)
-        with transaction as db:
-            note_secrets(ledger := Ledger(db))
-            yield ledger
+            opening = database.opened(database.path_of(self.name), mode)
+        with opening as db:
+            note_secrets(transaction := StoryTransaction(db))
+            yield transaction
 
     @contextmanager
-    def _started(self, mode: Mode) -> Iterator[tuple[Ledger, Settings]]:
+    def _started(self, mode: Mode) -> Iterator[tuple[StoryTransaction, Settings]]:
         """Open a story that exists. A name that is unknown is an error."""
         absent = self.name and not database.path_of(self.name).exists()
-        with self._opened("read" if absent else mode) as ledger:
-            settings = ledger.settings()
+        with self._opened("read" if absent else mode) as transaction:
+            settings = transaction.settings()
             if self.name and not settings:
                 raise self._unknown()
-            yield ledger, settings or Settings([], {})
+            yield transaction, settings or Settings([], {})
 
     def _unknown(self) -> sumfw.UserError:
         error = unknown("story", self.name, [story.name for story in self.stored()])

@@ -13,7 +13,7 @@ from sumfw.toolkit.types import Config, Inputs, Settings
 from .. import DEFAULTS, database
 from ..history import History
 from ..identity import anonymous
-from ..ledger import Ledger
+from ..transaction import StoryTransaction
 from ..updates import update
 from .periods import NAMES, UNDATED, Period, period_of, periods
 
@@ -61,10 +61,12 @@ def _timeline(
         arrivals[period_of(date, by) if date else UNDATED].append(arrival)
     summaries = []
     with database.scratch() as db:
-        ledger, history = Ledger(db), History(db, pipeline)
+        transaction, history = StoryTransaction(db), History(db, pipeline)
         for name in watched(periods(documents, by)):
             if name in arrivals:
-                summaries.append(attrs.evolve(update(arrivals[name], ledger, history), id=name))
+                summaries.append(
+                    attrs.evolve(update(arrivals[name], transaction, history), id=name)
+                )
             else:
                 summaries.append(sumfw.Summary((), name, reason="no documents"))
     return sumfw.Timeline(pipeline.config.get("query") or "Timeline", tuple(summaries))

@@ -10,7 +10,7 @@ import attrs
 
 import sumfw
 
-from .shelf import Arrival, Shelf
+from .documents import Arrival, StoredDocuments
 
 _DETAILS = ("under", "was_under", "difference", "mark", "retells", "shown")
 
@@ -34,8 +34,8 @@ class Overview(NamedTuple):
 
 
 @attrs.frozen
-class Ledger:
-    """A story within one transaction."""
+class StoryTransaction:
+    """A story's settings and updates, read and written within one transaction."""
 
     db: sqlite3.Connection
 
@@ -92,7 +92,7 @@ class Ledger:
         """Make `update` part of the digest that starts with `first`."""
         self.db.execute("UPDATE updates SET digest = ? WHERE id = ?", [first, update])
 
-    def summary(self, update: int, shelf: Shelf) -> sumfw.Summary:
+    def summary(self, update: int, stored: StoredDocuments) -> sumfw.Summary:
         """An update as it was shown, named by its time."""
         time, continues, reason, pipeline, details = self.db.execute(
             "SELECT time, continues, reason, pipeline, details FROM updates WHERE id = ?", [update]
@@ -106,7 +106,7 @@ class Ledger:
         for removed, own, text, at, *rest in rows.fetchall():
             fields = json.loads(own)
             fields["difference"] = tuple(map(tuple, fields.get("difference", ())))
-            picks[removed].append(sumfw.Pick(text, shelf[at], *rest, **fields))
+            picks[removed].append(sumfw.Pick(text, stored[at], *rest, **fields))
         details = json.loads(details)
         return sumfw.Summary(
             tuple(picks[0]),
@@ -114,16 +114,16 @@ class Ledger:
             reason,
             json.loads(pipeline),
             tally=details.get("tally", {}),
-            headlines=tuple(shelf[number] for number in details.get("headlines", ())),
+            headlines=tuple(stored[number] for number in details.get("headlines", ())),
             removed=tuple(picks[1]) if picks[1] or details.get("compared") else None,
             title=details.get("title"),
-            documents=tuple(shelf[number] for number in details.get("documents", ())),
+            documents=tuple(stored[number] for number in details.get("documents", ())),
             outlets=tuple(details.get("outlets", ())),
             continuing=details.get("continuing", False),
             recorded=datetime.datetime.fromisoformat(time),
             serial=details.get("serial", 0),
             glimpses=tuple(
-                sumfw.Pick(text, shelf[at], start, end, 0, mark=mark)
+                sumfw.Pick(text, stored[at], start, end, 0, mark=mark)
                 for text, at, start, end, mark in details.get("glimpses", ())
             ),
         )
@@ -141,7 +141,7 @@ class Ledger:
     def record(
         self,
         summary: sumfw.Summary,
-        shelf: Shelf,
+        stored: StoredDocuments,
         arrivals: Iterable[Arrival] = (),
         continues: int | None = None,
     ) -> int:
@@ -150,18 +150,18 @@ class Ledger:
             [now(), continues, summary.reason, json.dumps(dict(summary.pipeline))],
         ).lastrowid
         assert update is not None
-        shelf.add(arrivals, update)
+        stored.add(arrivals, update)
         details = {
             "serial": update,  # Older updates have none, and so keep their ids in Atom feeds.
             "tally": summary.tally,
             "compared": summary.removed is not None,
-            "headlines": [*map(shelf.number_of, summary.headlines)],
+            "headlines": [*map(stored.number_of, summary.headlines)],
             "glimpses": [
-                (p.text, shelf.number_of(p.document), p.start, p.end, p.mark)
+                (p.text, stored.number_of(p.document), p.start, p.end, p.mark)
                 for p in summary.glimpses
             ],
             "title": summary.title,
-            "documents": [*map(shelf.number_of, summary.documents)],
+            "documents": [*map(stored.number_of, summary.documents)],
             "outlets": summary.outlets,
             "continuing": summary.continuing,
         }
@@ -171,7 +171,7 @@ class Ledger:
         self.db.executemany(
             "INSERT INTO shown VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             [
-                (update, shelf.number_of(pick.document), *_columns(pick, removed))
+                (update, stored.number_of(pick.document), *_columns(pick, removed))
                 for removed, picks in enumerate([summary.sentences, summary.removed or ()])
                 for pick in picks
             ],

@@ -27,12 +27,12 @@ class Arrival(NamedTuple):
     """In a digest: the language that it was grouped in."""
 
 
-def digest(text: str) -> bytes:
+def checksum(text: str) -> bytes:
     """A checksum that is the same for all copies of a text, however their lines are wrapped."""
     return sha256(" ".join(text.split()).encode()).digest()
 
 
-class Shelf:
+class StoredDocuments:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._documents: dict[int, sumfw.Document] = {}
@@ -50,14 +50,23 @@ class Shelf:
         return self._documents[number]
 
     def number_of(self, document: sumfw.Document) -> int:
-        """The number of a document that was taken from this shelf, or added to it."""
+        """The number of a document that was read through this object, or added to it."""
         return self._numbers[id(document)]
 
     def add(self, arrivals: Iterable[Arrival], update: int) -> None:
         (last,) = self._db.execute("SELECT ifnull(max(id), 0) FROM documents").fetchone()
         for number, (d, identities, previous, thread, language) in enumerate(arrivals, last + 1):
             day, time = (part and part.isoformat() for part in (d.date, d.time))
-            content = digest(d.text), d.id, d.title, day, d.url, d.text, time, json.dumps(d.outline)
+            content = (
+                checksum(d.text),
+                d.id,
+                d.title,
+                day,
+                d.url,
+                d.text,
+                time,
+                json.dumps(d.outline),
+            )
             edits = previous and self.number_of(previous)
             self._db.execute(
                 "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -100,7 +109,7 @@ class Shelf:
         )
 
     def with_text(self, text: str) -> list[sumfw.Document]:
-        return self._found("SELECT id FROM documents WHERE digest = ? ORDER BY id", digest(text))
+        return self._found("SELECT id FROM documents WHERE digest = ? ORDER BY id", checksum(text))
 
     def of_update(self, update: int) -> list[Arrival]:
         query = "SELECT id, edits, thread FROM documents WHERE update_id = ? ORDER BY id"
