@@ -6,6 +6,7 @@ import random
 import signal
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
@@ -41,6 +42,38 @@ def grouping(language, teasers):
         morning = [each for story, start, size in runs for each in story[start : start + size]]
         right = np.repeat(range(len(stories)), sizes)
         scores.append(b_cubed(pipeline.group(morning, [], language), right))
+    return mean(scores)
+
+
+def mornings():
+    """The mean F1 on mornings of ten stories that people grouped. Three of five are US politics."""
+    pipeline, scores = sumfw.Pipeline(), []
+    for morning in records("../bench/mornings.jsonl"):
+        articles = [sumfw.Document(d["text"], title=d["title"]) for d in morning["documents"]]
+        scores.append(b_cubed(pipeline.group(articles, [], "en"), morning["references"]))
+    return mean(scores)
+
+
+def continuing(language):
+    """Six articles in a row from each of MultiLing's stories arrive over three days."""
+    pipeline, chance, scores = sumfw.Pipeline(language=language), random.Random(1), []
+    tasks = [*sumfw.read_tasks(CORPORA / f"multiling-{language}.jsonl")]
+    for _ in range(MORNINGS):
+        days, read, found, right = [[], [], []], defaultdict(list), [], []
+        for story, task in enumerate(tasks):
+            articles = task.documents[chance.randint(0, 4) :][:6]
+            for article, day in zip(articles, sorted(chance.choices(range(3), k=6)), strict=True):
+                days[day].append((article, story))
+        for day in days:
+            stories = [read[label] for label in range(len(read))]
+            labels = pipeline.group([article for article, _ in day], stories, language)
+            new = sorted({label for label in labels if label >= len(stories)})
+            labels = [len(stories) + new.index(n) if n in new else n for n in labels]
+            for (article, story), label in zip(day, labels, strict=True):
+                read[label].append(article)
+                found.append(label)
+                right.append(story)
+        scores.append(b_cubed(found, right))
     return mean(scores)
 
 
@@ -94,9 +127,11 @@ def lost_to_kills(folder):
 
 
 def main():
+    report("digest: B-cubed F1, five real mornings", mornings(), at_least=0.94)
     for language in "en", "fr":
         whole, teasers = grouping(language, False), grouping(language, True)
         report(f"digest: B-cubed F1, {language}", whole, f"{teasers:.3f} on teasers", at_least=0.86)
+        report(f"digest: B-cubed F1 over three days, {language}", continuing(language))
     with tempfile.TemporaryDirectory() as name:
         (small, _), (large, peak) = growth(Path(name))
         detail = f"{large:.0f} s, {peak:.2f} GB"

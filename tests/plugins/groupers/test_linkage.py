@@ -8,8 +8,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sumfw
-from sumfw_plugins.groupers.linkage import grouper
-from sumfw_plugins.groupers.linkage.grouper import UNSEEN, Linkage
+from sumfw_plugins.groupers.linkage import clusters
+from sumfw_plugins.groupers.linkage.clusters import ASSUMED, SLOPE, USUAL
+from sumfw_plugins.groupers.linkage.grouper import LEAD, UNSEEN, Linkage
 
 articles = st.lists(st.sampled_from([f"w{n}" for n in range(25)]), min_size=1, max_size=9)
 
@@ -22,7 +23,10 @@ def cosines(word_lists):
     holders = Counter(word for words in word_lists for word in set(words))
     rarity = {w: 1 + math.log((1 + len(word_lists) + UNSEEN) / (1 + n)) for w, n in holders.items()}
     vectors = [
-        {word: (1 + math.log(count)) * rarity[word] for word, count in Counter(words).items()}
+        {
+            word: (1 + math.log(count)) * rarity[word] / max(place / LEAD, 1) ** (1 / 3)
+            for place, (word, count) in enumerate(Counter(words).items())
+        }
         for words in word_lists
     ]
     return lambda i, j: (
@@ -31,9 +35,8 @@ def cosines(word_lists):
     )
 
 
-@given(st.lists(articles, min_size=1, max_size=8))
-def test_it_equals_merging_the_nearest_groups_by_hand(word_lists):
-    cosine, groups = cosines(word_lists), [(n,) for n in range(len(word_lists))]
+def linked(members, cosine):
+    groups = [(n,) for n in members]
     while len(groups) > 1:
         pairs = [
             (mean(cosine(*p) for p in product(a, b)), a, b) for a, b in combinations(groups, 2)
@@ -43,6 +46,22 @@ def test_it_equals_merging_the_nearest_groups_by_hand(word_lists):
             break
         assume(not others or best - others[0][0] > 1e-9)
         groups = [group for group in groups if group not in (a, b)] + [a + b]
+    return groups
+
+
+@given(st.lists(articles, min_size=1, max_size=10))
+def test_it_equals_merging_the_nearest_groups_by_hand(word_lists):
+    cosine, everyone, penalty = cosines(word_lists), range(len(word_lists)), {}
+    loose = linked(everyone, cosine)
+    for group in loose:
+        for n in group:
+            outsiders = [cosine(n, m) for m in everyone if m not in group] + [USUAL] * ASSUMED
+            penalty[n] = SLOPE * max(mean(outsiders) - USUAL, 0)
+    groups = [
+        part
+        for group in loose
+        for part in linked(group, lambda i, j: cosine(i, j) - penalty[i] - penalty[j])
+    ]
     labels = Linkage().group(documents(word_lists), [], "en")
     found = [{n for n, label in enumerate(labels) if label == each} for each in set(labels)]
     assert sorted(map(sorted, found)) == sorted(map(sorted, groups))
@@ -52,8 +71,35 @@ def test_it_equals_merging_the_nearest_groups_by_hand(word_lists):
 def test_the_size_of_a_block_changes_nothing(word_lists):
     whole = Linkage().group(documents(word_lists), [], "en")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(grouper, "_BLOCK", 2)
+        patch.setattr(clusters, "_BLOCK", 2)
         assert Linkage().group(documents(word_lists), [], "en") == whole
+
+
+def article(*kinds):
+    """Words that are shared by all articles which name the same kind: (kind, how many)."""
+    return [f"{kind}x{n}" for kind, size in kinds for n in range(size)]
+
+
+@pytest.mark.parametrize("unrelated", [0, 40])
+def test_like_stories_are_parted_only_among_others_of_their_field(unrelated):
+    pair = [
+        article(("field", 3), ("senate", 1), (f"story{n // 2}", 6), (f"own{n}", 8))
+        for n in range(4)
+    ]
+    field = [article(("field", 3), (f"other{n}", 15)) for n in range(14)]
+    rest = [article((f"rest{n}", 18)) for n in range(unrelated)]
+    assert Linkage().group(documents(pair + rest), [], "en")[:4] == [0, 0, 0, 0]
+    assert Linkage().group(documents(pair + field + rest), [], "en")[:4] == [0, 0, 1, 1]
+
+
+def test_late_words_count_for_less():
+    shared, own, other = article(("a", 10)), article(("b", 60)), article(("c", 60))
+    assert Linkage().group(documents([shared + own, shared + other]), [], "en") == [0, 0]
+    assert Linkage().group(documents([own + shared, other + shared]), [], "en") == [0, 1]
+
+
+def test_articles_without_words_stay_alone():
+    assert Linkage().group(documents([["the"], ["of"]]), [], "en") == [0, 1]
 
 
 def test_a_group_joins_the_nearest_read_story_or_none():

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import chain
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 import attrs
@@ -15,25 +16,28 @@ from sumfw.toolkit.text import first_words
 from sumfw.toolkit.vectors import Sparse
 from sumfw.toolkit.words import make_sentence
 
+from .clusters import cluster
+
 if TYPE_CHECKING:  # Every summary imports this module, to record its options.
     from scipy.sparse import csr_array
 
 ARTICLES = 10_000
 """The most in one batch. The distances between that many take 0.4 GB."""
-OPENING = 200  # Words. What follows is background, which unlike stories share.
+OPENING = 250  # Words. What follows is background, which unlike stories share.
+LEAD = 20  # Distinct terms. The first ones tell the event, so later ones count for less.
 UNSEEN = 50  # Articles that are assumed to share no word, or in a small batch no word is rare.
 LATEST = 5  # A story is known by its latest articles, so that it may move on.
-
-_BLOCK = 500
 
 
 @attrs.frozen
 class Linkage:
     """Group articles by average linkage on the cosine of their openings.
 
-    An article is the TF-IDF vector of its title, twice, and its first 200 words, with sublinear
-    counts. Groups merge while the mean cosine between them is at least `threshold`. Each then
-    joins the read story with the article that is nearest to it, if that reaches `continues`.
+    An article is the TF-IDF vector of its title, twice, and its first 250 words, with sublinear
+    counts and more weight on early words. Groups merge while the mean cosine between them is at
+    least `threshold`. Stories of one field share many words, so each group is then sorted again:
+    an article that is close to many articles of other groups needs a higher cosine. Last, each
+    group joins the read story with the article that is nearest to it, if that reaches `continues`.
 
     >>> news = ["Orle dam leaks.", "Rovers win the cup.", "Crews mend the Orle dam."]
     >>> Linkage().group([sumfw.Document(text) for text in news], [], "en")
@@ -66,7 +70,7 @@ class Linkage:
         latest = [story[-LATEST:] for story in stories]
         vectors = _vectors([*documents, *chain(*latest)], language)
         new, read = vectors[: len(documents)], vectors[len(documents) :]
-        groups = self._groups(new)
+        groups = cluster(new, self.threshold)
         labels = len(stories) + np.arange(groups.max() + 1)
         if stories:
             of_story = np.repeat(np.arange(len(latest)), [*map(len, latest)])
@@ -75,39 +79,34 @@ class Linkage:
             labels = np.where(joins, of_story[np.ravel(cosines.argmax(axis=1))], labels)
         return [*map(int, labels[groups])]
 
-    def _groups(self, vectors: csr_array) -> NDArray[np.intp]:
-        """A number from 0 for each row, in order of first use."""
-        from scipy.cluster.hierarchy import fcluster, linkage
-
-        if vectors.shape[0] == 1:
-            return np.zeros(1, np.intp)
-        found = fcluster(linkage(_distances(vectors), "average"), 1 - self.threshold, "distance")
-        numbers: dict[int, int] = {}
-        return np.array([numbers.setdefault(each, len(numbers)) for each in found.tolist()])
-
 
 def _vectors(documents: Sequence[sumfw.Document], language: str) -> csr_array:
-    def terms(document: sumfw.Document) -> Sequence[str]:
-        opening = first_words(document.text[: 10 * OPENING], OPENING)
+    def terms(document: sumfw.Document) -> Counter[str]:
+        opening = first_words(document.text[: 7 * OPENING], OPENING)
         text = f"{document.title or ''} " * 2 + opening
-        return make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms
+        return Counter(make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms)
 
-    counts = Sparse.counting([*map(terms, documents)])
+    counts = _counts(map(terms, documents))
     holders = np.bincount(counts.indices, minlength=counts.shape[1])
     rarity = 1 + np.log((1 + len(documents) + UNSEEN) / (1 + holders))
-    return counts.holding((1 + np.log(counts.data)) * rarity[counts.indices]).unit().to_scipy()
+    earlier_terms = np.arange(len(counts.data)) - counts.indptr[counts.rows]
+    earliness = np.maximum(earlier_terms / LEAD, 1) ** (-1 / 3)
+    weights = (1 + np.log(counts.data)) * rarity[counts.indices] * earliness
+    return counts.holding(weights).unit().to_scipy()
 
 
-def _distances(vectors: csr_array) -> NDArray[np.float64]:
-    """1 - cosine for each pair of rows, as `linkage` takes it, with no square array made."""
-    size = vectors.shape[0]
-    distances, filled = np.empty(size * (size - 1) // 2), 0
-    for start in range(0, size, _BLOCK):
-        cosines = (vectors[start : start + _BLOCK] @ vectors[start:].T).toarray()
-        upper = cosines[np.triu_indices_from(cosines, 1)]
-        distances[filled : filled + len(upper)] = np.maximum(1 - upper, 0)
-        filled += len(upper)
-    return distances
+def _counts(articles: Iterable[Counter[str]]) -> Sparse:
+    """A row for each article. Unlike `Sparse.counting`, it keeps the order of a row's terms."""
+    column: dict[str, int] = defaultdict(count().__next__)
+    counts: list[int] = []
+    columns: list[int] = []
+    starts = [0]
+    for terms in articles:
+        counts += terms.values()
+        columns += map(column.__getitem__, terms)
+        starts.append(len(columns))
+    shape = len(starts) - 1, len(column) + 1
+    return Sparse(np.array(counts, float), np.array(columns, np.intp), np.array(starts), shape)
 
 
 def _means(vectors: csr_array, groups: NDArray[np.intp]) -> csr_array:
