@@ -128,7 +128,7 @@ def _overlay(base: Table, layer: Mapping[str, Any]) -> Table:
 
 
 def _overlay_component(base: object, spec: object) -> object:
-    """Options carry over while the name stays; another name starts from its own defaults."""
+    """The same name keeps its earlier options. Another name starts from its own defaults."""
     if isinstance(spec, str):
         spec = {"name": spec}
     if isinstance(spec, Mapping) and isinstance(base, Mapping):

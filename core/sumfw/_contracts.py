@@ -1,4 +1,4 @@
-"""Hold components to their contracts, and blame them by name."""
+"""Check what components return, and name the component in any error."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ._graph import Pairs
 from ._model import Budget, Document, Edit, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
-from ._versions import Change, Comparison, Differ, Versions
+from ._versions import Comparison, Differ, Versions
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
@@ -206,8 +206,8 @@ def diff(differ: Differ, versions: Versions) -> Comparison:
 
 
 def comparison_faults(found: object, versions: Versions) -> Iterator[str]:
-    if not isinstance(found, Comparison) or not all(isinstance(c, Change) for c in found.changes):
-        yield f"gave a {type(found).__name__}, not a Comparison that holds only Changes"
+    if not isinstance(found, Comparison):
+        yield f"gave a {type(found).__name__}, not a Comparison"
         return
     old, new = ({*map(id, side)} for side in (versions.old, versions.new))
     for pick, removed in found.changes:

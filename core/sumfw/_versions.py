@@ -25,12 +25,16 @@ class Change(NamedTuple):
     """One addition, rewording, move or removal."""
 
     pick: Pick
-    """The text, in a new document. Its `score` is the weight; a `mark` makes a story hold it."""
+    """The text, in a new document. `score` is its weight; a `mark` holds it back in a story."""
     removed: bool = False
     """Whether the text is gone. Then `pick` is in an old document."""
 
 
 def _weightiest_first(changes: Iterable[Change]) -> tuple[Change, ...]:
+    changes = [*changes]
+    for each in changes:
+        if not isinstance(each, Change):
+            raise TypeError(f"a Comparison holds Changes, not a {type(each).__name__}")
     return tuple(sorted(changes, key=lambda change: -change.pick.score))
 
 

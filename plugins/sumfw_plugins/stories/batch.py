@@ -169,7 +169,7 @@ def _is_off_topic(arrival: Arrival, pipeline: sumfw.Pipeline) -> bool:
 
 
 def _content(query: sumfw.Sentence) -> list[str]:
-    """Its words as they are spelled, for a preprocessor that has stems of its own."""
+    """The query's terms before stemming, since another preprocessor may stem in its own way."""
     return [
         word for word, stem in zip(query.tokens, query.stems, strict=True) if stem in query.terms
     ]

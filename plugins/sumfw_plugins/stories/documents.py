@@ -11,7 +11,7 @@ import sumfw
 
 NEW_THREAD = 0
 OPEN = 2000
-"""A story of a digest can be continued while it has one of this many latest documents."""
+"""A story of a digest can go on while one of its documents is among this many latest."""
 
 
 class Arrival(NamedTuple):

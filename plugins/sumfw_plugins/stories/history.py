@@ -20,11 +20,11 @@ from .documents import Arrival, StoredDocuments, checksum
 RECENT = 1000
 """The last sentences read, which are always recalled."""
 POSTINGS = 128
-"""Of the older ones, how many are looked at for each term: the latest that hold it."""
+"""For each term, the index gives this many of the latest older sentences that have it."""
 NEAREST = 8
-"""How many of those each new sentence recalls,"""
+"""Each new sentence recalls this many of them: those that share most terms with it."""
 FRAMED = 24
-"""and how many that have its words but for figures, or its first three."""
+"""It also recalls this many that differ only in figures, and as many that start as it does."""
 
 
 class History:
@@ -130,7 +130,8 @@ class History:
     def _end(self, before: sumfw.Document | None = None) -> int:
         """The number after that of the last sentence that counts as read."""
         if before:
-            query = "SELECT min(+id) FROM sentences WHERE document_id >= ?"  # + picks the index.
+            # The + makes SQLite search by the index of documents, and not scan by id.
+            query = "SELECT min(+id) FROM sentences WHERE document_id >= ?"
             if first := self._db.execute(query, [self.stored.number_of(before)]).fetchone()[0]:
                 return int(first)
         return int(self._db.execute("SELECT max(id) FROM sentences").fetchone()[0] or 0) + 1

@@ -16,8 +16,9 @@ KEPT = 2  # With fewer lines between them, an addition and a removal do not make
 def fallen_off(old: sumfw.Document, new: sumfw.Document) -> Sequence[Line]:
     """The lines that fell off the end of a list that is most of the page.
 
-    A removal from terms matters more than noise from an index, so any doubt gives none: a further
-    edit but to a figure or date, plain paragraphs, or a list that grows at its end with no dates.
+    Hiding a removal from a company's terms is worse than showing noise from an index. So there
+    are none if the page has another edit (figures and dates aside), if the lines are plain
+    paragraphs, or if a list without dates grows at its end.
     """
     from rapidfuzz.distance import LCSseq
 

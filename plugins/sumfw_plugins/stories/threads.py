@@ -112,7 +112,7 @@ def _outlet(document: sumfw.Document) -> str | None:
 
 
 def _headline(documents: Sequence[sumfw.Document]) -> str:
-    """The title whose words the others use most; of equals, the latest."""
+    """The title that shares most words with the others. A tie goes to the latest."""
     titled = sorted((d for d in documents if d.title), key=lambda d: str(d.date or ""))
     if not titled:
         opening = " ".join(documents[0].text[:300].split())

@@ -48,7 +48,7 @@ class Atom:
 
 
 def _entry_ids(feed: str, summaries: Iterable[sumfw.Summary]) -> Iterator[str]:
-    """From what each says and its serial number. Equal ones that have no number are counted."""
+    """An id for each entry, from its text and serial number. Copies get a running count too."""
     seen: Counter[str] = Counter()
     for summary in summaries:
         said = [pick.text for pick in (*summary.sentences, *(summary.removed or ()))]
@@ -98,5 +98,5 @@ def _fill(parent: Element, **children: str) -> None:
 
 
 def _legal(text: str) -> str:
-    """XML forbids two characters that a terminal does not mind."""
+    """Also take out the two characters that XML forbids, though they are harmless elsewhere."""
     return re.sub("[\ufffe\uffff]", "\ufffd", printable(text))

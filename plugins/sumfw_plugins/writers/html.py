@@ -78,7 +78,7 @@ def _extent(summaries: Sequence[sumfw.Summary]) -> str:
 
 def _marked(pick: sumfw.Pick, side: int) -> list[Piece]:
     """The old (0) or new (1) sentence in pieces, of which only those that matter are changed."""
-    now = pick.wording if side else pick.text  # What a rewriter cut is no change to the old.
+    now = pick.wording if side else pick.text  # A rewriter's cut is not an edit of the source.
     parts = pieces(pick.was or "", now, cased=bool(pick.difference))
     exact = [(part.old.strip(), part.new.strip()) for part in parts if part.changed]
     if not pick.difference or exact == list(pick.difference) or places.is_row(pick):

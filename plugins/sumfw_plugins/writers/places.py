@@ -25,7 +25,7 @@ def is_heading(pick: sumfw.Pick) -> bool:
 
 
 def section_of(pick: sumfw.Pick) -> str:
-    """`under`, less the title and a row's columns, which are shown anyway. A heading is its own."""
+    """The headings to list a pick under, without the title. A heading is listed under itself."""
     block = _whole(pick)
     under = " > ".join(names_above(block)) if block and block.kind == "row" else pick.under
     names = filter(None, [under, pick.text if is_heading(pick) else ""])

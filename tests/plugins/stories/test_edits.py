@@ -238,13 +238,16 @@ def test_another_differ_is_used_and_what_it_marks_is_counted_once_and_reached(pa
     assert told(sumfw.diff(REFUND, SELL, differ=Lines())) == ([SELL], [])
 
 
-def test_a_differ_that_breaks_its_contract_is_blamed_and_nothing_is_recorded(story, page):
+@pytest.mark.parametrize(
+    ("result", "fault"), [(list, "not a Comparison"), (sumfw.Comparison, "Changes, not a Pick")]
+)
+def test_a_broken_differ_is_blamed_and_nothing_is_recorded(story, page, result, fault):
     class Broken:
         def diff(self, versions):
-            return []
+            return result([sumfw.Pick("Terms", versions.new[0], 0, 5, 1)])
 
     story.update(page(STORES, REFUND, SHARE))
-    with pytest.raises(sumfw.PluginError, match=r"differ .*Broken.* not a Comparison"):
+    with pytest.raises(sumfw.PluginError, match=f"differ .*Broken.*{fault}"):
         sumfw.Story("s", differ=Broken()).update(page(STORES, SHARE))
     assert told(story.update()) == ([], [REFUND])
 

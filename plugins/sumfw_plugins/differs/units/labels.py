@@ -1,4 +1,4 @@
-"""Short units that lean on a label or a question: a plan's price, a "Yes"."""
+"""Short units that mean nothing without the label or question above: a price, a "Yes"."""
 
 import re
 from collections.abc import Sequence
@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from .units import Unit
 
-# The most words of a label, of the unit after it, and of a further one with and without a figure.
-_LABEL, _ANSWER, _FIGURE, _FRAGMENT = 6, 12, 6, 2
+_LABEL = 6  # The most words in a label.
+_ANSWER = 12  # The most in the first unit after it.
+_FIGURE, _FRAGMENT = 6, 2  # The most in each further unit, with a figure and without.
 _NAME = re.compile(r"[^\W\d][^$€£¥₹%]*[\w)+]")
 _ASKS = ("?", ":", "？", "：", "؟")
 
 
 def labelled(units: Sequence[Unit]) -> dict[Unit, list[Unit]]:
-    """Each label that text follows, with the units that lean on it. Those get their `label`."""
+    """Each label, with the short units that belong to it. This also sets their `label`."""
     found: dict[Unit, list[Unit]] = {}
     for above, unit in pairwise(units):
         label = above if _is_label(above) else above.label
@@ -35,7 +36,7 @@ def _is_label(unit: Unit) -> bool:
 
 
 def _goes_on(above: Unit, unit: Unit) -> bool:
-    """An item of a list does not lean on the item before it."""
+    """An item of a list does not belong to the item before it."""
     if (above.kind, above.path) != (unit.kind, unit.path) or above.document is not unit.document:
         return False
     on_one_line = "\n" not in unit.document.text[above.end : unit.start]

@@ -10,10 +10,10 @@ from sumfw.toolkit.words import stemmer, stop_words, tokenize
 from .matching import HEADINGS, Matching
 from .units import Unit
 
-# The likeness that makes a change: between the same neighbours, under one heading, anywhere.
+# How alike two units must be to pair: between the same neighbours, under one heading, or elsewhere.
 BETWEEN, UNDER, ANYWHERE = 0.4, 0.5, 0.65
 FUNCTION_WORD = 0.3  # Its weight; another word's is 1.
-# Only a unit's rarest words are looked up, and only so far, which keeps the time linear.
+# Only a unit's rarest words are looked up, each in a few units, so the time stays linear.
 _PROBES, _POSTINGS, _CANDIDATES = 8, 24, 4
 
 Bag = Mapping[str, float]
@@ -47,7 +47,7 @@ def pair_the_alike(matching: Matching, language: str) -> None:
 
 
 def _likeness(a: Bag, b: Bag) -> float:
-    """The mean of the shares that each has of the other, so that a long cut is still a change."""
+    """The mean of each one's share in the other, so a much shortened unit still pairs."""
     shared = [a[word] for word in a.keys() & b.keys()]
     if 1.0 not in shared and 1.0 in (*a.values(), *b.values()):
         return 0.0

@@ -135,7 +135,7 @@ class Matching:
         """What stays when only its figures change."""
         if unit.cells:
             return "row", unit.cells[0][1]
-        # The heading of a new release is not that of one at the other end of the list.
+        # A new release's heading must not pair with an old one that left the list's far end.
         beside = self._either(self._elder.get(unit)) if unit in self.children else None
         return beside, re.sub(r"\d+", "0", bare(unit.wording))
 

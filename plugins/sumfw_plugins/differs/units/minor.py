@@ -21,7 +21,7 @@ _SHORTEST = 6  # Shorter words that differ by a letter are other words: "lose" a
 
 
 def is_counter(unit: Unit) -> bool:
-    """Whether it is only a post's age or its tallies. In a plan's list, "100 views" is a limit."""
+    """Whether it is only a post's age or counts. In a list, "100 views" may be a plan's limit."""
     if len(unit.wording) > 120 or (unit.kind in ("item", "row") and " ago" not in unit.wording):
         return False
     text, rest = unit.wording, _uncounted(unit)
@@ -70,7 +70,7 @@ def _is_same_word(a: str, b: str, shouts: bool) -> bool:
         or OSA.distance(a, b) > 1
     ):
         return False
-    # Words part at their ends: "employer" and "employee", "prescribe" and "proscribe".
+    # Other words often differ near an end: "employer" and "employee", "prescribe" and "proscribe".
     if a[:3] != b[:3] or a[-1] != b[-1]:
         return False
     if re.sub(r"(.)\1", r"\1", a) == re.sub(r"(.)\1", r"\1", b) or sorted(a) == sorted(b):

@@ -15,7 +15,7 @@ class Stamp(NamedTuple):
     """What shows that a location has not changed, so that it need not be read again."""
 
     checksum: str
-    """Of the reader options, and of the bytes of a file that points nowhere else."""
+    """It covers the reader options, and a file's bytes unless the file links to other sources."""
     notes: dict[str, Any]
     """What its readers noted, such as an ETag."""
 

@@ -25,7 +25,7 @@ def lasting(pipeline: sumfw.Pipeline, digest: bool) -> dict[str, Any]:
     """What differs from the defaults, so that a story gains from better ones in a later release."""
     default = sumfw.Pipeline(layers({"digest": digest})).config
     options = {
-        key: _anchored(value)
+        key: _with_absolute_paths(value)
         for key, value in pipeline.config.items()
         if value not in (default.get(key), "") and key != "explain" and _can_be_made(value)
     }
@@ -33,23 +33,23 @@ def lasting(pipeline: sumfw.Pipeline, digest: bool) -> dict[str, Any]:
 
 
 def _can_be_made(spec: Any) -> bool:
-    """An object that no plugin offers is named by its class, which a later run cannot use."""
+    """Whether a later run can build it by name, as it cannot an object that no plugin offers."""
     if isinstance(spec, list):
         return all(map(_can_be_made, spec))
     return not (isinstance(spec, dict) and ":" in spec.get("name", ""))
 
 
-def _anchored(spec: Any) -> Any:
-    """A component's files and folders must be found again from anywhere."""
+def _with_absolute_paths(spec: Any) -> Any:
+    """`spec` with absolute paths, so that a run in another folder finds the same files."""
     if isinstance(spec, list):
-        return [*map(_anchored, spec)]
+        return [*map(_with_absolute_paths, spec)]
     if not isinstance(spec, dict):
         return spec
     return {key: os.path.abspath(v) if _is_path(key, v) else v for key, v in spec.items()}
 
 
 def _is_path(key: str, value: object) -> bool:
-    """It must look like a path too: a file may happen to share a name with a word option."""
+    """Whether an option names a file. A plain word does not, even if a file has that name."""
     if not isinstance(value, str) or not os.path.exists(value):
         return False
     is_spelt_so = any(map(str.isalnum, value)) and not {".", os.sep}.isdisjoint(value)

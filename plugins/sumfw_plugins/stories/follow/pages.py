@@ -76,8 +76,8 @@ def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | 
     is_cut = pages[0].pipeline.get("truncate")  # Then its last sentence has yet to be seen whole.
     whole = [p for p in picks if not (is_cut and p.end < starts.get((id(p.document), p.start), 0))]
     shown = covered_by(whole, batch.new)
-    # What was retold or out of date at first still is. With `shown` read, the judge would be given
-    # other evidence, and might let it through as news.
+    # Keep the first page's verdicts on what is retold or out of date. Once `shown` counts as read,
+    # the judge sees other evidence, and might call such a sentence news.
     at_first = batch.context().screening.excluded
     barred = {sentence: why for sentence, why in at_first.items() if why.like and not why.soft}
     context = batch.context(shown, barred | dict.fromkeys(shown, REPEAT))
@@ -114,7 +114,8 @@ def _marked_page(
 ) -> sumfw.Summary:
     """A page of `chosen`, each marked with the reason for which it was held back."""
     page, budget = batch.showing(context, set(chosen)), batch.pipeline.budget
-    if chosen[1:] and budget.unit == "words" and page.words > budget.limit:  # A rewriter added.
+    # A rewriter may have made the sentences longer.
+    if chosen[1:] and budget.unit == "words" and page.words > budget.limit:
         return _marked_page(batch, context, chosen[:-1])
     reasons = {(id(s.document), s.start): context.screening.excluded.get(s) for s in chosen}
 

@@ -33,7 +33,7 @@ class FetchedDocuments:
     def __init__(self, pipeline: sumfw.Pipeline, known: Known) -> None:
         self._reader = pipeline.config.get("reader", {})
         self._options = json.dumps(self._reader or None, sort_keys=True)
-        self._bare = sha256(self._options.encode()).hexdigest()
+        self._options_checksum = sha256(self._options.encode()).hexdigest()
         self._known = known
         self.arrivals: list[Arrival] = []
         self.stamps: dict[str, Stamp] = {}
@@ -50,7 +50,11 @@ class FetchedDocuments:
         places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in [*added, *remembered]}
         checksums = {at: self._checksum(at) for locations in places.values() for at in locations}
         changed = [at for at, own in checksums.items() if not (own and self._known.holds(at, own))]
-        notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == self._bare}
+        notes = {
+            at: s.notes
+            for at, s in self._known.stamps.items()
+            if s.checksum == self._options_checksum
+        }
         readings = dict(zip(changed, read_each(changed, self._reader, notes), strict=True))
         for source, locations in places.items():
             # An OPML file works only if one of its feeds does.
@@ -80,7 +84,9 @@ class FetchedDocuments:
         if shape > was or (is_added and location in self._known.shapes and reading.documents):
             self.shapes[location] = shape
         stands_alone = not (reading.notes or reading.links)
-        stamp = Stamp(checksum if checksum and stands_alone else self._bare, reading.notes)
+        stamp = Stamp(
+            checksum if checksum and stands_alone else self._options_checksum, reading.notes
+        )
         if stamp != self._known.stamps.get(location):
             self.stamps[location] = stamp
         return True

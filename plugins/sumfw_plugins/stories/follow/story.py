@@ -262,7 +262,7 @@ class Story:
         return sumfw.Timeline(self.name or "Digest", tuple(summaries))
 
     def _pipeline(self, options: Mapping[str, Any]) -> sumfw.Pipeline:
-        """It is kept, with any model that it has loaded, while the remembered options stay."""
+        """The pipeline is reused until the options change, since it may have loaded a model."""
         if not self._built or self._built[0] != options:
             self._built = options, sumfw.Pipeline([layers(options), self._config], **self._settings)
         return self._built[1]
