@@ -15,7 +15,7 @@ _HOMES = {
         "_graph": "Graph Pairs Similarity",
         "_hooks": "hookimpl",
         "_marks": "Mark",
-        "_model": "Block Budget Document Edit Sentence Source Task",
+        "_model": "Block Budget Document Edit Link Page Sentence Source Task",
         "_pipeline": "Pipeline summarize",
         "_protocols": "Filter Grouper Metric Orderer Preprocessor Ranker Reader Rewriter Scorer"
         " Selector Writer",

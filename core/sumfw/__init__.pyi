@@ -28,6 +28,8 @@ from ._model import Block as Block
 from ._model import Budget as Budget
 from ._model import Document as Document
 from ._model import Edit as Edit
+from ._model import Link as Link
+from ._model import Page as Page
 from ._model import Sentence as Sentence
 from ._model import Source as Source
 from ._model import Task as Task

@@ -18,6 +18,7 @@ from ._model import Budget, Document, Edit, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
 from ._versions import Comparison, Differ, Versions
+from ._weighing import weighed
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
@@ -202,7 +203,7 @@ def diff(differ: Differ, versions: Versions) -> Comparison:
         found = differ.diff(versions)
         if fault := next(comparison_faults(found, versions), None):
             raise Breach(fault)
-        return found
+    return weighed(found, versions)
 
 
 def comparison_faults(found: object, versions: Versions) -> Iterator[str]:

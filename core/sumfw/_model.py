@@ -34,6 +34,8 @@ class Source:
     and leave out the documents that it shows as read."""
     linked_from: str | None = None
     """The URL of the feed or list that led here, if the user did not name this place."""
+    headers: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, repr=False)
+    """The user's HTTP headers, each set under a URL of the one server that may be sent it."""
 
 
 class Block(NamedTuple):
@@ -44,6 +46,28 @@ class Block(NamedTuple):
     kind: Literal["heading", "paragraph", "item", "row"] = "paragraph"
     under: tuple[str, ...] = ()
     """The headings above it, outermost first, and then what introduces its list or table."""
+
+
+class Link(NamedTuple):
+    """A link in the paragraph from `start` to `end`."""
+
+    start: int
+    end: int
+    words: str
+    host: str
+    """Empty for the document's own site."""
+
+
+class Page(NamedTuple):
+    """What a reader knows of a document whose text is all that its page shows."""
+
+    article: str
+    """The text that is worth summarizing, which is what the reader gives otherwise."""
+    outline: tuple[Block, ...]
+    """That of `article`."""
+    furniture: int
+    """Where the menus and footers start. They are put after all other text."""
+    links: tuple[Link, ...] = ()
 
 
 @attrs.frozen(init=False)
@@ -59,6 +83,8 @@ class Document:
     """The time of day on `date`, with its zone if that is known."""
     outline: tuple[Block, ...] = attrs.field(repr=False, eq=False)
     """The blocks of `text` in order, where its reader could tell them."""
+    page: Page | None = attrs.field(repr=False, eq=False)
+    """Set if it was read with the option `whole`."""
 
     def __init__(
         self,
@@ -69,12 +95,14 @@ class Document:
         url: str | None = None,
         time: datetime.time | None = None,
         outline: Iterable[Block] = (),
+        page: Page | None = None,
     ) -> None:
         if date is not None and not isinstance(date, datetime.date):
             date = parse_moment(str(date))
         if isinstance(date, datetime.datetime):
             time, date = date.timetz(), date.date()
-        self.__attrs_init__(text, id, title, date, url, time if date else None, tuple(outline))
+        time = time if date else None
+        self.__attrs_init__(text, id, title, date, url, time, tuple(outline), page)
 
     @property
     def instant(self) -> datetime.datetime | None:
@@ -94,6 +122,11 @@ class Document:
         """The block of the outline that holds the character at `offset`."""
         at = bisect_right(self.outline, offset, key=lambda block: block.start) - 1
         return self.outline[at] if at >= 0 and offset < self.outline[at].end else None
+
+    def line_at(self, offset: int) -> tuple[int, int]:
+        """The start and the end of the line that holds the character at `offset`."""
+        end = self.text.find("\n", offset)
+        return self.text.rfind("\n", 0, offset) + 1, len(self.text) if end < 0 else end
 
 
 @attrs.frozen(eq=False)

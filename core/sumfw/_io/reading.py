@@ -33,6 +33,7 @@ _parsing: ContextVar[str | None] = ContextVar("parsing", default=None)
 
 Found = list[Document | Source]
 Notes = Mapping[str, dict[str, Any]]
+Headers = Mapping[str, Mapping[str, str]]
 
 
 class NoText(UserError):
@@ -67,11 +68,18 @@ def read(*locations: str | Path, **options: Any) -> list[Document]:
     use, and `encoding` the encoding of text, where the detected one is wrong.
     A URL that fails is a warning, unless nothing else can be read.
     """
+    return read_with({}, locations, options)
+
+
+def read_with(
+    headers: Headers, locations: Iterable[str | Path], options: Mapping[str, Any]
+) -> list[Document]:
+    """`read`, with HTTP headers for some servers, as in `Source.headers`."""
     named = [*dict.fromkeys(map(str, locations))]
     for location in named:
         keep_private(location)
     folders = {each for each in named if not _URL.match(each) and os.path.isdir(each)}
-    others = read_each([each for each in named if each not in folders], options)
+    others = read_each([each for each in named if each not in folders], options, None, headers)
     found: dict[str, Sequence[Document]] = {}
     characters, failed = 0, []
     for location in named:
@@ -95,15 +103,20 @@ def read(*locations: str | Path, **options: Any) -> list[Document]:
 
 
 def read_each(
-    locations: Iterable[str], options: Mapping[str, Any], notes: Notes | None = None
+    locations: Iterable[str],
+    options: Mapping[str, Any],
+    notes: Notes | None = None,
+    headers: Headers | None = None,
 ) -> Iterator[Reading]:
     """What comes of each file or URL, in their order. Downloads run side by side.
 
     `notes` are those of earlier readings, by location. What they show as read may be left out.
     The locations may be public links, so call `keep_private` on those that the user gave.
+    `headers` become `Source.headers`.
     """
     _check_options(options)
-    return _readings((_unopened(each, options) for each in locations), notes or {}, ())
+    sources = (attrs.evolve(_unopened(at, options), headers=headers or {}) for at in locations)
+    return _readings(sources, notes or {}, ())
 
 
 def _folder(folder: str, options: Mapping[str, Any]) -> Iterator[Reading]:
@@ -182,7 +195,10 @@ def _reading(
         keep_private(location)
     # A list keeps no notes: it must be read every time, since the places that it lists can change.
     kept = {} if links else source.notes
-    listed = (attrs.evolve(each, linked_from=source.url) for each in links.values())
+    listed = (
+        attrs.evolve(each, linked_from=source.url, headers=source.headers)
+        for each in links.values()
+    )
     linked = [*_readings(listed, notes, via)]
     return Reading(source.name, with_text, linked, kept, kinds[-1])
 

@@ -40,7 +40,7 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
     def document(own: Document) -> Document:
         id, url = public_place(own.id, own.url)
         text, title, outline = copy((own.text, own.title, own.outline), masked)
-        return attrs.evolve(own, id=rename(id), url=url, text=text, title=title, outline=outline)
+        return Document(text, rename(id), title, own.date, url, own.time, outline)
 
     def copy(value: Any, clean: Callable[[str], str]) -> Any:
         if type(value) is str:

@@ -17,6 +17,9 @@ _LETTER = rf"[^\s{UNSPACED}.,;:!?()\[\]\"'«»“”‘’„—…،؛؟।、�
 _TOKEN = rf"\s*(?:{_LETTER}+(?:[.,:'’]{_LETTER}+)*|\S)"
 
 
+_FOLDED = (Mark.MINOR, Mark.FURNITURE)
+
+
 class Piece(NamedTuple):
     """A stretch of the old sentence, and what stands in its place in the new one."""
 
@@ -26,11 +29,14 @@ class Piece(NamedTuple):
 
 
 def fold_minor(summary: Summary) -> tuple[Summary, int]:
-    """`summary` without its minor edits, and their number. Under `all`, they stay in it."""
+    """`summary` without its minor edits and those in furniture, and their number.
+
+    Under `all`, they stay in it.
+    """
     if summary.pipeline.get("all"):
         return summary, 0
     sides = summary.sentences, summary.removed or ()
-    kept, gone = (tuple(pick for pick in side if pick.mark != Mark.MINOR) for side in sides)
+    kept, gone = (tuple(pick for pick in side if pick.mark not in _FOLDED) for side in sides)
     folded = attrs.evolve(summary, sentences=kept, removed=summary.removed and gone)
     return folded, sum(map(len, sides)) - len(kept) - len(gone)
 

@@ -6,15 +6,25 @@ import sumfw
 from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
 
 from ..differs.units.report import diff_at
+from .watching import part_options, part_settings
 
 
 @click.command()
 @click.argument("old", type=click.Path(allow_dash=True))
 @click.argument("new", type=click.Path(allow_dash=True))
 @click.option("--differ", metavar="NAME", help="What finds the edits; `sumfw plugins` lists them.")
+@part_options
 @pipeline_options
 @output_options
-def diff(old: str, new: str, differ: str | None, flags: PipelineFlags, output: Output) -> None:
+def diff(
+    old: str,
+    new: str,
+    differ: str | None,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    flags: PipelineFlags,
+    output: Output,
+) -> None:
     """List every addition, change and removal from OLD to NEW (files or URLs), weightiest first.
 
     There is no limit unless you give one. --all also lists the minor edits.
@@ -22,4 +32,5 @@ def diff(old: str, new: str, differ: str | None, flags: PipelineFlags, output: O
     if old == new == "-":
         raise sumfw.UserError("only one version can come from standard input")
     check_output(output.path, old, new)
-    output.write(diff_at(old, new, flags.with_settings(differ=differ).config))
+    flags = flags.with_settings(differ=differ, reader=part_settings(select, ignore))
+    output.write(diff_at(old, new, [{"reader": {"whole": True}}, *flags.config]))

@@ -5,17 +5,29 @@ import click
 from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
 
 from ..stories.digest.summaries import digest_at
+from ..stories.follow.watches import checked_headers
+from .watching import header_option, parsed_headers, part_options, part_settings
 
 
 @click.command()
 @click.argument("docs", nargs=-1, required=True, type=click.Path(allow_dash=True))
+@part_options
+@header_option
 @pipeline_options
 @output_options
-def digest(docs: tuple[str, ...], flags: PipelineFlags, output: Output) -> None:
+def digest(
+    docs: tuple[str, ...],
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    header: tuple[str, ...],
+    flags: PipelineFlags,
+    output: Output,
+) -> None:
     """Sort the articles in DOCS (files, folders or URLs) into stories, and summarize each.
 
     The limit holds for each story, and is 50 words unless you set one. `follow --digest` does the
     same from day to day.
     """
     check_output(output.path, *docs)
-    output.write(digest_at(docs, flags.config))
+    flags = flags.with_settings(reader=part_settings(select, ignore))
+    output.write(digest_at(docs, flags.config, checked_headers(parsed_headers(header))))

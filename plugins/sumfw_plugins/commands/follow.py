@@ -10,6 +10,8 @@ from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, s
 from ..stories.follow import printing
 from ..stories.follow.messages import list_stories, undone_line
 from ..stories.follow.story import Story
+from ..stories.follow.watches import Watching
+from .watching import header_option, parsed_headers, part_options
 
 
 @click.command()
@@ -22,6 +24,8 @@ from ..stories.follow.story import Story
 )
 @click.option("--digest/--no-digest", default=None, help="One short update for each story.")
 @click.option("--differ", metavar="NAME", help="What finds the edits in a document that changed.")
+@part_options
+@header_option
 @click.option("--log", is_flag=True, help="Show the past updates.")
 @click.option("--undo", is_flag=True, help="Take back the last update, so it is unread again.")
 @click.option("--drop", multiple=True, metavar="SOURCE", help="Stop reading a source; repeatable.")
@@ -36,6 +40,9 @@ def follow(
     full_text: bool | None,
     digest: bool | None,
     differ: str | None,
+    select: tuple[str, ...],
+    ignore: tuple[str, ...],
+    header: tuple[str, ...],
     flags: PipelineFlags,
     output: Output,
     **actions: Any,
@@ -48,6 +55,8 @@ def follow(
     reader = None if full_text is None else {"full_text": full_text}
     flags = flags.with_settings(reader=reader, differ=differ)
     action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
+    if (select or ignore or header) and not new:
+        raise click.UsageError("--select, --ignore and --header need the source that they are for.")
     if action == "list":
         list_stories(Story.stored(), output)
         return
@@ -67,7 +76,9 @@ def follow(
         case "more":
             printing.more(story, output, peek)
         case _:
-            printing.update(story, new, output, peek, digest)
+            headers = parsed_headers(header) if header else None
+            watching = Watching(select=select or None, ignore=ignore or None, headers=headers)
+            printing.update(story, new, output, peek, digest, watching)
 
 
 def _the_action(

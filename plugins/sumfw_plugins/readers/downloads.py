@@ -12,7 +12,7 @@ from email.utils import parsedate_tz
 from functools import cache
 from http.cookiejar import CookieJar
 from typing import NamedTuple
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote, urldefrag, urljoin
 from urllib.request import Request, getproxies, proxy_bypass
 
 import urllib3
@@ -23,7 +23,7 @@ from sumfw.toolkit.reading import split_login
 from sumfw.toolkit.text import check_size
 
 from .markup import web_link
-from .servers import Login, check_lead, server_of
+from .servers import check_lead, secret_headers, server_of
 
 AT_ONCE = 4
 """The downloads from one host and port."""
@@ -31,6 +31,8 @@ AT_ONCE = 4
 _REQUESTS = 12  # For one download, with its redirects and retries.
 _INTERIM = 100  # The "102 Processing" and "103 Early Hints" before one answer.
 _PIECE = 1 << 20  # The bytes between two checks of the size and the deadline.
+_HEAD = 1 << 16  # The bytes of a page in which a refresh is looked for.
+_PROMPT = 10  # A refresh after more seconds than this ends a session, and is no redirect.
 _HEADERS = {"User-Agent": f"sumfw/{sumfw.__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
 # One retry, since a pooled connection may have been closed. Waits and redirects are handled here,
 # because urllib3's ignore the deadline.
@@ -58,20 +60,18 @@ class Answer(NamedTuple):
         return {self.url: {name: value for name, value in asked.items() if value}}
 
 
-def download(
-    url: str, timeout: float, validator: Validator, linked_from: str | None = None
-) -> Answer | None:
+def download(source: sumfw.Source, timeout: float, validator: Validator) -> Answer | None:
     """None if an earlier answer's `validator` holds. The wait for a turn is not timed."""
     outcome: queue.SimpleQueue[Answer | Exception | None] = queue.SimpleQueue()
 
     def work() -> None:
         try:
-            outcome.put(_followed(url, time.monotonic() + timeout, validator, linked_from))
+            outcome.put(_followed(source, time.monotonic() + timeout, validator))
         except Exception as error:
             outcome.put(error.with_traceback(None))  # Its frames hold what was downloaded.
 
     try:
-        with _turn(url):
+        with _turn(source.name):
             # A socket's own time-out starts afresh with every byte, and does not cover DNS.
             threading.Thread(target=work, daemon=True).start()
             result = outcome.get(timeout=timeout)
@@ -101,16 +101,15 @@ def _root(error: BaseException) -> BaseException:
     return _root(error.__cause__) if isinstance(error, HTTPError) and error.__cause__ else error
 
 
-def _followed(
-    url: str, deadline: float, validator: Validator, linked_from: str | None
-) -> Answer | None:
+def _followed(source: sumfw.Source, deadline: float, validator: Validator) -> Answer | None:
+    url, linked_from = source.name, source.linked_from
     cookies = CookieJar()  # Some sites set one, and redirect until it comes back.
-    login = Login(url)
     for _ in range(_REQUESTS):
         url = _as_sent(url)
         if linked_from:
             check_lead(linked_from, url)
-        request = Request(url, headers={**_HEADERS, **login.headers(url), **validator.get(url, {})})
+        secrets = secret_headers(source, url)
+        request = Request(url, headers={**_HEADERS, **secrets, **validator.get(url, {})})
         cookies.add_cookie_header(request)
         with _pools(_proxy(request)).urlopen(
             "GET",
@@ -125,7 +124,11 @@ def _followed(
             if response.status == 304 and validator.get(url):
                 return None
             if 200 <= response.status < 300:
-                return _answer(url, response, deadline)
+                answer = _answer(url, response, deadline)
+                if not (moved := _refreshed(answer)):
+                    return answer
+                refusal, linked_from, url = "its pages redirect without end", url, moved
+                continue
         refusal = f"the server answered {response.status} {response.reason or ''}".strip()
         if target := response.get_redirect_location():
             target = target.encode("latin-1").decode(errors="surrogateescape")
@@ -137,6 +140,18 @@ def _followed(
         else:
             raise sumfw.UserError(f"{refusal}, and asks to wait {wait:,.0f} s")
     raise sumfw.UserError(refusal)
+
+
+def _refreshed(answer: Answer) -> str | None:
+    """The other page to which a <meta> refresh leads at once."""
+    head = answer.content[:_HEAD].decode(errors="replace")
+    if answer.headers.get_content_type() != "text/html" or "refresh" not in head.lower():
+        return None
+    from w3lib.html import get_meta_refresh
+
+    wait, target = get_meta_refresh(head, answer.url)
+    is_other = target and urldefrag(target).url != urldefrag(answer.url).url
+    return web_link(target) if is_other and (wait or 0) <= _PROMPT else None
 
 
 def _as_sent(url: str) -> str:

@@ -112,6 +112,7 @@ class _Prose:
         self._grids: list[_Grid] = []
         self._ranks: list[int] = []
         self._links = [False]
+        self._targets: list[list[str]] = []  # Of each link in the paragraph: its target and words.
         self._open = dict.fromkeys(_COUNTED.values(), 0)
         self._size = self._bold = self._linked = 0  # The characters of the open paragraph.
         self._icon = ""
@@ -152,6 +153,7 @@ class _Prose:
         elif tag == "a":
             target = attributes.get("href")
             self._links.append(target is not None and not (self._ranks and "#" in target))
+            self._targets += [[target]] if target and self._links[-1] else []
         elif self._element.tag == "td":  # A price list says yes and no with pictures.
             self._icon = attributes.get("aria-label") or attributes.get("alt") or self._icon
 
@@ -183,6 +185,8 @@ class _Prose:
             self._bold += size
         if self._links[-1]:
             self._linked += size
+            if self._targets:
+                self._targets[-1].append(text)
 
     def close(self) -> list[Found]:
         self._end_block()
@@ -198,10 +202,15 @@ class _Prose:
         words = self._line.take()
         text, size = (words, self._size) if self._size else (self._icon, len(self._icon))
         rank, cell = self._ranks[-1] if self._ranks else 0, self._grids and self._grids[-1].cell
+        links = [(" ".join("".join(words).split()), to) for to, *words in self._targets if words]
         # One <br> only wraps a line; two make a blank line, which ends the paragraph.
         for block in _BLANK_LINE.split(text):
             made = paragraph(block, rank, self._open["li"], cell or None, bold=self._bold == size)
+            if links:
+                made = made._replace(links=tuple(each for each in links if each[0] in made.text))
             if made.text:
                 self._found.append(Found(made, self._element, self._linked / size))
         self._size = self._bold = self._linked = 0
         self._icon = ""
+        # A link around a whole card goes on in the next paragraph.
+        self._targets = [each[:1] for each in self._targets[-1:] if self._links[-1]]

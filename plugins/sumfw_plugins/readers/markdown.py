@@ -14,6 +14,7 @@ from .elements import paragraphs_in
 from .markup import Marked, is_prose, one_line, web_link, without_pictures
 from .raised import Run, Shift, joined
 from .structure import Cell, Paragraph, assembled, headline, paragraph
+from .whole import as_whole
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -55,17 +56,23 @@ class Markdown(Marked):
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
         fields, body = _split(without_pictures(decoded(source)))
-        found = markdown_paragraphs(body, self.code)
+        tokens = _parser().parse(body)
+        found = [each for each in _paragraphs(tokens, bool(self.code)) if each.text]
         text, outline = assembled(found)
         title = fields.get("title") or headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
         url = source.url or web_link(fields.get("url") or fields.get("source"))
         date = self.date_of(source, text, stated)
-        return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
+        document = sumfw.Document(text, source.name, title, date, url, outline=outline)
+        if self.whole:
+            return [
+                as_whole(document, [*_paragraphs(tokens, True)] if self.code is None else found)
+            ]
+        return [document]
 
 
-def markdown_paragraphs(text: str, code: bool = False) -> list[Paragraph]:
-    return [each for each in _paragraphs(_parser().parse(text), code) if each.text]
+def markdown_paragraphs(text: str) -> list[Paragraph]:
+    return [each for each in _paragraphs(_parser().parse(text), code=False) if each.text]
 
 
 @cache
@@ -124,10 +131,18 @@ def _paragraphs(tokens: Sequence["Token"], code: bool) -> Iterator[Paragraph]:
         elif token.children:
             tag, text = tokens[index - 1].tag, _inline(token.children, code)
             if tag in ("th", "td"):
-                yield paragraph(text, cell=cell)
+                made = paragraph(text, cell=cell)
             else:
                 bold = bool(re.fullmatch(r"(\*\*|__)[^*_]+\1", token.content))
-                yield paragraph(text, int(tag[1:] or 0), lists, bold=bold)
+                made = paragraph(text, int(tag[1:] or 0), lists, bold=bold)
+            yield made._replace(links=(*_links(token.children),)) if code else made
+
+
+def _links(tokens: Sequence["Token"]) -> Iterator[tuple[str, str]]:
+    for at, token in enumerate(tokens):
+        if token.type == "link_open":
+            words = next((each.content for each in tokens[at : at + 4] if each.content), "")
+            yield words, str(token.attrs["href"])
 
 
 def _inline(tokens: Sequence["Token"], boxes: bool) -> str:

@@ -26,7 +26,10 @@ _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{2,6}|#[xX][\da-fA-F]{2,5});")
 class Marked(Dated):
     """The options of the readers of HTML and Markdown."""
 
-    code: bool = option(False, "Keep code, task boxes and an article's asides, as `diff` does.")
+    code: bool | None = option(
+        None, "Keep code, task boxes and an article's asides. By default only `whole` does."
+    )
+    whole: bool = option(False, "Read all visible text, as `diff` and `follow` do to compare it.")
 
 
 def paragraphs(blocks: Iterable[str]) -> str:

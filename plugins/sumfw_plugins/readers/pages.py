@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Iterator, Sized
+from copy import deepcopy
 from typing import Any
 
 import attrs
@@ -13,23 +14,25 @@ from sumfw.toolkit.text import printable
 
 from .charsets import decoded, html_label
 from .dates import date_line
-from .elements import BLOCKS, UNSEEN, is_folded, paragraphs_in, parse_into
+from .elements import BLOCKS, UNSEEN, Found, is_folded, paragraphs_in, parse_into
 from .kinds import kind_of
 from .markup import Marked, is_prose, one_line, web_link, without_pictures
 from .restoring import CODE, restored
 from .structure import Body, assembled
+from .visible import compiled, narrowed, needs_scripts, parted, visible
+from .whole import as_whole
 
 _LOWER = "translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ', 'abcdefghijklmnopqrstuvwxyz')"
-# What the page itself marks as hidden, struck out, code, or no part of the article. Tabs and
-# folded sections are only a click away, and stay.
-_ASIDES = f"""//nav | //footer | //dialog | //figcaption | //pre | //rt
+# What the page marks as hidden or struck out. Tabs and folded sections are a click away, and stay.
+_HIDDEN = f"""//rt | //del | //s | //strike | //noscript[not(.//p)]
+    | //body//*[@hidden or contains(translate({_LOWER.format("@style")}, ' ', ''), 'display:none')]
+               [not(.//article or .//main or .//h1 or self::article or self::main)]
+               [not(@role='tabpanel' or @role='region' or @hidden='until-found')]"""
+# What it shows, but marks as code or as no part of the article.
+_ASIDES = """//nav | //footer | //dialog | //figcaption | //pre
     | //button[not(parent::h2 or parent::h3 or parent::h4 or parent::dt)]
               [not(preceding-sibling::text()[normalize-space()]
                    and following-sibling::text()[normalize-space()])]
-    | //del | //s | //strike | //noscript[not(.//p)]
-    | //body//*[@hidden or contains(translate({_LOWER.format("@style")}, ' ', ''), 'display:none')]
-               [not(.//article or .//main or .//h1 or self::article or self::main)]
-               [not(@role='tabpanel' or @role='region' or @hidden='until-found')]
     | //*[@role='navigation' or @role='banner' or @role='contentinfo' or @role='dialog']
     | //sup[.//a[starts-with(@href, '#')]]
     | //a[starts-with(@href, '#')][sup][not(text()[normalize-space()])]"""
@@ -45,6 +48,10 @@ _FURNITURE = "(//a[@href] | //body//*[@class or @id] | //header | //article | //
 # The posts of a live blog: articles under the page's one headline that are not links to others.
 _POSTS = """/*[not(.//article//h1)]
     //article[not(ancestor::a or (.//h2 | .//h3 | .//h4)[.//a])]"""
+_NO_SCRIPTS = (
+    "it shows almost nothing without scripts, which sumfw does not run;"
+    " look for its feed, or save it from a browser"
+)
 _DEPTH, _ATTRIBUTES = 250, 1000
 _DATE_NAMES = (
     "article:published_time datepublished og:published_time citation_publication_date"
@@ -64,23 +71,50 @@ class Html(Marked):
     'The port of Riga, long closed, reopened today.'
     """
 
+    select: tuple[str, ...] = sumfw.option(
+        (), "CSS selectors of the only parts to read; each must match."
+    )
+    ignore: tuple[str, ...] = sumfw.option((), "CSS selectors of parts to leave out.")
+
+    def __attrs_post_init__(self) -> None:
+        for selector in (*self.select, *self.ignore):
+            compiled(selector)
+
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
         if (kind := kind_of(source.content, likely=True)) in ("pdf", "docx", "rss"):
             return [attrs.evolve(source, kind=kind)]
         page = parsed(without_pictures(decoded(source, html_label(source.content))))
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
-        keep_preformatted(page, self.code)
+        if needs_scripts(page):
+            sumfw.warn(f"{source.name}: {_NO_SCRIPTS}")
+        narrowed(page, self.select, self.ignore)
         _unfold(page)
-        for element in page.xpath(f"{_ASIDES} | {_SIDEBARS if self.code else '//aside'}"):
+        for element in page.xpath(_HIDDEN):
             element.drop_tree()
         _drop_ornaments(page)
+        shown = _shown(page, self.code is not False) if self.whole or self.select else []
+        keep_preformatted(page, bool(self.code))
+        for element in page.xpath(f"{_ASIDES} | {_SIDEBARS if self.code else '//aside'}"):
+            element.drop_tree()
         stated = stated or next(_marked_dates(page), None)
         title = _title(page, meta)
-        text, outline = _article(page)
+        chosen = [each.paragraph for each in shown]
+        text, outline = assembled(chosen) if self.select else _article(page)
         url = source.url or web_link(meta.get("canonical") or meta.get("og:url"))
         date = self.date_of(attrs.evolve(source, url=url), text, stated)
-        return [sumfw.Document(text, source.name, title, date, url, outline=outline)]
+        document = sumfw.Document(text, source.name, title, date, url, outline=outline)
+        if not self.whole:
+            return [document]
+        return [
+            as_whole(document, chosen) if self.select else as_whole(document, *parted(shown, text))
+        ]
+
+
+def _shown(page: Any, code: bool) -> list[Found]:
+    page = deepcopy(page)
+    keep_preformatted(page, code)
+    return visible(page)
 
 
 def parsed(html: str) -> Any:

@@ -1,4 +1,4 @@
-"""Which server may be sent a login, and where a link or a redirect may lead."""
+"""Which server may be sent a login or a header, and where a link or a redirect may lead."""
 
 import socket
 from base64 import b64encode
@@ -23,20 +23,21 @@ def server_of(url: str) -> Server:
     return Server(parts.scheme, parts.host, parts.port or (443 if parts.scheme == "https" else 80))
 
 
-class Login:
-    """The user and password of a URL, which are sent to its own server alone."""
+def secret_headers(source: sumfw.Source, url: str) -> dict[str, str]:
+    """The source's login and the user's headers, as far as they are for the server of `url`."""
+    headers = {}
+    if (login := split_login(source.name)[1]) and _is_same_server(source.name, url):
+        pair = unquote_to_bytes(login if ":" in login else f"{login}:")
+        headers["Authorization"] = f"Basic {b64encode(pair).decode()}"
+    for named, own in source.headers.items():
+        headers |= own if _is_same_server(named, url) else {}
+    return headers
 
-    def __init__(self, url: str) -> None:
-        self._login, self._server = split_login(url)[1], server_of(url)
 
-    def headers(self, url: str) -> dict[str, str]:
-        """Those to send with a request for `url`. A move from http to https keeps the login."""
-        own, asked = self._server, server_of(url)
-        is_secured = (own, asked) == (("http", own.host, 80), ("https", own.host, 443))
-        if not self._login or not (asked == own or is_secured):
-            return {}
-        pair = unquote_to_bytes(self._login if ":" in self._login else f"{self._login}:")
-        return {"Authorization": f"Basic {b64encode(pair).decode()}"}
+def _is_same_server(named: str, url: str) -> bool:
+    """A move from http to https stays with the server."""
+    own, asked = server_of(named), server_of(url)
+    return asked == own or (own, asked) == (("http", own.host, 80), ("https", own.host, 443))
 
 
 def check_lead(origin: str, target: str) -> None:

@@ -35,6 +35,8 @@ class Paragraph(NamedTuple):
     cell: Cell | None = None
     title: str = ""
     """A true heading as it was written, with its final punctuation."""
+    links: tuple[tuple[str, str], ...] = ()
+    """The words and the target of each link in it."""
 
 
 class Body(NamedTuple):

@@ -54,7 +54,7 @@ class Web:
         from .downloads import download  # Only now is the HTTP library imported.
 
         validator = source.notes.get(VALIDATOR, {})
-        answer = download(source.name, self.timeout, validator, source.linked_from)
+        answer = download(source, self.timeout, validator)
         if not answer:
             return []
         source.notes[VALIDATOR] = answer.validator

@@ -12,13 +12,14 @@ from sumfw.toolkit.words import make_sentence
 
 from . import lenient_under_all
 from .documents import Arrival
-from .edits import compared, fitting, marked, with_best_previous
+from .edits import compared, first_look, fitting, marked, with_best_previous
 from .history import History, key
 
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
 
 LATER = sumfw.Exclusion("left for later", kind=Mark.MORE)
 REPEAT = sumfw.Exclusion("already read", kind=Mark.REPEAT)
+_UNDER_ALL = (Mark.MINOR, Mark.FURNITURE, Mark.EARLIER)
 
 
 @attrs.frozen
@@ -29,28 +30,47 @@ class Batch:
     read: Sequence[sumfw.Sentence]
     edits: Sequence[Change]
     """Those that matter most come first."""
+    versions: Sequence[sumfw.Document | None]
+    """For each arrival that is told as edits, the document that they are in."""
 
     @classmethod
     def of(
         cls, arrivals: Sequence[Arrival], history: History, since: sumfw.Document | None = None
     ) -> "Batch":
         """For a batch that is stored already, only what came before `since` counts as read."""
-        pipeline, settled, edits = history.pipeline, [], []
+        pipeline, stored = history.pipeline, history.stored
+        settled, edits = [], []
+        versions: list[sumfw.Document | None] = []
         for arrival in arrivals:
             if since and arrival.previous:
-                own, _ = compared(arrival.previous, arrival.document, pipeline)
+                own, _ = compared(arrival, stored, pipeline)
             else:
-                arrival, own = with_best_previous(arrival, history.stored, pipeline)
+                arrival, own = with_best_previous(arrival, stored, pipeline)
+            if arrival.previous:
+                versions.append(stored.compared(arrival)[1])
+            else:
+                own = first_look(arrival.document, pipeline)
+                versions.append(arrival.document if own else None)
             settled.append(arrival)
-            is_off = own and _is_off_topic(arrival, pipeline)
+            is_off = own and _is_off_topic(
+                stored.compared(arrival) if arrival.previous else [arrival.document], pipeline
+            )
             edits += [marked(edit, Mark.OFF_TOPIC) for edit in own] if is_off else own
-        new = pipeline.analyse([arrival.document for arrival in arrivals])
+        new = pipeline.analyse([v or a.document for v, a in zip(versions, arrivals, strict=True)])
         read = history.bearing_on(new, since, arrivals[0].thread)
-        return cls(pipeline, settled, new, read, sorted(edits, key=lambda edit: -edit.pick.score))
+        edits.sort(key=lambda edit: -edit.pick.score)
+        return cls(pipeline, settled, new, read, edits, versions)
+
+    @property
+    def to_remember(self) -> Sequence[sumfw.Sentence]:
+        """The sentences of the arrivals' articles, without the rest of their pages."""
+        if not any(version and version.page for version in self.versions):
+            return self.new
+        return self.pipeline.analyse([arrival.document for arrival in self.arrivals])
 
     def holds_back(self, edit: Change) -> bool:
-        """An edit with a mark waits for `--more`, except a minor one under `all`."""
-        return bool(edit.pick.mark) and not (edit.pick.mark == Mark.MINOR and self._shows_all)
+        """An edit with a mark waits for `--more`, except for some marks under `all`."""
+        return bool(edit.pick.mark) and not (edit.pick.mark in _UNDER_ALL and self._shows_all)
 
     @cached_property
     def edits_to_show(self) -> list[Change]:
@@ -62,8 +82,8 @@ class Batch:
 
     @cached_property
     def edited(self) -> dict[int, int]:
-        """The place in the batch of each edited document, by its `id`."""
-        return {id(each.document): at for at, each in enumerate(self.arrivals) if each.previous}
+        """The place in the batch of each document that is told as edits, by its `id`."""
+        return {id(version): at for at, version in enumerate(self.versions) if version}
 
     def cost(self, edit: Change) -> int:
         return count_words(edit.pick.text) if self.pipeline.budget.unit == "words" else 1
@@ -151,13 +171,12 @@ def covered_by(
     return [s for s in among if any(covered.get(id(s.document), b"")[s.start : s.end])]
 
 
-def _is_off_topic(arrival: Arrival, pipeline: sumfw.Pipeline) -> bool:
+def _is_off_topic(versions: Sequence[sumfw.Document], pipeline: sumfw.Pipeline) -> bool:
     """Whether neither version has a word of the query, and a filter finds them off topic."""
     if not (query := pipeline.query):
         return False
-    versions = [*filter(None, [arrival.previous, arrival.document])]
     text = " ".join(f"{version.title or ''} {version.text}" for version in versions)
-    [language] = pipeline.languages([arrival.document])
+    [language] = pipeline.languages(versions[-1:])
     words = make_sentence(sumfw.Document(text), 0, len(text), 0, language)
     if not {*words.stems, *words.tokens}.isdisjoint((*query.terms, *_content(query))):
         return False

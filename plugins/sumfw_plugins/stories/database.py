@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from hashlib import sha256
@@ -93,7 +94,7 @@ def opened(path: Path, mode: Mode) -> Iterator[sqlite3.Connection]:
         ) from error
     except sqlite3.OperationalError as error:
         raise sumfw.UserError(f"{path}: {error}; nothing was recorded") from error
-    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+    except (sqlite3.DatabaseError, json.JSONDecodeError, zlib.error) as error:
         raise sumfw.UserError(
             f"{path} is damaged ({error}), and was left as it is;"
             " restore it from a backup, or move it away to start the story again"

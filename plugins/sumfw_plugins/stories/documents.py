@@ -3,9 +3,12 @@
 import datetime
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any, NamedTuple
+
+import attrs
 
 import sumfw
 
@@ -25,6 +28,8 @@ class Arrival(NamedTuple):
     """In a digest: the number of the first document of its story, or `NEW_THREAD`."""
     language: str | None = None
     """In a digest: the language that it was grouped in."""
+    whole: sumfw.Document | None = None
+    """All the visible text of the page, if `document` is only its article."""
 
 
 def checksum(text: str) -> bytes:
@@ -37,6 +42,7 @@ class StoredDocuments:
         self._db = db
         self._documents: dict[int, sumfw.Document] = {}
         self._numbers: dict[int, int] = {}  # By `id`, since a version may equal an earlier one.
+        self._wholes: dict[int, sumfw.Document | None] = {}
 
     def __getitem__(self, number: int) -> sumfw.Document:
         if number not in self._documents:
@@ -53,9 +59,50 @@ class StoredDocuments:
         """The number of a document that was read through this object, or added to it."""
         return self._numbers[id(document)]
 
+    def whole_of(self, document: sumfw.Document) -> sumfw.Document | None:
+        """All the visible text of a held document's page. Formats 1 and 2 did not store it."""
+        if (number := self.number_of(document)) not in self._wholes:
+            query = "SELECT whole FROM documents WHERE id = ?"
+            (packed,) = self._db.execute(query, [number]).fetchone()
+            self._hold_whole(number, packed and _unpacked(packed, document))
+        return self._wholes[number]
+
+    def add_whole(self, document: sumfw.Document, whole: sumfw.Document) -> None:
+        assert whole.page
+        fields = whole.text, whole.outline, whole.page.furniture, whole.page.links
+        packed, number = zlib.compress(json.dumps(fields).encode()), self.number_of(document)
+        self._db.execute("UPDATE documents SET whole = ? WHERE id = ?", [packed, number])
+        self._hold_whole(number, whole)
+
+    def compared(self, arrival: Arrival) -> tuple[sumfw.Document, sumfw.Document]:
+        """The old and the new version of an edit: whole if both are, and else their articles."""
+        assert arrival.previous
+        if arrival.whole and (old := self.whole_of(arrival.previous)):
+            return old, arrival.whole
+        return arrival.previous, arrival.document
+
+    def lineage(self, arrival: Arrival, most: int) -> tuple[list[sumfw.Document], int]:
+        """The versions that led to an edit, oldest first, and it; and the visits between these."""
+        assert arrival.previous
+        query = "SELECT edits, visit FROM documents WHERE id = ?"
+        versions = [self.compared(arrival)[1]]
+        own = self._numbers.get(id(arrival.document))
+        first = last = self._db.execute(query, [own]).fetchone()[1] if own else self._visit()
+        number = self.number_of(arrival.previous)
+        while number and len(versions) <= most:
+            version = self.whole_of(self[number]) if versions[0].page else self[number]
+            number, visit = self._db.execute(query, [number]).fetchone()
+            if not (version and visit):
+                break
+            versions.append(version)
+            first = visit
+        return versions[::-1], last - first - 1 if last and first else 0
+
     def add(self, arrivals: Iterable[Arrival], update: int) -> None:
         (last,) = self._db.execute("SELECT ifnull(max(id), 0) FROM documents").fetchone()
-        for number, (d, identities, previous, thread, language) in enumerate(arrivals, last + 1):
+        visit = self._visit()
+        for number, arrival in enumerate(arrivals, last + 1):
+            d, identities, previous, thread, language, whole = arrival
             day, time = (part and part.isoformat() for part in (d.date, d.time))
             content = (
                 checksum(d.text),
@@ -69,7 +116,7 @@ class StoredDocuments:
             )
             edits = previous and self.number_of(previous)
             self._db.execute(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
                 [
                     number,
                     update,
@@ -77,10 +124,13 @@ class StoredDocuments:
                     edits,
                     last + 1 if thread == NEW_THREAD else thread,
                     language,
+                    visit,
                 ],
             )
             self._hold(number, d)
             self.name(d, identities)
+            if whole:
+                self.add_whole(d, whole)
 
     def name(self, document: sumfw.Document, identities: Iterable[str]) -> None:
         """Make a held document the latest version under each of `identities`."""
@@ -114,7 +164,10 @@ class StoredDocuments:
     def of_update(self, update: int) -> list[Arrival]:
         query = "SELECT id, edits, thread FROM documents WHERE update_id = ? ORDER BY id"
         rows = self._db.execute(query, [update]).fetchall()
-        return [Arrival(self[at], (), edits and self[edits], thread) for at, edits, thread in rows]
+        return [
+            Arrival(self[at], (), edits and self[edits], thread, whole=self.whole_of(self[at]))
+            for at, edits, thread in rows
+        ]
 
     def thread_of(self, document: sumfw.Document) -> int:
         """A document that came outside a digest is the first of a thread of its own."""
@@ -137,6 +190,21 @@ class StoredDocuments:
 
     def _hold(self, number: int, document: sumfw.Document) -> None:
         self._documents[number], self._numbers[id(document)] = document, number
+
+    def _hold_whole(self, number: int, whole: sumfw.Document | None) -> None:
+        self._wholes[number] = whole
+        if whole:
+            self._numbers[id(whole)] = number
+
+    def _visit(self) -> int | None:
+        visit: int | None = self._db.execute("SELECT max(visits) FROM story").fetchone()[0]
+        return visit
+
+
+def _unpacked(packed: bytes, article: sumfw.Document) -> sumfw.Document:
+    text, blocks, furniture, links = json.loads(zlib.decompress(packed))
+    page = sumfw.Page(article.text, article.outline, furniture, (*map(sumfw.Link._make, links),))
+    return attrs.evolve(article, text=text, outline=map(_block, blocks), page=page)
 
 
 def _block(fields: list[Any]) -> sumfw.Block:

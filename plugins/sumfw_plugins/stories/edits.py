@@ -1,5 +1,7 @@
 """The edits to the documents that came back changed."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -8,15 +10,21 @@ import attrs
 import sumfw
 from sumfw import Change, Mark
 from sumfw.toolkit.errors import located
+from sumfw.toolkit.outline import outlined
+from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import count_words
 
+from .changelogs import releases, whole_entries
 from .documents import Arrival, StoredDocuments
 from .indexes import fallen_off, without
+from .restless import VERSIONS, restless
 
 T = TypeVar("T")
 
 STATUS_WORDS = 60
 """A page this short is a status, so its return to an earlier version is news."""
+REPLACED = 0.8
+"""A page holds another article if this share of its main text went, and this share came."""
 
 
 def marked(edit: Change, mark: str | None) -> Change:
@@ -29,36 +37,101 @@ def with_best_previous(
     """`arrival` with the version that it is best compared with, and the edits to that.
 
     That is the latest related one, since an outage may have stood in its place. If none is
-    related, the document is simply new.
+    related, the document is simply new, unless it is a status.
     """
-    new, previous = arrival.document, arrival.previous
-    if previous is None:
+    if arrival.previous is None:
         return arrival, []
-    for old in stored.versions(previous, arrival.identities):
-        edits, is_related = compared(old, new, pipeline)
+    is_short = count_words(_main_text(stored.compared(arrival)[1])) <= STATUS_WORDS
+    for old in stored.versions(arrival.previous, arrival.identities):
+        edits, is_related = compared(arrival._replace(previous=old), stored, pipeline)
         if not is_related:
             continue
-        is_back = old is not previous and all(edit.pick.mark for edit in edits)
-        if is_back and count_words(new.text) <= STATUS_WORDS:
-            return arrival, compared(previous, new, pipeline)[0]
+        is_back = old is not arrival.previous and all(edit.pick.mark for edit in edits)
+        if is_back and is_short:
+            return arrival, compared(arrival, stored, pipeline)[0]
         return arrival._replace(previous=old), edits
     return arrival._replace(previous=None), []
 
 
 def compared(
-    old: sumfw.Document, new: sumfw.Document, pipeline: sumfw.Pipeline
+    arrival: Arrival, stored: StoredDocuments, pipeline: sumfw.Pipeline
 ) -> tuple[list[Change], bool]:
     """Every edit, and whether the versions are related. An edit with a mark is held back."""
+    old, new = stored.compared(arrival)
     fallen = fallen_off(old, new)
     with located(f"{new.id} was edited"):
-        found = pipeline.diff([without(old, fallen)], [new])
-    edits = [edit for edit in found.changes if not edit.removed]
-    removed = [attrs.evolve(edit.pick, document=old) for edit in found.changes if edit.removed]
-    removed += [
-        sumfw.Pick(" ".join(entry[0].split()), old, *entry.span(), 0, mark=Mark.FELL_OFF)
-        for entry in fallen
+        found = pipeline.diff([without(old, map(re.Match.span, fallen)) if fallen else old], [new])
+    edits = [
+        Change(attrs.evolve(pick, document=old) if removed else pick, removed)
+        for pick, removed in found.changes
     ]
-    return edits + [Change(pick, removed=True) for pick in removed], found.related
+    noise = {*map(id, restless(edits, *stored.lineage(arrival, VERSIONS)))}
+    edits = [marked(e, Mark.RESTLESS) if id(e) in noise and not e.pick.mark else e for e in edits]
+    for line in fallen:
+        pick = sumfw.Pick(" ".join(line[0].split()), old, *line.span(), 0, mark=Mark.FELL_OFF)
+        edits.append(Change(pick, removed=True))
+    is_related = _are_statuses(old, new) or (
+        found.related and not _is_other_article(edits, old, new)
+    )
+    return whole_entries(edits, new) if releases(new) else edits, is_related
+
+
+def first_look(document: sumfw.Document, pipeline: sumfw.Pipeline) -> list[Change]:
+    """A changelog's entries as additions, the newest first. Any other document has none.
+
+    Those of earlier releases are held back, unless there is a query.
+    """
+    if not (spans := releases(document)):
+        return []
+    blocks = [block for block in outlined(document).outline if block.kind != "heading"]
+    headings = without(document, (block[:2] for block in blocks))
+    found = pipeline.diff([headings], [document]).changes
+    added = [
+        Change(attrs.evolve(pick, was=None, difference=())) for pick, gone in found if not gone
+    ]
+    starts = sorted((span.start, age) for age, span in enumerate(spans))
+
+    def age(edit: Change) -> int:
+        at = bisect_right(starts, (edit.pick.start, len(spans)))
+        return starts[at - 1][1] if at else len(spans)
+
+    edits = whole_entries(added, document)
+    if pipeline.query:
+        return sorted(edits, key=age)
+    newest = min((age(e) for e in edits if _is_item(e.pick)), default=0)
+    return [
+        edit
+        if age(edit) <= newest
+        else Change(attrs.evolve(edit.pick, score=-age(edit), mark=Mark.EARLIER))
+        for edit in sorted(edits, key=lambda edit: edit.pick.start)
+    ]
+
+
+def _is_item(pick: sumfw.Pick) -> bool:
+    block = outlined(pick.document).block_at(pick.start)
+    return block is not None and block.kind == "item"
+
+
+def _main_text(document: sumfw.Document) -> str:
+    return document.text[: document.page.furniture if document.page else None]
+
+
+def _are_statuses(*versions: sumfw.Document) -> bool:
+    """Whether all are a few words with no sentence, as "Open" and "Closed" are."""
+    texts = [*map(_main_text, versions)]
+    is_prose = any(ends_sentence(line) for text in texts for line in text.splitlines())
+    return not is_prose and max(map(count_words, texts)) <= STATUS_WORDS
+
+
+def _is_other_article(edits: Iterable[Change], old: sumfw.Document, new: sumfw.Document) -> bool:
+    """Whether two pages share little but their furniture, and the new one is mostly an article."""
+    if not (old.page and new.page) or count_words(_main_text(old)) <= STATUS_WORDS:
+        return False
+    lone = [edit for edit in edits if edit.pick.was is None and edit.pick.mark != Mark.FURNITURE]
+    added = sum(len(pick.text) for pick, removed in lone if not removed)
+    gone = sum(len(pick.text) for pick, removed in lone if removed)
+    sizes = old.page.furniture * REPLACED, new.page.furniture * REPLACED
+    return gone > sizes[0] and min(added, len(new.page.article)) > sizes[1]
 
 
 def fitting(items: Iterable[T], cost: Callable[[T], int], room: int) -> list[T]:

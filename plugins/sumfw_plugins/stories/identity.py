@@ -15,23 +15,33 @@ from .documents import Arrival, StoredDocuments, checksum
 _UNPLACED = "\n"
 
 
-def identified(documents: Sequence[sumfw.Document], location: str = "") -> list[Arrival]:
+def identified(
+    documents: Sequence[sumfw.Document], location: str = "", part: str = ""
+) -> list[Arrival]:
     """The documents of one file or URL, each with the names that it will keep when it is edited.
 
     A name that two of them share is no identity, as in a feed that gives all entries one guid.
+    `part` names the part of a page that was read, since two parts are no versions of each other.
     """
     documents = [*map(_storable, documents)]
     names = [[*_names(document, _valid(location))] for document in documents]
     counts = Counter(name for own in names for name in own)
     return [
-        Arrival(document, tuple(name for name in own if counts[name] == 1))
+        _arrival(document, tuple(name + part for name in own if counts[name] == 1))
         for document, own in zip(_numbered(documents), names, strict=True)
     ]
 
 
 def anonymous(documents: Sequence[sumfw.Document]) -> list[Arrival]:
     """Documents of which none is a version of another."""
-    return [*map(Arrival, _numbered(map(_storable, documents)))]
+    return [*map(_arrival, _numbered(map(_storable, documents)))]
+
+
+def _arrival(document: sumfw.Document, identities: tuple[str, ...] = ()) -> Arrival:
+    if not (page := document.page):
+        return Arrival(document, identities)
+    article = attrs.evolve(document, text=_valid(page.article), outline=page.outline, page=None)
+    return Arrival(article, identities, whole=document)
 
 
 def _numbered(documents: Iterable[sumfw.Document]) -> Iterator[sumfw.Document]:
@@ -64,20 +74,24 @@ def unseen(
     for arrival in arrivals:
         document, identities = arrival.document, arrival.identities
         latest = [*filter(None, map(stored.latest, identities))]
-        if any(_is_alike(document, each) for each in latest):
+        if same := next((each for each in latest if _is_alike(arrival, each, stored)), None):
+            _complete(same, arrival, stored)
             continue
         previous = latest[0] if latest else None
         held = [
-            e for e in stored.with_text(document.text) if _is_copy(document, e, previous, stored)
+            each
+            for each in stored.with_text(document.text)
+            if _is_alike(arrival, each, stored) and _is_copy(document, each, previous, stored)
         ]
         if held:
             stored.name(held[-1], identities)
+            _complete(held[-1], arrival, stored)
             continue
         if identities and not previous:
             previous = stored.latest(_UNPLACED + document.id)
-            if previous and _is_alike(document, previous):
+            if previous and _is_alike(arrival, previous, stored):
                 continue
-        alike = kept[checksum(document.text)]
+        alike = kept[checksum((arrival.whole or document).text)]
         for at, first in enumerate(alike):
             apart = reprints and _address(document) != _address(first.document)
             if _is_reprint(document, first.document) and first.previous is previous and not apart:
@@ -92,8 +106,18 @@ def _address(document: sumfw.Document) -> str:
     return document.url or document.id
 
 
-def _is_alike(a: sumfw.Document, b: sumfw.Document) -> bool:
-    return a.title == b.title and checksum(a.text) == checksum(b.text)
+def _is_alike(arrival: Arrival, held: sumfw.Document, stored: StoredDocuments) -> bool:
+    old, new = stored.compared(arrival._replace(previous=held))
+    hosts = [
+        [link.host for link in d.page.links if link.host] if d.page else [] for d in (old, new)
+    ]
+    return (old.title, checksum(old.text), hosts[0]) == (new.title, checksum(new.text), hosts[1])
+
+
+def _complete(held: sumfw.Document, copy: Arrival, stored: StoredDocuments) -> None:
+    """A page that an earlier release stored gets its visible text from its first copy."""
+    if copy.whole and not stored.whole_of(held):
+        stored.add_whole(held, copy.whole)
 
 
 def _is_copy(
@@ -102,7 +126,7 @@ def _is_copy(
     previous: sumfw.Document | None,
     stored: StoredDocuments,
 ) -> bool:
-    """Whether `document` is a mere copy of `held`, which has the same text.
+    """Whether `document` is a mere copy of `held`, which has the same text and title.
 
     A new version of `previous` is an edit, even if its text was seen before. There are two
     exceptions: the same edit came through another feed, or `held` is a later entry with its guid.
@@ -110,7 +134,7 @@ def _is_copy(
     if previous is None:
         return _is_reprint(document, held)
     is_later = held.id == document.id and stored.number_of(held) > stored.number_of(previous)
-    return held.title == document.title and (is_later or stored.is_edit_of(held, previous))
+    return is_later or stored.is_edit_of(held, previous)
 
 
 def _is_reprint(document: sumfw.Document, held: sumfw.Document) -> bool:

@@ -1,66 +1,95 @@
-"""Index pages, which drop old entries at one end to make room for new ones at the other."""
+"""Rolling lists of dated posts, which drop old ones at one end as new ones come in at the other."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
 
 import attrs
 
 import sumfw
-from sumfw.toolkit.lexicon import ROLES
+from sumfw.toolkit.lexicon import AGE
+from sumfw.toolkit.noise import NAMED_DATE, without_noise
 
 Line = re.Match[str]
 
-KEPT = 2  # With fewer lines between them, an addition and a removal do not make a list.
+KEPT = 2  # With fewer posts between them, an addition and a removal do not make a list.
+_POST = 8  # The most lines of one post.
+_BYLINE = 11  # The most words in a line that says when, and by whom.
+
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"""(?x) \b\d{{4}}[-/.]\d\d?[-/.]\d\d?\b | \b\d\d?[-/.]\d\d?[-/.]\d{{4}}\b | \b\d\d?:\d\d\b
+    | \b(?:{NAMED_DATE})\.?\ {_DAY}\b(?:,?\ \d{{4}})? | \b{_DAY}\ (?:{NAMED_DATE})\b(?:,?\ \d{{4}})?
+    | \b{_DAY}\ (?:de\ )?[^\W\d]{{3,9}}\ (?:de\ )?20\d\d\b"""
+)
 
 
 def fallen_off(old: sumfw.Document, new: sumfw.Document) -> Sequence[Line]:
-    """The lines that fell off the end of a list that is most of the page.
+    """The lines of the posts that a rolling list has dropped.
 
-    Hiding a removal from a company's terms is worse than showing noise from an index. So there
-    are none if the page has another edit (figures and dates aside), if the lines are plain
-    paragraphs, or if a list without dates grows at its end.
+    Hiding a removal from a company's terms is worse than showing one from an index. So the posts
+    that went, came and stayed must all be dated, and those that went must have been at the end.
     """
-    from rapidfuzz.distance import LCSseq
-
-    before, after = (list(re.finditer(r"\S.*", document.text)) for document in (old, new))
-    steps = LCSseq.opcodes(*([_undated(line[0]) for line in side] for side in (before, after)))
-    changes = sorted((step for step in steps if step.tag != "equal"), key=lambda step: step.tag)
-    if [step.tag for step in changes] != ["delete", "insert"]:
+    before, after = _lines(old), _lines(new)
+    dated = [at for at, line in enumerate(before) if _is_dated(line[0])]
+    if len(dated) <= KEPT:
         return []
-    gone, come = changes
-    start, end, at = gone.src_start, gone.src_end, come.src_start
-    fallen, added = before[start:end], after[come.dest_start : come.dest_end]
-    low, high = min(at, start), max(at, end)
-    shapes = [_shape(old, line) for line in before]
-    entry, is_dated = shapes[start], shapes[start][-1]
-    is_list = (
-        entry == _shape(new, added[0])
-        and entry not in (*shapes[:low], *shapes[high:])
-        and (is_dated or (at < start and entry[0] != "paragraph"))
-        and high - low >= max(KEPT + len(fallen), len(before) / 2)
+    was, now = ([without_noise(line[0]) for line in side] for side in (before, after))
+    steps = [step for step in SequenceMatcher(None, was, now).get_opcodes() if step[0] != "equal"]
+    come = {at: sum(_is_dated(line[0]) for line in after[a:b]) for _, at, _, a, b in steps}
+    fallen: list[Line] = []
+    for posts in (posts for posts in _lists(dated) if len(posts) > KEPT):
+        length = max(b - a for a, b in pairwise(posts))
+        for _, start, end, *_ in steps:
+            kept = [at for at in posts if not start <= at < end]
+            gone = len(posts) - len(kept)
+            if not gone or come[start] or len(kept) < KEPT or kept[0] < start < kept[-1]:
+                continue
+            is_last = kept[0] < start
+            # The new posts must have come in at the other end, give or take the lines of one.
+            other_end = kept[0] if is_last else kept[-1] + 1
+            if gone <= 2 * sum(
+                count for at, count in come.items() if abs(at - other_end) <= length
+            ):
+                lines = before[start:end]
+                fallen += lines[: gone * length] if is_last else lines[-gone * length :]
+    return fallen
+
+
+def without(document: sumfw.Document, spans: Iterable[tuple[int, int]]) -> sumfw.Document:
+    """`document` with some spans blanked out, so that all other offsets stay true."""
+    characters = [*document.text]
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    text = "".join(characters)
+    outline = [block for block in document.outline if text[block.start : block.end].strip()]
+    return attrs.evolve(document, text=text, outline=outline)
+
+
+def _lines(document: sumfw.Document) -> list[Line]:
+    end = document.page.furniture if document.page else None
+    return list(re.finditer(r"\S.*", document.text[:end]))
+
+
+def _is_dated(line: str) -> bool:
+    """Whether a date stands apart from the line's words. One in a sentence dates no post."""
+    if not (date := _DATE.search(line) or AGE.search(line)):
+        return False
+    opens = not re.search(r"[^\W\d]", line[: date.start()]) and not re.match(
+        r",? [a-z]", line[date.end() :]
     )
-    return fallen if is_list and len(fallen) <= 2 * len(added) else []
+    closes = not re.search(r"[\w.]", line[date.end() :]) and not re.search(
+        r"\b[a-z]+ $", line[: date.start()]
+    )
+    return opens or closes or (len(line.split()) <= _BYLINE and not line.endswith("."))
 
 
-def without(document: sumfw.Document, lines: Sequence[Line]) -> sumfw.Document:
-    """`document` with a run of lines blanked out, so that all other offsets stay true."""
-    if not lines:
-        return document
-    start, end, text = lines[0].start(), lines[-1].end(), document.text
-    outline = [block for block in document.outline if not start <= block.start < end]
-    return attrs.evolve(document, text=text[:start].ljust(end) + text[end:], outline=outline)
-
-
-def _shape(document: sumfw.Document, line: Line) -> tuple[str, int, bool]:
-    """A line's kind, its depth, and whether it opens on a date or time."""
-    block = document.block_at(line.end() - 1) or sumfw.Block(0, 0)
-    is_headline = block.kind == "paragraph" and line[0][-1].isalnum()
-    is_dated = re.match(r"\W*\0\W+\0", _undated(line[0])) is not None
-    return "headline" if is_headline else block.kind, len(block.under), is_dated
-
-
-def _undated(line: str) -> str:
-    def blanked(word: re.Match[str]) -> str:
-        return "\0" if ROLES.get(word[0].lower()) in ("day", "month") else word[0]
-
-    return re.sub(r"\d+", "\0", re.sub(r"[A-Z][a-z]+", blanked, line))
+def _lists(dated: Sequence[int]) -> list[list[int]]:
+    """The runs of dated lines that are at most one post apart."""
+    runs = [[dated[0]]]
+    for above, at in pairwise(dated):
+        if at - above > _POST:
+            runs.append([])
+        runs[-1].append(at)
+    return runs

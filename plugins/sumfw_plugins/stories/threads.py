@@ -48,7 +48,7 @@ def digest_of(
     for batch, summary in batches:
         update = transaction.record(summary, history.stored, batch.arrivals)
         transaction.join(update, first := first or update)
-        history.add(batch.arrivals, batch.new)
+        history.add(batch.arrivals, batch.to_remember)
     return [summary for _, summary in batches]
 
 
@@ -92,7 +92,11 @@ def _summary(batch: Batch) -> sumfw.Summary:
         documents=documents,
         outlets=_outlets(batch.arrivals),
         continuing=batch.arrivals[0].thread != NEW_THREAD,
-        headlines=tuple(document for document in documents if id(document) not in cited),
+        headlines=tuple(
+            document
+            for document, version in zip(documents, batch.versions, strict=True)
+            if id(version or document) not in cited
+        ),
         glimpses=(),  # The story's headline stands for all its articles.
     )
 

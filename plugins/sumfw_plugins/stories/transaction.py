@@ -4,6 +4,7 @@ import datetime
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import attrs
@@ -31,6 +32,8 @@ class Overview(NamedTuple):
     options: dict[str, Any]
     failing: Sequence[Mapping[str, str]] = ()
     """The `location`, `source`, `cause` and `since` of what the last run could not read."""
+    watches: Mapping[str, Mapping[str, Sequence[str]]] = MappingProxyType({})
+    """By source: its `select` and `ignore`, and the names of its `headers`."""
 
 
 @attrs.frozen
@@ -59,6 +62,17 @@ class StoryTransaction:
     def add_spellings(self, spellings: Mapping[str, str]) -> None:
         merged = json.dumps({**spellings, **self.spellings()})  # A source keeps its first name.
         self.db.execute("UPDATE story SET spellings = ?", [merged])
+
+    def watches(self) -> dict[str, dict[str, Any]]:
+        """The fields of each source's `Watch`."""
+        row = self.db.execute("SELECT watches FROM story").fetchone()
+        return dict(json.loads(row[0])) if row else {}
+
+    def set_watches(self, watches: Mapping[str, Mapping[str, Any]]) -> None:
+        self.db.execute("UPDATE story SET watches = ?", [json.dumps(watches)])
+
+    def count_visit(self) -> None:
+        self.db.execute("UPDATE story SET visits = visits + 1")
 
     def overview(self) -> Overview | None:
         if not (settings := self.settings()):
@@ -106,7 +120,8 @@ class StoryTransaction:
         for removed, own, text, at, *rest in rows.fetchall():
             fields = json.loads(own)
             fields["difference"] = tuple(map(tuple, fields.get("difference", ())))
-            picks[removed].append(sumfw.Pick(text, stored[at], *rest, **fields))
+            whole = fields.pop("whole", False) and stored.whole_of(stored[at])
+            picks[removed].append(sumfw.Pick(text, whole or stored[at], *rest, **fields))
         details = json.loads(details)
         return sumfw.Summary(
             tuple(picks[0]),
@@ -188,6 +203,7 @@ class StoryTransaction:
 
 def _columns(pick: sumfw.Pick, removed: int) -> tuple[object, ...]:
     details = {name: value for name in _DETAILS if (value := getattr(pick, name)) is not None}
+    details |= {"whole": True} if pick.document.page else {}
     return pick.text, pick.start, pick.end, pick.score, pick.was, removed, json.dumps(details)
 
 

@@ -38,7 +38,7 @@ def update(
     if may_wait and summary.tally[Mark.MORE] and not summary.has_news:
         return with_counts(summary, unread=len(arrivals), documents=0)
     transaction.record(summary, history.stored, batch.arrivals)
-    history.add(batch.arrivals, batch.new)
+    history.add(batch.arrivals, batch.to_remember)
     return summary
 
 
@@ -48,7 +48,8 @@ def first_page(batch: Batch) -> sumfw.Summary:
     held = sum(map(batch.holds_back, batch.edits))
     if held and summary.reason and not (summary.held_back or summary.tally[Mark.MORE]):
         summary = attrs.evolve(summary, reason="no edit is clearly news")  # It held only removals.
-    documents, edited, off_topic = len(batch.arrivals), len(batch.edited), _off_topic(context)
+    documents, off_topic = len(batch.arrivals), _off_topic(context)
+    edited = sum(bool(arrival.previous) for arrival in batch.arrivals)
     return with_counts(
         summary, documents=documents, edited=edited, off_topic=off_topic, held_edits=held
     )

@@ -55,7 +55,14 @@ def remarks(summary: sumfw.Summary) -> Iterator[str]:
     """What a reader must know of the edits that are not listed."""
     _, minor = fold_minor(summary)
     if minor:
-        yield f"{counted(minor, 'minor edit')} (spelling, punctuation, counters); --all lists them"
+        picks = (*summary.sentences, *(summary.removed or ()))
+        around = sum(pick.mark == sumfw.Mark.FURNITURE for pick in picks)
+        counts = {
+            f"{counted(minor - around, 'minor edit')} (spelling, punctuation, counters)": minor
+            - around,
+            f"{counted(around, 'edit')} in menus and footers": around,
+        }
+        yield f"{' and '.join(words for words, count in counts.items() if count)}; --all lists them"
     if more := summary.more_edits:
         yield f"{counted(more, 'more edit')} past the limit"
 

@@ -9,7 +9,7 @@ import pytest
 
 import sumfw
 from helpers.site import Site, entry, opml, rss
-from sumfw_plugins.readers.servers import Login
+from sumfw_plugins.readers.servers import secret_headers
 
 TEXT = "The harbour board will dredge the north channel in May."
 BODY = TEXT.encode()
@@ -60,9 +60,12 @@ def test_a_login_follows_a_redirect_only_on_its_own_server(site, login, sent):
 
 
 def test_a_login_may_move_to_https_but_not_from_it():
-    assert Login("http://ann:x@port.example/").headers("https://port.example/")
-    assert not Login("https://ann:x@port.example/").headers("http://port.example/")
-    assert not Login("https://ann:x@port.example/").headers("https://www.port.example/")
+    def sent(source, url):
+        return secret_headers(sumfw.Source(source, b"", "http"), url)
+
+    assert sent("http://ann:x@port.example/", "https://port.example/")
+    assert not sent("https://ann:x@port.example/", "http://port.example/")
+    assert not sent("https://ann:x@port.example/", "https://www.port.example/")
 
 
 @pytest.fixture

@@ -14,9 +14,9 @@ CREATE TABLE "documents" (
     edits INTEGER,                       -- The earlier version, if this is shown as edits to it.
     thread INTEGER,                      -- In a digest: the first document of the same story,
     language TEXT                        -- and the language that it was grouped in.
-);
+, visit INTEGER, whole BLOB);
 INSERT INTO "documents" VALUES(1,1,X'52E12B8FC67F3ED9F745B2D14DF282517751C89DBCAC42790F83FC8B31D52E65','/news/inbox/a.txt',NULL,NULL,NULL,'The flood has killed 12 people in the valley.
-',NULL,'[]',NULL,NULL,NULL);
+',NULL,'[]',NULL,NULL,NULL,1,NULL);
 CREATE TABLE identities (  -- The versions of each document. The last row is the latest.
     id INTEGER PRIMARY KEY,
     identity TEXT NOT NULL,
@@ -77,8 +77,8 @@ CREATE TABLE story (
     sources TEXT NOT NULL,  -- A JSON list of absolute paths and URLs.
     options TEXT NOT NULL,  -- A JSON object: the keys of the config that are not the default.
     analysis TEXT           -- What made the rows of `sentences`.
-, spellings TEXT NOT NULL DEFAULT '{}');
-INSERT INTO "story" VALUES('s','["/news/inbox"]','{}','["0.2.0", "en", {"name": "rules"}]','{"/news/inbox": "inbox"}');
+, spellings TEXT NOT NULL DEFAULT '{}', watches TEXT NOT NULL DEFAULT '{}', visits INTEGER NOT NULL DEFAULT 0);
+INSERT INTO "story" VALUES('s','["/news/inbox"]','{}','["0.2.0", "en", {"name": "rules"}]','{"/news/inbox": "inbox"}','{}',1);
 CREATE TABLE updates (
     id INTEGER PRIMARY KEY,
     time TEXT NOT NULL,                         -- ISO 8601, with the offset from UTC.

@@ -121,16 +121,28 @@ ENTRIES = FLOOD, STORES, REFUND, SHARE, SELL
 
 
 @pytest.mark.parametrize(
-    ("form", "order"), [("- {text}", 1), ("{text} See video", 1), ("2025-03-0{n}: {text}", -1)]
+    ("form", "order"),
+    [
+        ("- {text} ({n} March 2025)", 1),
+        ("{text}\n\nMarch {n}, 2025", 1),
+        ("2025-03-0{n}: {text}", -1),
+    ],
 )
 def test_an_entry_that_falls_off_an_index_page_is_no_removal(story, page, form, order):
     entries = [form.format(text=text, n=9 - n) for n, text in enumerate(ENTRIES)]
     story.update(page("# Latest", *entries[1:][::order], "Updated on Monday."))
     summary = story.update(page("# Latest", *entries[:-1][::order], "Updated on Tuesday."))
     assert (FLOOD in summary.text, summary.removed) == (True, ())
-    pages = story.more(), story.more()
-    (gone,) = (pick for each in pages for pick in each.removed or ())
-    assert (SELL in gone.text, gone.mark) == (True, "fell off the end of the page")
+    gone = [pick for each in (story.more(), story.more()) for pick in each.removed or ()]
+    assert SELL in gone[0].text
+    assert {pick.mark for pick in gone} == {"fell off the end of the page"}
+
+
+@pytest.mark.parametrize("form", ["- {}", "{} See video", "- From 1 March 2025, {}"])
+def test_a_list_that_is_not_of_dated_posts_drops_nothing_unseen(story, page, form):
+    entries = [form.format(text[0].lower() + text[1:]) for text in ENTRIES]
+    story.update(page("# Cover", *entries[1:]))
+    assert SELL[1:] in " ".join(told(story.update(page("# Cover", *entries[:-1])))[1])
 
 
 @pytest.mark.parametrize("form", ["{}", "- {}"])

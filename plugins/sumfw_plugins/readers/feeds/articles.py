@@ -55,6 +55,7 @@ def _key(entry: sumfw.Document) -> str:
 def _pages(urls: Sequence[str], feed: sumfw.Source) -> Iterator[tuple[str, sumfw.Document | str]]:
     """The page at each URL, or why there is none."""
     options = {**feed.options, "format": None, "encoding": None, "full_text": False}
+    options = {key: value for key, value in options.items() if key not in ("whole", "select")}
     silent: set[str] = set()  # Servers that timed out, which would only do so again for each entry.
     for start in range(0, len(urls), _BATCH):
         from ..downloads import TimedOut
@@ -62,7 +63,8 @@ def _pages(urls: Sequence[str], feed: sumfw.Source) -> Iterator[tuple[str, sumfw
         batch = urls[start : start + _BATCH]
         given_up = [url for url in batch if urlsplit(url).netloc in silent]
         yield from ((url, f"{url}: its server timed out before") for url in given_up)
-        for reading in read_each([url for url in batch if url not in given_up], options):
+        wanted = [url for url in batch if url not in given_up]
+        for reading in read_each(wanted, options, headers=feed.headers):
             url, error = reading.location, reading.error
             if error and isinstance(error.__cause__, TimedOut):
                 silent.add(urlsplit(url).netloc)

@@ -1,9 +1,11 @@
 """`sumfw.digest`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Unpack
 
 import sumfw
+from sumfw.toolkit.display import host
+from sumfw.toolkit.reading import read_with
 from sumfw.toolkit.types import Config, Inputs, Settings
 
 from .. import DEFAULTS, database
@@ -28,12 +30,16 @@ def digest(
     return _digest(pipeline, pipeline.documents(documents))
 
 
-def digest_at(locations: Sequence[str], config: Config) -> sumfw.Timeline:
+def digest_at(
+    locations: Sequence[str], config: Config, headers: Mapping[str, str]
+) -> sumfw.Timeline:
     """The digest of files, folders and URLs, with a progress bar in a terminal."""
     from sumfw.cli import progress
 
     pipeline = sumfw.Pipeline([DEFAULTS, SHORT, config])
-    return _digest(pipeline, pipeline.read(*locations), lambda all: progress(all, "Summarizing"))
+    sent = {url: headers for url in locations if headers and host(url)}
+    documents = read_with(sent, locations, pipeline.config.get("reader", {}))
+    return _digest(pipeline, documents, lambda all: progress(all, "Summarizing"))
 
 
 def _digest(

@@ -82,14 +82,18 @@ def _without_folders(story: Overview) -> Overview:
         return {key: file_name(text) for key, text in each.items()} | {"cause": cause}
 
     sources, failing = map(file_name, story.sources), map(failure, story.failing)
-    return story._replace(sources=[*sources], failing=[*failing])
+    watches = {file_name(source): watch for source, watch in story.watches.items()}
+    return story._replace(sources=[*sources], failing=[*failing], watches=watches)
 
 
 def _lines(story: Overview) -> Iterator[str]:
     last = f", the last on {minute(story.updated)}" if story.updated else ""
     documents, updates = counted(story.documents, "document"), counted(story.updates, "update")
     yield f"{story.name}: {documents} in {updates}{last}"
-    yield from (f"  {source}" for source in story.sources)
+    for source in story.sources:
+        yield f"  {source}"
+        for key, values in story.watches.get(source, {}).items():
+            yield from (f"    {key}: {value}" for value in values)
     for each in story.failing:
         yield f"  failing since {minute(each['since'])}: {each['cause']}"
     for key, value in story.options.items():

@@ -10,6 +10,7 @@ from sumfw.toolkit.writing import keep_private, public, published
 from ..transaction import Overview, StoryTransaction
 from .locations import Locations
 from .sources import absolute
+from .watches import watches_of
 
 R = TypeVar("R", bound=Result)
 
@@ -19,6 +20,8 @@ def note_secrets(transaction: StoryTransaction) -> None:
     settings = transaction.settings()
     for location in (*(settings.sources if settings else ()), *Locations(transaction.db).urls()):
         keep_private(location)
+    for watch in watches_of(transaction).values():
+        watch.keep_secrets()
 
 
 def spellings_of(given: Iterable[str]) -> dict[str, str]:
@@ -53,4 +56,5 @@ def overview(transaction: StoryTransaction) -> Overview | None:
         name=public(story.name),
         sources=[*map(public, story.sources)],
         failing=[{key: public(text) for key, text in each.items()} for each in failing],
+        watches={public(source): watch.shown for source, watch in watches_of(transaction).items()},
     )

@@ -14,8 +14,12 @@ from ..history import History, key
 from ..transaction import StoryTransaction
 from ..updates import empty
 
-_IN_WORDS: dict[str | None, str] = {Mark.MINOR: "a minor edit", Mark.OFF_TOPIC: "off topic"}
-"""The marks that a page spells out. Writers would fold an edit marked `MINOR` into a count."""
+_IN_WORDS: dict[str | None, str] = {
+    Mark.MINOR: "a minor edit",
+    Mark.FURNITURE: "outside the main content",
+    Mark.OFF_TOPIC: "off topic",
+}
+"""The marks that a page spells out. Writers would fold the first two into a count."""
 
 
 def more(transaction: StoryTransaction, history: History) -> list[sumfw.Summary]:

@@ -13,6 +13,7 @@ from sumfw.toolkit.types import Result
 from .. import database
 from .messages import closing_line
 from .story import Story
+from .watches import Watching
 
 
 def output_for(story: Story, new: Sequence[str], output: Output) -> Output:
@@ -23,18 +24,23 @@ def output_for(story: Story, new: Sequence[str], output: Output) -> Output:
 
 
 def update(
-    story: Story, new: Sequence[str], output: Output, peek: bool, digest: bool | None
+    story: Story,
+    new: Sequence[str],
+    output: Output,
+    peek: bool,
+    digest: bool | None,
+    watching: Watching,
 ) -> None:
     """Write what is new: as a digest if that is asked for, or if the last update was one."""
     if new and not story.sources and os.path.isfile(story.name):
         sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
     with _delivering(output) as deliver:
         if story.options.get("digest") if digest is None else digest:
-            result: Result = story.digest(sources=new, peek=peek, deliver=deliver)
+            result: Result = story.digest(sources=new, peek=peek, deliver=deliver, **watching)
         elif peek:
-            deliver(result := story.peek(sources=new))
+            deliver(result := story.peek(sources=new, **watching))
         else:
-            result = story.update(sources=new, deliver=deliver)
+            result = story.update(sources=new, deliver=deliver, **watching)
     _close(result, peek)
 
 

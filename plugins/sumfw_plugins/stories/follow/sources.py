@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from sumfw.toolkit.text import SOURCE_BYTES, walk
 from ..documents import Arrival
 from ..identity import anonymous, identified
 from .locations import Failure, Known, Shape, Stamp
+from .watches import Watch
 
 
 def absolute(source: str) -> str:
@@ -30,11 +32,11 @@ def lasts(source: str) -> bool:
 class FetchedDocuments:
     """The documents in some sources, except in the files that are `known` not to have changed."""
 
-    def __init__(self, pipeline: sumfw.Pipeline, known: Known) -> None:
-        self._reader = pipeline.config.get("reader", {})
-        self._options = json.dumps(self._reader or None, sort_keys=True)
-        self._options_checksum = sha256(self._options.encode()).hexdigest()
-        self._known = known
+    def __init__(
+        self, pipeline: sumfw.Pipeline, known: Known, watches: Mapping[str, Watch]
+    ) -> None:
+        self._reader = {"whole": True, **pipeline.config.get("reader", {})}
+        self._known, self._watches = known, defaultdict(Watch, watches)
         self.arrivals: list[Arrival] = []
         self.stamps: dict[str, Stamp] = {}
         """The stamps that have changed. Store them only if the arrivals are recorded as read."""
@@ -48,18 +50,19 @@ class FetchedDocuments:
 
     def read(self, added: Sequence[str], remembered: Sequence[str]) -> None:
         places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in [*added, *remembered]}
-        checksums = {at: self._checksum(at) for locations in places.values() for at in locations}
-        changed = [at for at, own in checksums.items() if not (own and self._known.holds(at, own))]
-        notes = {
-            at: s.notes
-            for at, s in self._known.stamps.items()
-            if s.checksum == self._options_checksum
+        # A file that is named itself is read as its own source, and not as part of its folder.
+        owners = {at: s for s, locations in places.items() for at in locations} | {
+            s: s for s, locations in places.items() if locations == [s]
         }
-        readings = dict(zip(changed, read_each(changed, self._reader, notes), strict=True))
+        checksums = {at: self._checksum(at, source) for at, source in owners.items()}
+        changed = [at for at, own in checksums.items() if not (own and self._known.holds(at, own))]
+        readings = self._readings({at: owners[at] for at in changed})
         for source, locations in places.items():
             # An OPML file works only if one of its feeds does.
             works = [
-                self._take(reading, source, checksums.get(reading.location), source in added)
+                self._take(
+                    reading, source, owners[at], checksums.get(reading.location), source in added
+                )
                 and not reading.links
                 for at in locations
                 for reading in readings.get(at) or [Reading(at)]
@@ -70,7 +73,24 @@ class FetchedDocuments:
                     self.failures[source] = Failure(source, f"{source}: no text in this folder")
         self._report(added, remembered)
 
-    def _take(self, reading: Reading, source: str, checksum: str | None, is_added: bool) -> bool:
+    def _readings(self, owners: Mapping[str, str]) -> dict[str, Reading]:
+        """What comes of each location. Those whose sources are watched alike are read together."""
+        groups = defaultdict(list)
+        for at, source in owners.items():
+            watch = self._watches[source]
+            groups[source if any(watch) else ""].append(at)
+        readings: dict[str, Reading] = {}
+        for source, locations in (groups or {"": []}).items():  # Bad options are always refused.
+            watch, own = self._watches[source], self._options_checksum(source)
+            notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == own}
+            headers = {source: dict(watch.headers)} if watch.headers else {}
+            found = read_each(locations, self._reader | watch.reader_options, notes, headers)
+            readings |= dict(zip(locations, found, strict=True))
+        return readings
+
+    def _take(
+        self, reading: Reading, source: str, owner: str, checksum: str | None, is_added: bool
+    ) -> bool:
         """Keep what `reading` found, and say whether it went well."""
         location, shape = reading.location, _shape(reading)
         was = Shape.PAGE if is_added else self._known.shapes.get(location, Shape.PAGE)
@@ -78,14 +98,17 @@ class FetchedDocuments:
             fallen = f"{location}: no longer a {was.name.lower()}, but a page of text"
             self.failures[location] = Failure(source, str(reading.error or fallen))
             return False
-        self.arrivals += self._arrivals(reading)
+        watch = self._watches[owner]
+        if is_added and watch.reader_options and reading.documents and "htm" not in reading.kind:
+            sumfw.warn(f"{location} is no web page, so --select and --ignore do nothing there")
+        self.arrivals += self._arrivals(reading, watch)
         if not lasts(location):
             return True
         if shape > was or (is_added and location in self._known.shapes and reading.documents):
             self.shapes[location] = shape
         stands_alone = not (reading.notes or reading.links)
         stamp = Stamp(
-            checksum if checksum and stands_alone else self._options_checksum, reading.notes
+            checksum if checksum and stands_alone else self._options_checksum(owner), reading.notes
         )
         if stamp != self._known.stamps.get(location):
             self.stamps[location] = stamp
@@ -103,14 +126,18 @@ class FetchedDocuments:
                 hint = " (--drop forgets it)" if location == source else ""
             sumfw.warn(f"passed over {cause}{hint}")
 
-    def _arrivals(self, reading: Reading) -> list[Arrival]:
+    def _arrivals(self, reading: Reading, watch: Watch) -> list[Arrival]:
         # An entry holds its teaser until its article can be fetched. That change is no edit.
         is_fetched = self._reader.get("full_text") and _shape(reading) == Shape.FEED
         if is_fetched or not lasts(reading.location):
             return anonymous(reading.documents)
-        return identified(reading.documents, reading.location)
+        return identified(reading.documents, reading.location, watch.part)
 
-    def _checksum(self, location: str) -> str | None:
+    def _options_checksum(self, source: str) -> str:
+        options = json.dumps([self._reader, self._watches[source]], sort_keys=True)
+        return sha256(options.encode()).hexdigest()
+
+    def _checksum(self, location: str, source: str) -> str | None:
         """A checksum of a file's bytes, its suffix and the reader options; None for a URL."""
         if not lasts(location):
             return None
@@ -120,7 +147,8 @@ class FetchedDocuments:
                 content = file.read(SOURCE_BYTES)
         except OSError:
             return None  # A URL, or else the reader will name the cause.
-        return sha256(f"{self._options}{path.suffix!a}".encode() + content).hexdigest()
+        settings = f"{self._options_checksum(source)}{path.suffix!a}"
+        return sha256(settings.encode() + content).hexdigest()
 
 
 def _shape(reading: Reading) -> Shape:

@@ -30,6 +30,7 @@ from .names import as_shown, note_secrets, overview, spellings_of
 from .options import as_digest, lasting, layers
 from .pages import more
 from .sources import FetchedDocuments, absolute, lasts
+from .watches import Watching, remember_watches, rewatched, watches_of
 
 R = TypeVar("R", bound=Result)
 Deliver = Callable[[R], object] | None
@@ -68,17 +69,25 @@ class Story:
         *,
         sources: str | Iterable[str] = (),
         deliver: Deliver[sumfw.Summary] = None,
+        **watching: Unpack[Watching],
     ) -> sumfw.Summary:
         """Say what is new in `documents` and in the story's sources, and record it as read.
 
         A `str` is text. A `Path` joins the sources, as do the paths and URLs in `sources`.
         Nothing is recorded until `deliver`, if it is given, has taken the summary and returned.
+        `select`, `ignore` and `headers` are remembered for the sources that this call names.
         """
-        return self._update(documents, sources, deliver, "write", self._plain)
+        return self._update(documents, sources, watching, deliver, "write", self._plain)
 
-    def peek(self, documents: Inputs = (), *, sources: str | Iterable[str] = ()) -> sumfw.Summary:
+    def peek(
+        self,
+        documents: Inputs = (),
+        *,
+        sources: str | Iterable[str] = (),
+        **watching: Unpack[Watching],
+    ) -> sumfw.Summary:
         """What `update` would say. Nothing is recorded."""
-        return self._update(documents, sources, None, "rehearse", self._plain)
+        return self._update(documents, sources, watching, None, "rehearse", self._plain)
 
     def digest(
         self,
@@ -87,10 +96,11 @@ class Story:
         sources: str | Iterable[str] = (),
         peek: bool = False,
         deliver: Deliver[sumfw.Timeline] = None,
+        **watching: Unpack[Watching],
     ) -> sumfw.Timeline:
         """Like `update`, for a mixed stream: a short update for each story that it holds."""
         mode: Mode = "rehearse" if peek else "write"
-        return self._update(documents, sources, deliver, mode, self._digest, digest=True)
+        return self._update(documents, sources, watching, deliver, mode, self._digest, digest=True)
 
     def more(self, *, peek: bool = False, deliver: Deliver[Result] = None) -> Result:
         """The next page of the last update. After a digest, its `summaries` are one for each story.
@@ -158,6 +168,7 @@ class Story:
                     raise sumfw.UserError(f"{given} names several sources; give the URL in full")
                 del kept[meant[0]]
             transaction.remember(self.name, settings._replace(sources=[*kept]))
+            remember_watches(transaction, {})
 
     def forget(self) -> None:
         """Delete the story."""
@@ -188,6 +199,7 @@ class Story:
         self,
         documents: Inputs,
         sources: str | Iterable[str],
+        watching: Watching,
         deliver: Deliver[R],
         mode: Mode,
         summarize: Callable[[list[Arrival], StoryTransaction, History], R],
@@ -202,6 +214,8 @@ class Story:
             keep_private(source)
         with self._opened("read") as transaction:
             settings, before = transaction.settings(), Locations(transaction.db).known()
+            watches = watches_of(transaction)
+        changed = rewatched(named, watches, watching)
         if self.name and not (items or named or (settings and settings.sources)):
             if settings:
                 raise sumfw.UserError(f"{self} has no source; name one after it")
@@ -210,9 +224,11 @@ class Story:
         options = as_digest(options, digest)
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
-        fetched = FetchedDocuments(self._pipeline(options), before)
+        fetched = FetchedDocuments(self._pipeline(options), before, watches | changed)
         fetched.arrivals += identified(self._pipeline(options).documents(given))
-        fetched.read(added, known)
+        # A source whose selectors or headers change has to work with them, as a new one has to.
+        tried = [*dict.fromkeys([*added, *changed])]
+        fetched.read(tried, [source for source in known if source not in tried])
         if fetched.error:
             if known and mode == "write":
                 with self._opened(mode) as transaction:
@@ -227,6 +243,9 @@ class Story:
             options = lasting(pipeline, digest)
             transaction.remember(self.name, Settings([*dict.fromkeys(known + added)], options))
             transaction.add_spellings(spellings_of(spelled))
+            working = {s: watch for s, watch in changed.items() if s not in fetched.failed}
+            remember_watches(transaction, working)
+            transaction.count_visit()
             history = History(transaction.db, pipeline)
             result = as_shown(summarize(fetched.arrivals, transaction, history), transaction)
             if not (isinstance(result, sumfw.Summary) and result.counts.unread):

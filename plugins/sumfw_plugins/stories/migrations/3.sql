@@ -4,3 +4,11 @@ ALTER TABLE story ADD COLUMN spellings TEXT NOT NULL DEFAULT '{}';
 -- and its URL must be known for its secrets to be hidden.
 INSERT OR IGNORE INTO locations (location)
 SELECT json_quote(rtrim(rtrim(name, '0123456789'), '#')) FROM documents WHERE name GLOB 'http*#[0-9]*';
+-- A JSON object: the `select`, `ignore` and `headers` of each source that has any.
+ALTER TABLE story ADD COLUMN watches TEXT NOT NULL DEFAULT '{}';
+-- The runs that have read the sources, also those that found nothing.
+ALTER TABLE story ADD COLUMN visits INTEGER NOT NULL DEFAULT 0;
+-- The run that brought it, by that count.
+ALTER TABLE documents ADD COLUMN visit INTEGER;
+-- All its page's visible text, as JSON packed by zlib: text, outline, start of furniture, links.
+ALTER TABLE documents ADD COLUMN whole BLOB;
