@@ -26,7 +26,7 @@ def weighed(found: Comparison, versions: Versions) -> Comparison:
     for new in versions.new:
         if old := versions.old[0] if len(versions.old) == 1 else olds.get(new.id):
             changes += map(Change, _moved_links(old, new))
-    article = cache(lambda text: frozenset(text.split("\n\n")))
+    article = cache(lambda text: frozenset(text.replace("• ", "").splitlines()))
 
     def placed(pick: Pick) -> Pick:
         page, text = pick.document.page, pick.document.text
@@ -35,7 +35,7 @@ def weighed(found: Comparison, versions: Versions) -> Comparison:
         if pick.start >= page.furniture:
             return attrs.evolve(pick, score=pick.score * FURNITURE, mark=Mark.FURNITURE)
         line = pick.document.line_at(pick.start)
-        is_beside = text[slice(*line)] not in article(page.article)
+        is_beside = text[slice(*line)].replace("• ", "") not in article(page.article)
         return attrs.evolve(pick, score=round(pick.score * BESIDE, 4)) if is_beside else pick
 
     return attrs.evolve(found, changes=[Change(placed(pick), gone) for pick, gone in changes])
@@ -93,9 +93,9 @@ def _moved_links(old: Document, new: Document) -> Iterator[Pick]:
         gone = sorted({link.host for link in before} - {link.host for link in links})
         hosts = defaultdict(list)
         for link in before:
-            hosts[old.text[link.start : link.end]].append(link.host)
+            hosts[" ".join(old.text[link.start : link.end].split())].append(link.host)
         for link in links:
-            line = new.text[link.start : link.end]
+            line = " ".join(new.text[link.start : link.end].split())
             then = hosts.get(line) or (gone if len(links) == len(before) == 1 else [])
             if then and link.host not in then:
                 pair = tuple(f"link to {host or 'this site'}" for host in (then[0], link.host))

@@ -36,7 +36,7 @@ def edited(path, chance):
 
 
 def page_of_the_edit(before, after, file):
-    """0 if the update shows the edit, 1 if the first `--more` does, and so on; None if none does."""
+    """0 if the update shows the edit, 1 if the first `--more` does, and so on, up to 5."""
     story = sumfw.Story()
     file.write_bytes(before)
     story.update(file)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from harness import CORPORA
 
-OWN_TABLES = {"bench_brief", "bench_diff", "bench_judges", "bench_ontopic"}  # Of other pages.
+# Their figures stand on other pages.
+OWN_TABLES = {"bench_brief", "bench_diff", "bench_judges", "bench_ontopic", "bench_watch"}
 
 if __name__ == "__main__":
     if not CORPORA.is_dir():

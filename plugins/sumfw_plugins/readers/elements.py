@@ -112,6 +112,7 @@ class _Prose:
         self._grids: list[_Grid] = []
         self._ranks: list[int] = []
         self._links = [False]
+        self._item_has_text = False
         self._targets: list[list[str]] = []  # Of each link in the paragraph: its target and words.
         self._open = dict.fromkeys(_COUNTED.values(), 0)
         self._size = self._bold = self._linked = 0  # The characters of the open paragraph.
@@ -195,6 +196,7 @@ class _Prose:
     def _cross(self, tag: str, step: int) -> None:
         if tag in BLOCKS and (self._size or self._icon):
             self._end_block()
+        self._item_has_text &= tag != "li"
         if tag in _COUNTED:
             self._open[_COUNTED[tag]] += step
 
@@ -206,9 +208,11 @@ class _Prose:
         # One <br> only wraps a line; two make a blank line, which ends the paragraph.
         for block in _BLANK_LINE.split(text):
             made = paragraph(block, rank, self._open["li"], cell or None, bold=self._bold == size)
-            if links:
-                made = made._replace(links=tuple(each for each in links if each[0] in made.text))
+            if links or (self._item_has_text and self._open["li"]):
+                own = tuple(each for each in links if each[0] in made.text)
+                made = made._replace(links=own, goes_on=self._item_has_text)
             if made.text:
+                self._item_has_text = True
                 self._found.append(Found(made, self._element, self._linked / size))
         self._size = self._bold = self._linked = 0
         self._icon = ""

@@ -135,7 +135,8 @@ def _paragraphs(tokens: Sequence["Token"], code: bool) -> Iterator[Paragraph]:
             else:
                 bold = bool(re.fullmatch(r"(\*\*|__)[^*_]+\1", token.content))
                 made = paragraph(text, int(tag[1:] or 0), lists, bold=bold)
-            yield made._replace(links=(*_links(token.children),)) if code else made
+            goes_on = tokens[index - 2].type == "paragraph_close"
+            yield made._replace(links=(*_links(token.children),), goes_on=goes_on)
 
 
 def _links(tokens: Sequence["Token"]) -> Iterator[tuple[str, str]]:

@@ -37,6 +37,8 @@ class Paragraph(NamedTuple):
     """A true heading as it was written, with its final punctuation."""
     links: tuple[tuple[str, str], ...] = ()
     """The words and the target of each link in it."""
+    goes_on: bool = False
+    """Whether it is a further paragraph of a list's item."""
 
 
 class Body(NamedTuple):

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 from functools import cache
-from itertools import pairwise
 from typing import Any
 
 import sumfw
@@ -15,9 +15,21 @@ from .structure import Paragraph
 _MENUS = """//*[@role='navigation' or @role='contentinfo' or @role='dialog' or @role='search'
     or @role='menu' or self::dialog]"""
 _ALWAYS_FURNITURE = re.compile(r"(?i)(?<![a-z])(?:ads?|advert\w*|consent|cookie-\w+)(?![a-z])")
+_LABELS = ("a", "b", "button", "em", "label", "small", "span", "strong", "time")
 _BUTTONS = ("submit", "button", "reset")
 _LOADING = re.compile(r"(?i)javascript|\bloading\b")
 _FEW = 25  # A page that works without scripts has more words than this.
+
+
+class _Zone(Enum):
+    PAGE = auto()
+    CONTENT = auto()
+    """Inside <main> or <article>, where a header or a footer belongs to the text."""
+    EDGE = auto()
+    """A header or a sidebar. Its links are furniture, but a notice or a fee in it is not."""
+    FOOT = auto()
+    """The footer, an advertisement or a question about cookies."""
+    MENU = auto()
 
 
 def narrowed(page: Any, select: Sequence[str], ignore: Sequence[str]) -> None:
@@ -77,40 +89,39 @@ def visible(page: Any) -> list[Found]:
 
 def _space_labels(page: Any) -> None:
     """A style sheet sets apart a name and its badge, which would otherwise run together."""
-    for parent in page.iter():
-        for left, right in pairwise(parent) if len(parent) > 1 else ():
-            if left.tail or left.tag in BLOCKS or right.tag in (*BLOCKS, "sup", "sub"):
-                continue
-            joint = left.text_content()[-1:] + right.text_content()[:1]
-            if re.fullmatch(r"[^\W_A-Z][A-Z$€£]|[^\W\d_]\d", joint) or left.tag == right.tag == "a":
-                left.tail = " "
+    for right in page.iter(*_LABELS):
+        left = right.getprevious()
+        if left is None or left.tail or left.tag in BLOCKS:
+            continue
+        joint = left.text_content()[-1:] + right.text_content()[:1]
+        if re.fullmatch(r"[^\W_A-Z][A-Z$€£]|[^\W\d_]\d", joint) or left.tag == right.tag == "a":
+            left.tail = " "
 
 
 def parted(found: Iterable[Found], article: str) -> tuple[list[Paragraph], list[Paragraph]]:
-    """The main content, and the furniture. What is in the `article` is never furniture."""
+    """The main content, and the furniture. Of the `article`, only a menu can be furniture."""
     lines = set(article.split("\n\n"))
 
     @cache
-    def surroundings(element: Element) -> tuple[bool, bool]:
-        """Whether all text in `element` is furniture, and whether its links are."""
-        always = links = False
-        for each in element.lineage():
-            if each.tag in ("main", "body"):
-                break
-            names = f"{each.classes} {each.id}"
-            in_content = any(above.tag in ("main", "article") for above in each.lineage())
-            is_foot = not in_content and "footer" in (each.tag, each.id, each.classes)
-            always |= each.tag == "nav" or is_foot or bool(_ALWAYS_FURNITURE.search(names))
-            is_edge = each.tag in ("header", "aside") or FURNITURE.search(names)
-            links |= bool(is_edge and not in_content)
-        return always, links
+    def zone(element: Element | None) -> _Zone:
+        if element is None or element.tag == "body":
+            return _Zone.PAGE
+        around, tag, names = zone(element.parent), element.tag, f"{element.classes} {element.id}"
+        if tag == "main" or (tag == "article" and around == _Zone.PAGE):
+            return _Zone.CONTENT
+        if tag == "nav" or around == _Zone.MENU:
+            return _Zone.MENU
+        is_foot = around != _Zone.CONTENT and "footer" in (tag, element.id, element.classes)
+        if is_foot or _ALWAYS_FURNITURE.search(names):
+            return _Zone.FOOT
+        is_edge = around == _Zone.PAGE and (tag in ("header", "aside") or FURNITURE.search(names))
+        return _Zone.EDGE if is_edge else around
 
     sides: tuple[list[Paragraph], list[Paragraph]] = [], []
     for paragraph, element, linked in found:
-        always, links = surroundings(element)
-        in_menu = any(each.tag == "nav" for each in element.lineage())
-        is_around = always or (links and linked > 0.5)
-        sides[in_menu or (is_around and paragraph.text not in lines)].append(paragraph)
+        own = zone(element)
+        is_around = own == _Zone.FOOT or (own == _Zone.EDGE and linked > 0.5)
+        sides[own == _Zone.MENU or (is_around and paragraph.text not in lines)].append(paragraph)
     return sides if sides[0] else sides[::-1]
 
 

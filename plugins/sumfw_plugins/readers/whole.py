@@ -1,26 +1,28 @@
 """A document as all the text that it shows, for comparing versions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.display import host
+from sumfw.toolkit.punctuation import ends_sentence
 
 from .structure import Paragraph, assembled
 
 
 def as_whole(
-    article: sumfw.Document, main: Sequence[Paragraph], furniture: Sequence[Paragraph] = ()
+    article: sumfw.Document, main: Iterable[Paragraph], furniture: Iterable[Paragraph] = ()
 ) -> sumfw.Document:
     """`article` with all its page's text. The furniture comes last, under no heading of `main`."""
+    main, furniture = _with_whole_items(main), _with_whole_items(furniture)
     text, outline = assembled(main)
     rest, below = assembled(furniture)
     at = len(text) + 2 * bool(text and rest)
     outline += tuple(block._replace(start=block.start + at, end=block.end + at) for block in below)
     links: list[sumfw.Link] = []
     start = 0
-    for each in (each for each in (*main, *furniture) if each.text):
+    for each in (*main, *furniture):
         end = start + len(each.text)
         links += (sumfw.Link(start, end, words, _host(to, article)) for words, to in each.links)
         start = end + 2
@@ -28,6 +30,24 @@ def as_whole(
     # A page in which no article is found is summarized whole.
     own = (article.text, article.outline) if article.text else (text, outline)
     return attrs.evolve(article, text=text, outline=outline, page=sumfw.Page(*own, at, (*links,)))
+
+
+def _with_whole_items(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """The paragraphs that have text, with one for all the sentences of a list's item."""
+    found: list[Paragraph] = []
+    for each in (each for each in paragraphs if each.text):
+        above = found[-1] if found else each._replace(kind="paragraph")
+        is_same_item = (
+            each.goes_on
+            and (above.level, above.cell) == (each.level, each.cell)
+            and above.kind == each.kind == "item"
+        )
+        if is_same_item and ends_sentence(above.text):
+            text = f"{above.text}\n\n{each.text.removeprefix('• ')}"
+            found[-1] = above._replace(text=text, links=above.links + each.links)
+        else:
+            found.append(each)
+    return found
 
 
 def _host(target: str, document: sumfw.Document) -> str:

@@ -11,8 +11,9 @@ from sumfw.toolkit.text import count_words
 from sumfw.toolkit.words import make_sentence
 
 from . import lenient_under_all
+from .changelogs import first_look
 from .documents import Arrival
-from .edits import compared, first_look, fitting, marked, with_best_previous
+from .edits import compared, fitting, marked, with_best_previous
 from .history import History, key
 
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
@@ -49,8 +50,8 @@ class Batch:
             if arrival.previous:
                 versions.append(stored.compared(arrival)[1])
             else:
-                own = first_look(arrival.document, pipeline)
-                versions.append(arrival.document if own else None)
+                own = first_look(version := arrival.whole or arrival.document, pipeline)
+                versions.append(version if own else None)
             settled.append(arrival)
             is_off = own and _is_off_topic(
                 stored.compared(arrival) if arrival.previous else [arrival.document], pipeline

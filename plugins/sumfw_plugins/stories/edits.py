@@ -1,7 +1,6 @@
 """The edits to the documents that came back changed."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -10,11 +9,10 @@ import attrs
 import sumfw
 from sumfw import Change, Mark
 from sumfw.toolkit.errors import located
-from sumfw.toolkit.outline import outlined
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import count_words
 
-from .changelogs import releases, whole_entries
+from .changelogs import as_entries, releases
 from .documents import Arrival, StoredDocuments
 from .indexes import fallen_off, without
 from .restless import VERSIONS, restless
@@ -73,43 +71,7 @@ def compared(
     is_related = _are_statuses(old, new) or (
         found.related and not _is_other_article(edits, old, new)
     )
-    return whole_entries(edits, new) if releases(new) else edits, is_related
-
-
-def first_look(document: sumfw.Document, pipeline: sumfw.Pipeline) -> list[Change]:
-    """A changelog's entries as additions, the newest first. Any other document has none.
-
-    Those of earlier releases are held back, unless there is a query.
-    """
-    if not (spans := releases(document)):
-        return []
-    blocks = [block for block in outlined(document).outline if block.kind != "heading"]
-    headings = without(document, (block[:2] for block in blocks))
-    found = pipeline.diff([headings], [document]).changes
-    added = [
-        Change(attrs.evolve(pick, was=None, difference=())) for pick, gone in found if not gone
-    ]
-    starts = sorted((span.start, age) for age, span in enumerate(spans))
-
-    def age(edit: Change) -> int:
-        at = bisect_right(starts, (edit.pick.start, len(spans)))
-        return starts[at - 1][1] if at else len(spans)
-
-    edits = whole_entries(added, document)
-    if pipeline.query:
-        return sorted(edits, key=age)
-    newest = min((age(e) for e in edits if _is_item(e.pick)), default=0)
-    return [
-        edit
-        if age(edit) <= newest
-        else Change(attrs.evolve(edit.pick, score=-age(edit), mark=Mark.EARLIER))
-        for edit in sorted(edits, key=lambda edit: edit.pick.start)
-    ]
-
-
-def _is_item(pick: sumfw.Pick) -> bool:
-    block = outlined(pick.document).block_at(pick.start)
-    return block is not None and block.kind == "item"
+    return as_entries(edits, new) if releases(new) else edits, is_related
 
 
 def _main_text(document: sumfw.Document) -> str:

@@ -51,6 +51,13 @@ def test_a_ticket_that_is_added_to_an_entry_comes_with_the_entry(changelog):
     assert (pick.text, pick.was) == (OLD[0], entry)
 
 
+def test_an_entry_of_several_paragraphs_is_one(changelog):
+    story, entry = sumfw.Story(sentences=1), "The sonar is gone.\n\n  Use the radio instead. #7"
+    story.update(changelog(*(before := [("1.1.0", OLD[:1]), ("1.0.0", OLD[1:])])))
+    update = story.update(changelog(("1.2.0", [entry]), *before))
+    assert (update.text, update.more_edits) == (" ".join(entry.split()), 0)
+
+
 def test_a_first_look_shows_the_newest_release_and_more_goes_back(changelog):
     story = sumfw.Story()
     first = story.update(changelog(("1.2.0", NEW[:2]), ("1.1.0", OLD[:1]), ("1.0.0", OLD[1:])))

@@ -144,6 +144,13 @@ def test_a_page_of_one_word_is_a_status(tmp_path):
     assert said(update) == "Halted"
 
 
+def test_a_name_and_its_badge_are_read_apart():
+    (document,) = read(
+        "<div><span>Ferry</span><span>Running</span></div><p>re<b>open</b><b>ed</b></p>"
+    )
+    assert document.text == "Ferry Running\n\nreopened"
+
+
 def test_a_box_that_is_ticked_is_an_edit(page):
     story = sumfw.Story()
     story.update(page('<ul><li><input type="checkbox"> Paint the hull</li></ul>'))
