@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import sentencex
 
 from sumfw.toolkit.punctuation import CLOSERS, NOTE_MARK, STOPS, ends_sentence
+from sumfw.toolkit.words import stop_words
 
 from .abbreviations import is_abbreviation, is_ordinal, with_plain_stops
 
@@ -31,6 +32,7 @@ _CLOSING = re.compile(
 # Each opening mark, then those that may close it.
 _PAIRS = '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" \'\'’ ‘’\' ‚‘’'
 _CLOSED_BY = {pair[0]: pair[1:] for pair in _PAIRS.split()}
+_CODE_SPAN = re.compile(r"(?<![`\w])(`{1,3})[^`]{1,240}\1(?![`\w])")
 _VIEW = 24  # Characters looked at on either side of a stop.
 _AFTER_TIME = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
 _LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
@@ -93,6 +95,11 @@ def _cuts(text: str, language: str) -> list[int]:
     if marks > 1 and len(cuts) > 1 and _MARK.search(text, cuts[1]):
         enclosed = _enclosed(text)
         cuts = [cut for cut in cuts if not enclosed[cut]]
+    if "`" in text:
+        code = {
+            at for span in _CODE_SPAN.finditer(text) for at in range(span.start() + 1, span.end())
+        }
+        cuts = [cut for cut in cuts if cut not in code]
     return cuts[1:]
 
 
@@ -117,7 +124,8 @@ def _goes_on(before: str, after: str, language: str, block: str) -> bool:
         return after.startswith(("と", "って")) and word[-1] in CLOSERS
     if following == after:  # No space: "held.Crews" is two sentences, but "Σ.Ε.Δ." is one word.
         spelt_out = len(word.rsplit(".", 2)[-2]) <= 2 or "." in after[:3]
-        return spelt_out or after[0].isdigit() or after[:2].isupper()
+        is_figure_or_capitals = after[0].isdigit() or after[:2].isupper()
+        return spelt_out or is_figure_or_capitals or _is_dotted_name(before, after, language)
     if len(word) == 2 and word[0].isalpha() and not word.islower():  # An initial.
         return language != "en"  # In English, sentencex tells it from "plan B."
     if word.lower() in ("a.m.", "p.m."):
@@ -125,6 +133,21 @@ def _goes_on(before: str, after: str, language: str, block: str) -> bool:
     if is_abbreviation(word, language) or is_ordinal(before, following, language):
         return True
     return not earlier and bool(_LABEL.fullmatch(word))
+
+
+def _is_dotted_name(before: str, after: str, language: str) -> bool:
+    """Whether a dot with no space is that of a name in code, whose backticks a reader dropped.
+
+    Such a name is a noun, so a function word or a mark stands beside it: "a shop.Basket that".
+    """
+    *earlier, head = before.split()
+    tail, *later = after.split()
+    if not (head[-2:-1].isalnum() and (head + tail).isascii()) or _OPENER.match(tail.lower()):
+        return False
+    if not (tail.isalpha() and tail.istitle() and head[:-1].isalpha() and earlier and later):
+        return True
+    stop = stop_words(language)
+    return tail.lower() not in stop and (earlier[-1].lower() in stop or later[0] in stop)
 
 
 def _may_open(following: str, block: str) -> bool:
