@@ -39,6 +39,16 @@ def real_edits(folder):
     report("diff: length, times git diff's", ours / lines, f"{ours:,} words against {lines:,}")
 
 
+def called_minor():
+    """Edits of one sentence, which people's labels tell from mere rewordings."""
+    pipeline = sumfw.Pipeline()
+    for name in ("vitaminc", "iterater"):
+        real = [each for each in records(f"pairs-{name}.jsonl") if each["label"] != "retold"]
+        found = (sumfw.diff(each["read"], each["new"], config=pipeline) for each in real)
+        hidden = sum(all(pick.mark for pick in (*each.sentences, *each.removed)) for each in found)
+        report(f"diff: real edits called minor, {name}", hidden, f"of {len(real):,}", at_most=0)
+
+
 def versions(words):
     """Stories under headings; in the second version, one paragraph in ten has an edit."""
     text = "\n\n".join(f"## {each['id']}\n\n{each['text']}" for each in records("stories.jsonl"))
@@ -78,4 +88,5 @@ def scale():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         real_edits(folder)
+    called_minor()
     scale()

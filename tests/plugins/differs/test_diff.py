@@ -129,7 +129,7 @@ def test_a_title_outside_the_text_and_a_date_line_are_compared():
     ("old", "new"),
     [
         ("See [the map](a.html) first.", "See [the map](b.html) first."),
-        ("1. Moor here.\n2. Pay there.", "1. Pay there.\n2. Moor here."),
+        ("- Moor here.\n- Pay there.", "- Pay there.\n- Moor here."),
         ("## 1. Fees\n\nPay.\n\n## 2. Law\n\nObey.", "## 1. Law\n\nObey.\n\n## 2. Fees\n\nPay."),
         ("Third-party boats moor here.", "Third-\nparty   boats\nmoor here."),
         ("港口今天开放。", "港口今天\n开放。"),
@@ -142,8 +142,8 @@ def test_what_is_no_edit(old, new):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("We dredge the north chanel.", "We dredge the north channel."),
-        ("Keep seperate logs, please", "Keep separate logs please."),
+        ("We dredge by the libary.", "We dredge by the library."),
+        ("Keep seperate logs, and sign them", "Keep separate logs and sign them."),
         ("We send an e-mail to “you”.", 'We send an email to "you".'),
         ("You moor here. We charge you.", "You moor here; we charge you."),
         ("Posted 1 hour ago by the office.", "Posted 5 hours ago by the office."),
@@ -165,6 +165,10 @@ def test_a_minor_edit_stays_in_json_and_is_counted_for_people(old, new):
         "employer/employee", "licensor/licensee", "lawful/unlawful", "prescribed/proscribed",
         "contact/contract", "week/weeks", "sixty/sixth", "Austria/Australia", "shell/she'll",
         "52 votes/48 votes", "30 days ago/90 days ago", "a@b.example/a.b@example", "lose/loose",
+        "nitrate/nitrite", "marital/martial", "resigned/re-signed", "no refunds/no, refunds",
+        "commanded/commended", "not able/notable", "man eating/man-eating", "polish/Polish",
+        "async/sync", "bromite/bromate", "owner's/owners'", "staff who/staff, who", 'safe/"safe"',
+        "packing or/packing, or", "causal/casual", "statue/statute", "co-op/coop", "1, 200/1,200",
     ],
 )  # fmt: skip
 def test_what_changes_the_meaning_is_never_minor(swap):
@@ -393,7 +397,7 @@ def test_a_new_release_is_not_the_one_that_fell_off_the_changelog():
     releases = [f"## 1.{n}.0\n\n### Fixed\n\n- {fix}\n\n" for n, fix in enumerate(fixes)][::-1]
     summary = sumfw.diff(read("".join(releases[1:])), read("".join(releases[:2])))
     assert {pick.status for pick in summary.sentences} == {"new"}
-    assert texts(summary) == (["1.2.0", "Fixed", fixes[2]], ["1.0.0", "Fixed", fixes[0]])
+    assert texts(summary) == ([fixes[2], "1.2.0", "Fixed"], ["1.0.0", "Fixed", fixes[0]])
 
 
 @pytest.mark.parametrize(

@@ -2,20 +2,31 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from itertools import pairwise
+from textwrap import shorten
 
 import sumfw
 from sumfw.toolkit.edits import pieces
 from sumfw.toolkit.outline import under
+from sumfw.toolkit.text import UNSPACED
 
+from .copies import copies
 from .importance import MINOR, Scale
-from .likeness import pair_the_alike
+from .likeness import originals, pair_the_alike
 from .matching import Matching
+from .moves import moves
+from .novelty import novelty
 from .recutting import cut_alike
-from .units import Difference, Unit, UnitEdit, units_of, without_targets
+from .units import HEADINGS, Difference, Unit, UnitEdit, units_of, without_targets
 
 RELATED = 0.2  # Versions share at least this much of the shorter one's text.
+REPEATED = 0.2  # A version with copies of this much of the old text holds a revision of it.
+_ENTRY = 80  # The characters by which an entry is named above its points.
+
+# Wrapping may put a space here. Elsewhere a space has a meaning: "not able", "rm -r / tmp".
+_EDGE = rf"""[{UNSPACED}\u3001-\u303f\uff01-\uff1f.,;:!?()\[\]|"'“”‘’«»–—]"""
+_IDLE_SPACE = re.compile(rf" (?:(?<={_EDGE} )(?<!\d[.,] (?=\d))|(?={_EDGE})|(?<=\w[-/] ))")
 
 
 def compare(versions: sumfw.Versions) -> sumfw.Comparison:
@@ -29,26 +40,46 @@ def compare(versions: sumfw.Versions) -> sumfw.Comparison:
     pair_the_alike(matching, versions.language)
     matching.pair_by_children()
     matching.pair_by_labels()
+    matching.prefer_unmoved()
     shares = [_share(side, matching.partner) for side in (old, new) if side]
     unrelated = len(shares) == 2 and max(shares) < RELATED
-    partner = {} if unrelated else matching.partner
+    if unrelated:
+        edits = [UnitEdit(None, now) for now in new] + [UnitEdit(was, None) for was in old]
+    else:
+        edits = list(_edits(matching, guessed, versions.language))
+    added, removed = [e.unit for e in edits if not e.old], [e.unit for e in edits if not e.new]
+    scale = Scale(versions.language, versions.query, novelty(added, old) | novelty(removed, new))
+    changes = list(map(_change, edits, scale.scores(edits)))
+    unchanged = len(new) - sum(not change.removed for change in changes)
+    return sumfw.Comparison(changes, unchanged, related=not unrelated)
+
+
+def _edits(matching: Matching, guessed: bool, language: str) -> Iterator[UnitEdit]:
+    old, new = matching.old, matching.new
+    copied = copies(matching, new, old) | copies(matching, old, new)
+    moved, revised = moves(matching, guessed, copied), _revised(matching, copied, language)
     columns = _columns(old), _columns(new)
-    edits, moves = [], matching.moves(guessed)
     for now in new:
-        if (was := partner.get(now)) is None:
-            edits.append(UnitEdit(None, now))
+        if (was := matching.partner.get(now) or revised.get(now)) is None:
+            yield UnitEdit(None, now, is_copy=now in copied)
             continue
         if was.cells and now.cells:
             difference = tuple(_by_column(was, now, columns[0][was.path], columns[1][now.path]))
         else:
             difference = _by_word(was.wording, now.wording)
-        if difference or now in moves:
-            edits.append(UnitEdit(was, now, difference, now in moves))
-    edits += (UnitEdit(was, None) for was in old if was not in partner)
-    scale = Scale(versions.language, versions.query)
-    changes = [_change(edit, scale(edit)) for edit in edits]
-    unchanged = len(new) - sum(not change.removed for change in changes)
-    return sumfw.Comparison(changes, unchanged, related=not unrelated)
+        if difference or now in moved:
+            yield UnitEdit(was, now, difference, now in moved)
+    yield from (UnitEdit(was, None, is_copy=was in copied) for was in matching.single(old))
+
+
+def _revised(matching: Matching, copied: Set[Unit], language: str) -> dict[Unit, Unit]:
+    """The clauses that a copy of the text rewords, each with its original, which still stands."""
+    added = matching.single(matching.new)
+    if _length(unit for unit in added if unit in copied) <= REPEATED * _length(matching.old):
+        return {}
+    known = {unit.key for unit in matching.old}
+    fresh = [unit for unit in added if unit.key not in known and unit.kind not in HEADINGS]
+    return originals([unit for unit in matching.old if unit in matching.partner], fresh, language)
 
 
 def _change(edit: UnitEdit, score: float) -> sumfw.Change:
@@ -62,7 +93,7 @@ def _change(edit: UnitEdit, score: float) -> sumfw.Change:
         score,
         was=was.text if was else None,
         under=_under(unit),
-        was_under=_under(was) if was and edit.moved else None,
+        was_under=_was_under(was, unit) if was and edit.moved else None,
         difference=edit.difference,
         mark=sumfw.Mark.MINOR if score == MINOR else None,
     )
@@ -70,13 +101,24 @@ def _change(edit: UnitEdit, score: float) -> sumfw.Change:
 
 
 def _under(unit: Unit) -> str:
+    if unit.entry:  # The outline names an entry by its last sentence, often a ticket's number.
+        return f"{_under(unit.entry)} > {shorten(unit.entry.text, _ENTRY, placeholder=' …')}"
     place = "title" if unit.kind == "title" else under(unit.document, unit.start)
     return " > ".join(filter(None, [place, unit.label.text if unit.label else ""]))
 
 
+def _was_under(was: Unit, now: Unit) -> str:
+    return " > ".join(
+        filter(None, [_under(was), was.number and now.number and f"item {was.number}"])
+    )
+
+
 def _share(units: Sequence[Unit], partner: Mapping[Unit, Unit]) -> float:
-    paired = sum(len(unit.text) for unit in units if unit in partner)
-    return paired / sum(len(unit.text) for unit in units)
+    return _length(unit for unit in units if unit in partner) / _length(units)
+
+
+def _length(units: Iterable[Unit]) -> int:
+    return sum(len(unit.text) for unit in units)
 
 
 def _by_word(was: str, now: str) -> Difference:
@@ -90,8 +132,7 @@ def _by_word(was: str, now: str) -> Difference:
 
 
 def _unspaced(text: str) -> str:
-    """White space is no edit, except between two figures."""
-    return re.sub(r"(?<!\d) | (?!\d)", "", text)
+    return _IDLE_SPACE.sub("", text)
 
 
 def _columns(units: Sequence[Unit]) -> dict[tuple[str, ...], set[str]]:

@@ -16,9 +16,10 @@ _ASKS = ("?", ":", "？", "：", "؟")
 def labelled(units: Sequence[Unit]) -> dict[Unit, list[Unit]]:
     """Each label, with the short units that belong to it. This also sets their `label`."""
     found: dict[Unit, list[Unit]] = {}
+    labels = set(filter(_is_label, units))
     for above, unit in pairwise(units):
-        label = above if _is_label(above) else above.label
-        if not label or _is_label(unit) or not _goes_on(above, unit):
+        label = above if above in labels else above.label
+        if not label or unit in labels or not _goes_on(above, unit):
             continue
         leaning = found.setdefault(label, [])
         further = _FIGURE if re.search(r"\d", unit.wording) else _FRAGMENT
@@ -32,7 +33,7 @@ def _is_label(unit: Unit) -> bool:
     text = unit.wording
     if text.endswith(_ASKS):
         return True
-    return unit.kind == "paragraph" and len(text.split()) <= _LABEL and bool(_NAME.fullmatch(text))
+    return unit.kind == "paragraph" and text.count(" ") < _LABEL and bool(_NAME.fullmatch(text))
 
 
 def _goes_on(above: Unit, unit: Unit) -> bool:

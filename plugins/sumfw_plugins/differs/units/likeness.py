@@ -7,8 +7,8 @@ from rapidfuzz.distance import Indel
 
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
-from .matching import HEADINGS, Matching
-from .units import Unit
+from .matching import Matching
+from .units import HEADINGS, Unit
 
 # How alike two units must be to pair: between the same neighbours, under one heading, or elsewhere.
 BETWEEN, UNDER, ANYWHERE = 0.4, 0.5, 0.65
@@ -23,11 +23,7 @@ def pair_the_alike(matching: Matching, language: str) -> None:
     old, new = matching.single(matching.old), matching.single(matching.new)
     if not (old and new):
         return
-    stem, stop = stemmer(language), stop_words(language)
-    bags = {
-        unit: {stem(t): FUNCTION_WORD if t in stop else 1.0 for t in tokenize(unit.wording)}
-        for unit in (*old, *new)
-    }
+    bags = _bags((*old, *new), language)
     between = dict.fromkeys(_between(matching))
     found = []
     for was, now in between | dict.fromkeys(_sharing_words(old, new, bags)):
@@ -44,6 +40,21 @@ def pair_the_alike(matching: Matching, language: str) -> None:
     for _, was, now in sorted(found, key=lambda each: -each[0]):
         if was not in matching.partner and now not in matching.partner:
             matching.pair(was, now)
+
+
+def originals(old: Sequence[Unit], new: Sequence[Unit], language: str) -> dict[Unit, Unit]:
+    """For each of `new` that rewords one of `old`, the one that it is most like."""
+    bags = _bags((*old, *new), language)
+    scores = {(a, b): _likeness(bags[a], bags[b]) for a, b in _sharing_words(new, old, bags)}
+    return dict(sorted((p for p in scores if scores[p] >= ANYWHERE), key=scores.__getitem__))
+
+
+def _bags(units: Sequence[Unit], language: str) -> dict[Unit, Bag]:
+    stem, stop = stemmer(language), stop_words(language)
+    return {
+        unit: {stem(t): FUNCTION_WORD if t in stop else 1.0 for t in tokenize(unit.wording)}
+        for unit in units
+    }
 
 
 def _likeness(a: Bag, b: Bag) -> float:

@@ -7,9 +7,7 @@ from functools import partial
 from itertools import pairwise
 
 from .labels import labelled
-from .units import Unit, bare
-
-HEADINGS = ("heading", "title")
+from .units import HEADINGS, Unit, bare
 
 Step = dict[Unit, Unit]
 
@@ -19,6 +17,7 @@ class Matching:
 
     def __init__(self, old: Sequence[Unit], new: Sequence[Unit]) -> None:
         self.old, self.new = old, new
+        self._olds = set(old)
         self.partner: dict[Unit, Unit] = {}
         self.parent = {**_parents(old), **_parents(new)}
         self.children: dict[Unit, list[Unit]] = defaultdict(list)
@@ -82,45 +81,37 @@ class Matching:
             self._pair_by(self._frame, *sides)
             self._pair_by(lambda _: None, *(side[:1] for side in sides))
 
-    def moves(self, guessed: bool) -> set[Unit]:
-        """The new units that moved.
-
-        A `guessed` heading may be none, so it must be in both versions, and the text must really
-        have another order.
-        """
-        pairs = [(self.partner[new], new) for new in self.new if new in self.partner]
-        moved = [pair for pair in pairs if self.is_moved(*pair)]
-        if not guessed:
-            return {new for _, new in moved}
-        runs: dict[Unit | None, Unit] = {}
-        for old, new in pairs:
-            above = self.before.get(new)
-            goes_on = above in self.partner and self.partner.get(self.before.get(old, old)) is above
-            runs[old] = runs[new] = runs[above] if goes_on else new
-        return {
-            new
-            for old, new in moved
-            if all(
-                not place or (self._is_shared(place) and runs[place] is not runs[new])
-                for place in (self._place(old), self._place(new))
-            )
-        }
+    def prefer_unmoved(self) -> None:
+        """Of two equal units, the partner is the one that stayed in its place."""
+        for side in (self.old, self.new):
+            spare = {(self._home(unit), unit.key): unit for unit in self.single(side)}
+            keys = {key for _, key in spare}
+            for unit in side:
+                if unit.key in keys and (other := self.partner.get(unit)):
+                    place = self._home(other), unit.key
+                    if place in spare and self.is_moved(other, unit):
+                        del self.partner[unit]
+                        self.pair(other, spare.pop(place))
 
     def is_moved(self, old: Unit, new: Unit) -> bool:
         """Whether they stand under different things."""
-        was, now = self._place(old), self._place(new)
+        if (parent := self.parent.get(old)) and self.partner.get(parent, old) is self.parent.get(
+            new
+        ):
+            return False  # The usual case, and far faster.
+        was, now = self.place(old), self.place(new)
         if {was, now} <= self._tops:
             return False
         return now is not (was and self.partner.get(was, was))
 
-    def _place(self, unit: Unit) -> Unit | None:
-        """A sentence that comes or goes before a list does not move the list."""
+    def place(self, unit: Unit) -> Unit | None:
+        """What it stands under. A sentence that comes or goes before a list is passed over."""
         parent = self.parent.get(unit)
-        while parent and parent.kind not in HEADINGS and not self._is_shared(parent):
+        while parent and parent.kind not in HEADINGS and not self.is_shared(parent):
             parent = self.parent.get(parent)
         return parent
 
-    def _is_shared(self, parent: Unit) -> bool:
+    def is_shared(self, parent: Unit) -> bool:
         return self.partner.get(parent) in self.children
 
     def _home(self, unit: Unit) -> Hashable:
@@ -129,7 +120,8 @@ class Matching:
         return None if parent in self._tops else self._either(parent)
 
     def _either(self, unit: Unit | None) -> Hashable:
-        return unit and frozenset([unit, self.partner.get(unit, unit)])
+        """The old unit of a pair stands for both."""
+        return unit if unit in self._olds or unit is None else self.partner.get(unit, unit)
 
     def _frame(self, unit: Unit) -> Hashable:
         """What stays when only its figures change."""
@@ -149,9 +141,11 @@ class Matching:
 
     def _pair_by(self, key: Callable[[Unit], Hashable], *sides: Sequence[Unit]) -> None:
         """Pair what is unique, then what stands beside a pair, then the rest in order (Heckel)."""
+        singles = [*map(self.single, sides)]
+        if not all(singles):
+            return
         groups: dict[Hashable, tuple[list[Unit], list[Unit]]] = defaultdict(lambda: ([], []))
-        singles = [self.single(units) for units in sides]
-        for side, units in enumerate(singles if all(singles) else ()):
+        for side, units in enumerate(singles):
             for unit in units:
                 groups[key(unit)][side].append(unit)
         repeated = []

@@ -1,23 +1,27 @@
 """Edits of spelling, punctuation and counters. In any doubt, an edit is not one of these."""
 
 import re
-from unicodedata import category
 
-from rapidfuzz.distance import OSA, Indel
+from rapidfuzz.distance import OSA, Hamming
 
 from sumfw.toolkit.lexicon import AGE, COUNTER, REACTION
-from sumfw.toolkit.words import stop_words, tokenize
+from sumfw.toolkit.spelling import is_english
 
-from .units import Unit, bare
+from .units import HEADINGS, Unit, bare
 
-# Figures and addresses, in which every mark counts.
-_EXACT = re.compile(r"(?<![^\s(<])[^\s(<]*(?:@|://|www\.)\S*\w|(?:(?<!\w)[-−–.(])?\d+(?:\W\d+)*")
 # All that may stand beside a counter. In "The bill passed by 52 votes" the figure is the news.
 _FRAME = re.compile(
     r"(?i)\W*(?:(?:last )?(?:posted|published|updated|edited|submitted|asked)\b)?\W*"
     r"(?:(?:by|in) (?:[\w.'’-]+ ?){1,4})?(?:\W+(?:hide|reply|share|discuss))*\W*"
 )
-_SHORTEST = 6  # Shorter words that differ by a letter are other words: "lose" and "loose".
+_TYPOGRAPHY = str.maketrans("“”„‘’–—‑", '"""\'\'---', "`")
+# The only marks that cannot change a meaning. Others can: "No, refunds", "re-signed".
+_IDLE_MARKS = re.compile(
+    r"""(?<=[\w)"'])[.;。]$|[,.;](?= (?i:and|but) )|(?<=\b[eE])-(?=[a-z]{4})"""
+)
+_OPENING = re.compile(r"(?:^|(?<=[.;]) )\W?\w(?![A-Z])| (?:And|But) ")
+_PHRASE = re.compile(r"[^\W\d]+(?:,? [^\W\d]+)+\W?")
+_WORD = re.compile(r"""[("']?([a-z]{5,})[)"',.;:!?]*""")
 
 
 def is_counter(unit: Unit) -> bool:
@@ -38,45 +42,29 @@ def is_recount(old: Unit, new: Unit) -> bool:
     return len(rests) == 1 and is_counter(old) and is_counter(new)
 
 
-def is_respelling(was: str, now: str, language: str) -> bool:
-    """Whether two wordings differ only in punctuation, capitals and mended words."""
-    if _EXACT.findall(was) != _EXACT.findall(now) or _symbols(was) != _symbols(now):
-        return False
-    old, new = (re.findall(r"\w+", text) for text in (was, now))
-    if len(old) == len(new):
-        shouts = was.isupper() or now.isupper()
-        if not all(_is_same_word(a, b, shouts) for a, b in zip(old, new, strict=True)):
-            return False
-    elif bare(was) != bare(now):
-        return False
-    # "we'll" is not "well", nor "not able" "notable".
-    stop = stop_words(language)
-    return [t for t in tokenize(was) if t in stop] == [t for t in tokenize(now) if t in stop]
+def is_respelling(old: Unit, new: Unit, language: str) -> bool:
+    """Whether two units differ only in typography, idle marks and mended words."""
+    texts = old.wording, new.wording
+    # Outside headings and lines in capitals, case has a meaning: "Polish", a contract's "Services".
+    is_caseless = new.kind in HEADINGS or any(map(str.isupper, texts))
+    is_caseless &= bool(_PHRASE.fullmatch(new.wording))
+    was, now = (_plain(text.lower() if is_caseless else text).split() for text in texts)
+    return len(was) == len(now) and all(
+        a == b or (language == "en" and _is_mended(a, b)) for a, b in zip(was, now, strict=True)
+    )
 
 
-def _symbols(text: str) -> list[str]:
-    """Signs such as $ and ✓; and the marks of scripts in which a vowel is no letter."""
-    return [c for c in re.findall(r"[^\w\s`]", text) if category(c)[0] in "SM" or c in "%‰"]
+def _plain(text: str) -> str:
+    text = _IDLE_MARKS.sub("", text.translate(_TYPOGRAPHY))
+    return _OPENING.sub(lambda opening: opening[0].lower(), text).replace("; ", ". ")
 
 
-def _is_same_word(a: str, b: str, shouts: bool) -> bool:
-    if a.casefold() == b.casefold():
-        return shouts or a[1:] == b[1:]  # "MB" is not "Mb".
-    shortest = min(len(a), len(b))
-    if (
-        shortest < _SHORTEST
-        or not (a + b).isalpha()
-        or not (a + b).islower()
-        or OSA.distance(a, b) > 1
-    ):
+def _is_mended(was: str, now: str) -> bool:
+    """Whether what was no word became a word by one slip of the pen."""
+    old, new = _WORD.fullmatch(was), _WORD.fullmatch(now)
+    if not (old and new) or OSA.distance(was, now) > 1:
         return False
-    # Other words often differ near an end: "employer" and "employee", "prescribe" and "proscribe".
-    if a[:3] != b[:3] or a[-1] != b[-1]:
-        return False
-    if re.sub(r"(.)\1", r"\1", a) == re.sub(r"(.)\1", r"\1", b) or sorted(a) == sorted(b):
-        return True
-    steps = Indel.editops(a, b)
-    odd = {a[step.src_pos] if step.tag == "delete" else b[step.dest_pos] for step in steps}
-    if len(a) == len(b):
-        return odd <= set("scz") or (odd <= set("aeiou") and a[-2] == b[-2])
-    return odd <= set("aeiou") or shortest > 8
+    a, b = old[1], new[1]
+    # No dictionary has every term, and terms differ at their ends: "async", "bromate", "bromite".
+    ending = 3 if Hamming.distance(a, b) == 1 else 1
+    return a[0] == b[0] and a[-ending:] == b[-ending:] and is_english(b) and not is_english(a)

@@ -1,7 +1,7 @@
 """Tell the numbers of a list, which are no edits, from figures that only open a line."""
 
 import re
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Container, Iterable, Iterator, Set
 from itertools import count, takewhile
 from string import ascii_lowercase
 
@@ -27,9 +27,12 @@ def list_numbers(texts: Iterable[str]) -> set[str]:
     return found
 
 
-def without_number(text: str, numbers: Set[str]) -> str:
+def split_number(text: str, numbers: Container[str]) -> tuple[str, str]:
+    """The list number that opens `text`, if it is one of `numbers`, and the rest."""
     label = LABEL.match(text)
-    return text[label.end() :] if label and label["number"].lower() in numbers else text
+    if label and label["number"].lower() in numbers:
+        return label["number"], text[label.end() :]
+    return "", text
 
 
 def _counting(outer: str) -> Iterator[str]:

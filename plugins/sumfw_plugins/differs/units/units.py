@@ -11,7 +11,10 @@ import attrs
 import sumfw
 from sumfw.toolkit.outline import cells, outlined
 
-from .numbering import LABEL, list_numbers, without_number
+from .numbering import LABEL, list_numbers, split_number
+from .releases import is_release
+
+HEADINGS = ("heading", "title")
 
 _PIECE = re.compile(r"(?:[\s\ufeff]|[•◦▪‣●■►](?=\s))*+(\S(?s:.*\S)?)")
 _LINK_TARGET = re.compile(r"(?<=\])\([^()\s]*(?:\([^()\s]*\)[^()\s]*)*\)")
@@ -38,6 +41,15 @@ class Unit:
     """`wording` without white space. Units with one key say the same."""
     label: "Unit | None" = None
     """The label or question that it belongs to."""
+    number: str = ""
+    """Its number or letter in a list."""
+    entry: "Unit | None" = None
+    """The entry of a changelog that it is a point of."""
+
+    @property
+    def in_release(self) -> bool:
+        """Whether it stands in a changelog."""
+        return is_release(self.path)
 
 
 class UnitEdit(NamedTuple):
@@ -47,6 +59,8 @@ class UnitEdit(NamedTuple):
     new: Unit | None
     difference: Difference = ()
     moved: bool = False
+    is_copy: bool = False
+    """Whether what was added or removed stands in both versions all the same."""
 
     @property
     def unit(self) -> Unit:
@@ -65,9 +79,9 @@ def units_of(versions: sumfw.Versions, guess: bool) -> list[list[Unit]]:
     # A removed clause leaves a gap in a list's numbers, so those of both versions are used.
     numbers = {number for units in found for number in list_numbers(unit.text for unit in units)}
     for unit in chain(*found):
-        wording = unit.text if unit.cells else without_number(unit.text, numbers)
+        unit.number, wording = split_number(unit.text, () if unit.cells else numbers)
         unit.wording = without_targets(wording)
-        unit.key = "".join(unit.wording.split())
+        unit.key = unit.wording.replace(" ", "")
     return found
 
 
@@ -75,6 +89,10 @@ def _units(
     document: sumfw.Document, versions: sumfw.Versions, guess: bool, titled: bool
 ) -> list[Unit]:
     units = list(_cut(document, versions, guess))
+    for above, unit in pairwise(units):
+        if above.kind == unit.kind == "item" and unit.in_release:
+            is_inside = len(unit.path) > len(above.path)
+            unit.entry = above if is_inside else above.entry if unit.path == above.path else None
     title = " ".join((document.title or "").split())
     candidates = (unit for at, unit in enumerate(units) if at < _TOP or unit.kind == "heading")
     if not (titled and title) or bare(title) in (bare(unit.text) for unit in candidates):
@@ -107,11 +125,12 @@ def _cut(document: sumfw.Document, versions: sumfw.Versions, guess: bool) -> Ite
                 document, start, end, " ".join(text[start:end].split()), kind, path[:-1], row
             )
             continue
-        inner = (
-            [] if kind == "heading" else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-        )
+        # A changelog's entry is one unit, since its ticket number or last sentence says nothing.
+        is_whole = kind == "heading" or (kind == "item" and is_release(path))
+        inner = [] if is_whole else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         # Stray marks stay with the sentence before them, and a list's number with the next.
-        for stop in [*(a for a, b in pairwise([*inner, end]) if _WORD.search(text, a, b)), end]:
+        stops = inner and [a for a, b in pairwise([*inner, end]) if _WORD.search(text, a, b)]
+        for stop in (*stops, end):
             piece = _PIECE.match(text, start, stop)
             if piece and (stop == end or not LABEL.fullmatch(f"{piece[1]} ")):
                 yield Unit(document, *piece.span(1), " ".join(piece[1].split()), kind, path)
