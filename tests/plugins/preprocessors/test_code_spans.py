@@ -23,6 +23,7 @@ def test_a_stray_backtick_joins_nothing():
     "text",
     [
         "Mend the message for an empty `tide.Table` that has no rows.",
+        "Now an empty `tide.Table` prints nothing.",
         "The `tide.Table` class reads files.",
         "We now prefer `tide.TimeTable` objects.",
         "Rows come from reading `tide.Table`.",

@@ -147,7 +147,8 @@ def _is_dotted_name(before: str, after: str, language: str) -> bool:
     if not (tail.isalpha() and tail.istitle() and head[:-1].isalpha() and earlier and later):
         return True
     stop = stop_words(language)
-    return tail.lower() not in stop and (earlier[-1].lower() in stop or later[0] in stop)
+    is_noun = earlier[-1].lower() in stop or later[0] in stop or earlier[-2:-1] in (["a"], ["an"])
+    return is_noun and tail.lower() not in stop
 
 
 def _may_open(following: str, block: str) -> bool:
