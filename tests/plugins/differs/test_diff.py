@@ -496,7 +496,7 @@ def files(folder, suffix, form, *values):
 def test_a_ticked_box_is_an_edit_but_in_no_summary(tmp_path):
     old, new = files(tmp_path, "md", "- [{}] Backups are encrypted.", " ", "x")
     (pick,) = sumfw.diff(old, new).sentences
-    assert (pick.difference, pick.score) == ((("☐", "☑"),), 0.95)
+    assert (pick.difference, pick.mark) == ((("☐", "☑"),), None)
     assert sumfw.read(new)[0].text == "Backups are encrypted."
 
 
@@ -505,21 +505,19 @@ closes at five every day. Visitors report there on arrival. Boats lie at the own
 <p>These terms are governed by the law of England and Wales, and its courts.</p></main>%s"""
 
 
-@pytest.mark.parametrize(
-    ("opening", "added"), [("We share your data with:", ["Beta Inc"]), ("Read more:", [])]
-)
-def test_links_that_finish_a_sentence_are_no_menu(tmp_path, opening, added):
+@pytest.mark.parametrize("opening", ["We share your data with:", "Read more:"])
+def test_a_new_link_in_a_list_is_an_edit(tmp_path, opening):
     form = PAGE % (f"<p>{opening}</p><ul><li><a href=/a>Acme Ltd</a>{{}}</ul>", "")
     versions = files(tmp_path, "html", form, "", "<li><a href=/b>Beta Inc</a>")
-    assert texts(sumfw.diff(*versions)) == (added, [])
+    assert texts(sumfw.diff(*versions)) == (["Beta Inc"], [])
 
 
-def test_an_aside_is_compared_only_inside_the_article(tmp_path):
+def test_an_aside_is_compared_but_in_no_summary(tmp_path):
     aside = "<aside class=note><p>Fees rise by {}% in May.</p></aside>"
-    old, new = files(tmp_path, "html", PAGE % (aside, ""), 5, 9)
-    assert texts(sumfw.diff(old, new)) == (["Fees rise by 9% in May."], [])
-    assert "Fees" not in sumfw.read(new)[0].text
-    assert sumfw.diff(*files(tmp_path, "html", PAGE % ("", aside), 5, 9)).reason == "no change"
+    for form in (PAGE % (aside, ""), PAGE % ("", aside)):
+        old, new = files(tmp_path, "html", form, 5, 9)
+        assert texts(sumfw.diff(old, new)) == (["Fees rise by 9% in May."], [])
+        assert "Fees" not in sumfw.read(new)[0].text
 
 
 def test_files_that_differ_only_in_what_is_not_read_give_a_warning(tmp_path, caplog):

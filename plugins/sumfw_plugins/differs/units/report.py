@@ -15,8 +15,8 @@ from sumfw.toolkit.types import Config, Settings
 
 Version = str | Path | sumfw.Document | Iterable[sumfw.Document]
 
-DEFAULTS = {"reader": {"code": True}}
-"""Code is read too, since an edited command is an edit."""
+DEFAULTS = {"reader": {"whole": True}}
+"""All visible text is read, since an edited command or badge is an edit."""
 
 
 def diff(
