@@ -56,14 +56,14 @@ def _with_noise_marked(changes: Sequence[Change]) -> Iterator[Change]:
 
 def _with_states_paired(changes: list[Change]) -> list[Change]:
     """A label that another has replaced is one change, as from "Sold out" to "In stock"."""
-    labels: dict[tuple[str, ...], list[Change]] = defaultdict(list)
+    labels: dict[str, list[Change]] = defaultdict(list)
     for change in changes:
         pick, document = change.pick, change.pick.document
         if not document.page or pick.mark or pick.was is not None or not _is_label(pick):
             continue
-        beside = (document.line_at(at) for at in (max(pick.start - 3, 0), pick.end + 2))
-        lines = (document.text[a:b] if a != pick.start else "" for a, b in beside)
-        labels[*map(without_noise, lines)].append(change)
+        above = document.text[slice(*document.line_at(pick.start - 3))] if pick.start else ""
+        if not above or document.text.count(f"\n{above}\n") <= 1:  # Else it names no one place.
+            labels[without_noise(above)].append(change)
     merged: dict[int, Change | None] = {}
     for pair in labels.values():
         if sorted(change.removed for change in pair) == [False, True]:

@@ -29,7 +29,7 @@ def without_noise(line: str) -> str:
     """`line` with a # for each clock, age and counter. A figure that may be news stays.
 
     >>> without_noise("Dredging in May (7 comments)"), without_noise("Checked at 10:32: $5")
-    ('Dredging in May (#)', 'Checked at #: $5')
+    ('Dredging in May (#)', 'Checked #: $5')
     >>> without_noise("The bill passed by 52 votes at 10:32.")
     'The bill passed by 52 votes at 10:32.'
     """

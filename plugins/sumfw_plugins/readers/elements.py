@@ -37,6 +37,7 @@ class Element:
     classes: str
     id: str
     parent: "Element | None"
+    _shape: tuple[tuple[str, str], ...] = attrs.field(default=(), init=False)
 
     def lineage(self) -> Iterator["Element"]:
         """It and its ancestors."""
@@ -47,7 +48,8 @@ class Element:
 
     def shape(self) -> tuple[tuple[str, str], ...]:
         """The tags and classes of its lineage, which the paragraphs of one article share."""
-        return tuple((each.tag, each.classes) for each in self.lineage())
+        self._shape = self._shape or tuple((each.tag, each.classes) for each in self.lineage())
+        return self._shape
 
 
 class Found(NamedTuple):

@@ -31,7 +31,7 @@ def fallen_off(old: sumfw.Document, new: sumfw.Document) -> Sequence[Line]:
     Hiding a removal from a company's terms is worse than showing one from an index. So the posts
     that went, came and stayed must all be dated, and those that went must have been at the end.
     """
-    before, after = _lines(old), _lines(new)
+    before, after = lines_of(old), lines_of(new)
     dated = [at for at, line in enumerate(before) if _is_dated(line[0])]
     if len(dated) <= KEPT:
         return []
@@ -67,7 +67,8 @@ def without(document: sumfw.Document, spans: Iterable[tuple[int, int]]) -> sumfw
     return attrs.evolve(document, text=text, outline=outline)
 
 
-def _lines(document: sumfw.Document) -> list[Line]:
+def lines_of(document: sumfw.Document) -> list[Line]:
+    """Those of the main content."""
     end = document.page.furniture if document.page else None
     return list(re.finditer(r"\S.*", document.text[:end]))
 

@@ -224,28 +224,32 @@ def test_a_counter_in_the_title_of_an_entry_is_held_back(tmp_path):
     assert (update.has_news, update.counts.held_edits) == (False, 1)
 
 
-def noisy(visit, price="$900", state="Boarding", extra=""):
+LINK = '<li><a href="/t">{0}</a></li>'
+CARD = '<div><h3><a href="/t">{0}</a></h3><p>Read all about {0}.</p><span>{1} min read</span></div>'
+
+
+def noisy(visit, teaser, price="$900", extra=""):
     chance = random.Random(visit)
-    teasers = "".join(
-        f'<li><a href="/{n}">{" ".join(chance.sample(WORDS, 5)).capitalize()}</a></li>'
-        for n in range(3)
-    )
+    titles = (" ".join(chance.sample(WORDS, 5)).capitalize() for _ in range(3))
+    teasers = "".join(teaser.format(title, chance.randrange(9)) for title in titles)
     return (
-        f"<div>{visit % 24:02}:{visit * 7 % 60:02}</div><div>{price}</div><div>{state}</div>"
+        f"<div>{visit % 24:02}:{visit * 7 % 60:02}</div><div>{price}</div><div>Boarding</div>"
         f"<p>{17 + visit * 3} people are looking at this boat.</p>{extra}"
+        f"<p>It is now {visit % 24}:15 in the yard.</p>"
         f"<h2>From the yard</h2><ul>{teasers}</ul><div>Request {chance.getrandbits(40):x}7</div>"
     )
 
 
-def test_a_noisy_page_is_quiet_after_a_few_visits_and_its_price_is_shown(page):
+@pytest.mark.parametrize("teaser", [LINK, CARD, "<li>{0}</li>"])
+def test_a_noisy_page_is_quiet_after_a_few_visits_and_its_price_is_shown(page, teaser):
     story = sumfw.Story("s")
-    updates = [story.update(page(noisy(visit))) for visit in range(30)]
+    updates = [story.update(page(noisy(visit, teaser))) for visit in range(30)]
     assert [said(update) for update in updates[4:] if update.has_news] == []
     assert "--more shows them" in updates[-1].reason
-    assert said(story.update(page(noisy(30, price="$750")))) == "$750"
+    assert said(story.update(page(noisy(30, teaser, price="$750")))) == "$750"
     assert {pick.mark for pick in story.more().sentences} == {"changes on most visits"}
     added = "The yard has moved to the east bank of the river."
-    assert said(story.update(page(noisy(31, "$750", extra=f"<p>{added}</p>")))) == added
+    assert said(story.update(page(noisy(31, teaser, "$750", extra=f"<p>{added}</p>")))) == added
 
 
 @pytest.mark.parametrize(
@@ -255,7 +259,10 @@ def test_a_noisy_page_is_quiet_after_a_few_visits_and_its_price_is_shown(page):
         "<div>Price: {n}9</div>",
         '<div><a href="/buy">Buy this boat today for ${n}9</a></div>',
         "<table><tr><th>Boat</th><th>Price</th></tr><tr><td>Tern</td><td>{n}9</td></tr></table>",
+        "<dl><dt>Price</dt><dd>{n}9</dd></dl>",
+        "<div>{n}9.50</div>",
         "<div>{word}</div>",
+        "<ul><li>Ferry bound for {word}</li><li>Bus bound for {word}</li></ul>",
         "<aside>The ferry to {word} is suspended until further notice</aside>",
         "<div>{n} in stock</div>",
         "<div>Latest: 2.{n}.0</div>",
