@@ -68,7 +68,9 @@ def main(folders, scratch):
             if page != 0 and not (page and is_around):
                 print(f"{path}: page {page}", file=sys.stderr)
             for whole in seconds:
-                seconds[whole] += diff_seconds(before, after, scratch, whole=whole)
+                seconds[whole] += diff_seconds(
+                    before, after, scratch, whole=whole, code=None if whole else True
+                )
     reached = sum(page is not None for page, _ in found)
     outside = [page for page, is_around in found if not is_around]
     detail = f"{reached} of {len(found)}"

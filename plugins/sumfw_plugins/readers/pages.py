@@ -18,7 +18,7 @@ from .elements import BLOCKS, UNSEEN, Found, is_folded, paragraphs_in, parse_int
 from .kinds import kind_of
 from .markup import Marked, is_prose, one_line, web_link, without_pictures
 from .restoring import CODE, restored
-from .structure import Body, assembled
+from .structure import Body, assembled, headline
 from .visible import compiled, narrowed, needs_scripts, parted, visible
 from .whole import as_whole
 
@@ -98,8 +98,8 @@ class Html(Marked):
         for element in page.xpath(f"{_ASIDES} | {_SIDEBARS if self.code else '//aside'}"):
             element.drop_tree()
         stated = stated or next(_marked_dates(page), None)
-        title = _title(page, meta)
         chosen = [each.paragraph for each in shown]
+        title = headline(chosen) if self.select else _title(page, meta)
         text, outline = assembled(chosen) if self.select else _article(page)
         url = source.url or web_link(meta.get("canonical") or meta.get("og:url"))
         date = self.date_of(attrs.evolve(source, url=url), text, stated)

@@ -1,5 +1,6 @@
 """A document as all the text that it shows, for comparing versions."""
 
+import unicodedata
 from collections.abc import Iterable
 
 import attrs
@@ -36,6 +37,8 @@ def _with_whole_items(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     """The paragraphs that have text, with one for all the sentences of a list's item."""
     found: list[Paragraph] = []
     for each in (each for each in paragraphs if each.text):
+        if not each.text.isascii():  # Two ways to encode an accent are no edit.
+            each = each._replace(text=unicodedata.normalize("NFC", each.text))
         above = found[-1] if found else each._replace(kind="paragraph")
         is_same_item = (
             each.goes_on

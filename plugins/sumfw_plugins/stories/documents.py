@@ -30,6 +30,8 @@ class Arrival(NamedTuple):
     """In a digest: the language that it was grouped in."""
     whole: sumfw.Document | None = None
     """All the visible text of the page, if `document` is only its article."""
+    is_same: bool = False
+    """Whether its file is as it was when last read, even if today's reader gives other text."""
 
 
 def checksum(text: str) -> bytes:
@@ -102,7 +104,7 @@ class StoredDocuments:
         (last,) = self._db.execute("SELECT ifnull(max(id), 0) FROM documents").fetchone()
         visit = self._visit()
         for number, arrival in enumerate(arrivals, last + 1):
-            d, identities, previous, thread, language, whole = arrival
+            d, identities, previous, thread, language, whole, _ = arrival
             day, time = (part and part.isoformat() for part in (d.date, d.time))
             content = (
                 checksum(d.text),

@@ -74,7 +74,9 @@ def unseen(
     for arrival in arrivals:
         document, identities = arrival.document, arrival.identities
         latest = [*filter(None, map(stored.latest, identities))]
-        if same := next((each for each in latest if _is_alike(arrival, each, stored)), None):
+        if same := next(
+            (e for e in latest if arrival.is_same or _is_alike(arrival, e, stored)), None
+        ):
             _complete(same, arrival, stored)
             continue
         previous = latest[0] if latest else None

@@ -159,21 +159,47 @@ def test_a_box_that_is_ticked_is_an_edit(page):
     )
 
 
-def test_a_page_stored_without_its_visible_text_reports_none_of_it_as_added(page):
-    def as_of_format_2():
-        with closing(sqlite3.connect(path_of("s"))) as db, db:
-            db.execute("UPDATE documents SET whole = NULL, visit = NULL")
-            db.execute("UPDATE stamps SET digest = 'other options'")
+def as_format_2():
+    """Take from the story "s" all that format 3 added."""
+    added = "story spellings,story watches,story visits,documents visit,documents whole"
+    with closing(sqlite3.connect(path_of("s"))) as db, db:
+        for table, column in map(str.split, added.split(",")):
+            db.execute(f"ALTER TABLE {table} DROP COLUMN {column}")
+        db.execute("PRAGMA user_version = 2")
 
+
+def test_a_page_of_format_2_is_completed_even_if_it_was_read_otherwise_then(page):
     story = sumfw.Story("s")
     story.update(page("<button>Sold out</button>"))
-    as_of_format_2()
+    as_format_2()
+    with closing(sqlite3.connect(path_of("s"))) as db, db:
+        db.execute("UPDATE documents SET text = replace(text, 'cedar', 'ce dar')")
     assert story.update().reason.startswith("nothing new")
     assert said(story.update(page("<button>In stock</button>"))) == "In stock"
-    as_of_format_2()
+
+
+def test_a_url_of_format_2_is_completed_though_its_server_knows_of_no_change(site):
+    story = sumfw.Story("s")
+    story.update(sources=site.tagged("/p", html("<button>Sold out</button>").encode()))
+    as_format_2()
+    assert story.update().reason.startswith("nothing new")
+    site.tagged("/p", html("<button>In stock</button>").encode())
+    assert said(story.update()) == "In stock"
+
+
+def test_an_edited_page_of_format_2_reports_no_newly_compared_text_as_added(page):
+    story = sumfw.Story("s")
+    story.update(page("<button>Sold out</button>"))
+    as_format_2()
     added = "A paddle made of ash now comes with every boat that leaves our yard."
-    update = story.update(page(f"<p>{added}</p><button>In stock</button>"))
+    update = story.update(page(f"<p>{added}</p><button>Sold out</button>"))
     assert (said(update), update.counts.held_edits) == (added, 0)
+
+
+def test_an_accent_that_is_encoded_otherwise_is_no_edit():
+    assert not sumfw.diff(
+        *(read(html(f"<button>Caf{e}</button>")) for e in ("é", "e\u0301"))
+    ).has_news
 
 
 @pytest.mark.parametrize(

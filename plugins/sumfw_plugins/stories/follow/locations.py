@@ -45,6 +45,10 @@ class Known(NamedTuple):
         stamp = self.stamps.get(location)
         return checksum == stamp.checksum if stamp else checksum in self.unplaced
 
+    def is_partial(self, location: str) -> bool:
+        """Whether it is a file of which format 2 stored only the article."""
+        return location in self.stamps and "partial" in self.stamps[location].notes
+
 
 @attrs.frozen
 class Locations:

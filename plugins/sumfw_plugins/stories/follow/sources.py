@@ -35,7 +35,7 @@ class FetchedDocuments:
     def __init__(
         self, pipeline: sumfw.Pipeline, known: Known, watches: Mapping[str, Watch]
     ) -> None:
-        self._reader = {"whole": True, **pipeline.config.get("reader", {})}
+        self._reader = pipeline.config.get("reader", {})
         self._known, self._watches = known, defaultdict(Watch, watches)
         self.arrivals: list[Arrival] = []
         self.stamps: dict[str, Stamp] = {}
@@ -55,7 +55,8 @@ class FetchedDocuments:
             s: s for s, locations in places.items() if locations == [s]
         }
         checksums = {at: self._checksum(at, source) for at, source in owners.items()}
-        changed = [at for at, own in checksums.items() if not (own and self._known.holds(at, own))]
+        same = {at for at, own in checksums.items() if own and self._known.holds(at, own)}
+        changed = [at for at in checksums if at not in same or self._known.is_partial(at)]
         readings = self._readings({at: owners[at] for at in changed})
         for source, locations in places.items():
             # An OPML file works only if one of its feeds does.
@@ -84,7 +85,8 @@ class FetchedDocuments:
             watch, own = self._watches[source], self._options_checksum(source)
             notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == own}
             headers = {source: dict(watch.headers)} if watch.headers else {}
-            found = read_each(locations, self._reader | watch.reader_options, notes, headers)
+            options = {"whole": True, **self._reader, **watch.reader_options}
+            found = read_each(locations, options, notes, headers)
             readings |= dict(zip(locations, found, strict=True))
         return readings
 
@@ -101,7 +103,8 @@ class FetchedDocuments:
         watch = self._watches[owner]
         if is_added and watch.reader_options and reading.documents and "htm" not in reading.kind:
             sumfw.warn(f"{location} is no web page, so --select and --ignore do nothing there")
-        self.arrivals += self._arrivals(reading, watch)
+        is_same = bool(checksum and self._known.holds(location, checksum))
+        self.arrivals += (a._replace(is_same=is_same) for a in self._arrivals(reading, watch))
         if not lasts(location):
             return True
         if shape > was or (is_added and location in self._known.shapes and reading.documents):
@@ -133,9 +136,14 @@ class FetchedDocuments:
             return anonymous(reading.documents)
         return identified(reading.documents, reading.location, watch.part)
 
+    def _options(self, source: str) -> str:
+        watch = self._watches[source]
+        return json.dumps(
+            [self._reader, watch] if any(watch) else self._reader or None, sort_keys=True
+        )
+
     def _options_checksum(self, source: str) -> str:
-        options = json.dumps([self._reader, self._watches[source]], sort_keys=True)
-        return sha256(options.encode()).hexdigest()
+        return sha256(self._options(source).encode()).hexdigest()
 
     def _checksum(self, location: str, source: str) -> str | None:
         """A checksum of a file's bytes, its suffix and the reader options; None for a URL."""
@@ -147,7 +155,7 @@ class FetchedDocuments:
                 content = file.read(SOURCE_BYTES)
         except OSError:
             return None  # A URL, or else the reader will name the cause.
-        settings = f"{self._options_checksum(source)}{path.suffix!a}"
+        settings = f"{self._options(source)}{path.suffix!a}"
         return sha256(settings.encode() + content).hexdigest()
 
 

@@ -12,3 +12,9 @@ ALTER TABLE story ADD COLUMN visits INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE documents ADD COLUMN visit INTEGER;
 -- All its page's visible text, as JSON packed by zlib: text, outline, start of furniture, links.
 ALTER TABLE documents ADD COLUMN whole BLOB;
+-- Each page must be read once more, for its `whole`. A URL loses its ETag, and a file gets a note.
+UPDATE stamps SET notes = CASE WHEN location GLOB '"http*://*' THEN '{}' ELSE '{"partial": true}' END
+WHERE json_extract(location, '$') IN (
+    SELECT name FROM documents WHERE name GLOB 'http*://*' OR name LIKE '%htm' OR name LIKE '%html'
+    OR name LIKE '%.md' OR name LIKE '%.markdown'
+);
