@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet
 # Set TORCH to a CPU build, to spare several gigabytes of CUDA.
 TORCH ?= torch
 
-.PHONY: demo test test-all lint smoke docs bench
+.PHONY: demo test test-all lint smoke docs quality bench
 
 demo: .venv/base
 	export SUMFW_HOME=$$(mktemp -d) && trap 'rm -r $$SUMFW_HOME' EXIT && \
@@ -31,6 +31,9 @@ smoke: .venv/base
 
 docs: .venv/base
 	$(BIN)/python tests/docs/reference.py > docs/reference.md
+
+quality: .venv/base
+	$(BIN)/python tests/benchmarks/quality.py
 
 bench: .venv/bench
 	$(BIN)/python tests/benchmarks/run.py

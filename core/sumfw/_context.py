@@ -96,6 +96,8 @@ class Context:
     _judge: Judge | None = None
     scores: Mapping[Sentence, float] = attrs.field(factory=dict)
     """For an orderer: the ranker's last score for each sentence that could be chosen."""
+    limited: bool = True
+    """Whether the summary has a limit. Under `all` it has none."""
 
     @cached_property
     def candidates(self) -> tuple[Sentence, ...]:

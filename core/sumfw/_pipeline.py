@@ -233,6 +233,7 @@ class Pipeline:
             everything=everything,
             similarity=_contracts.CheckedSimilarity(self.similarity),
             judge=_contracts.CheckedJudge(self._stages["judge"]),
+            limited=not self._settings.all,
         )
         context = screened(context, self.filters, self.budget)
         query = context.query

@@ -1,6 +1,6 @@
-"""The default on update tasks of a newswire's size, beside version 0.1, sumy and lede.
+"""The default on update tasks of a newswire's size, beside the last release, sumy and lede.
 
-It installs 0.1 from this repository, unless it is given the Python of such an installation.
+It installs that from this repository, unless it is given the Python of such an installation.
 """
 
 import json
@@ -15,9 +15,9 @@ import peers
 from harness import CORPORA, report, seconds
 
 import sumfw
-from sumfw.toolkit.vectors import term_counts, unit_rows
+from sumfw.toolkit.vectors import Sparse
 
-RELEASE = "a78b741"
+RELEASE = "2f84072"
 READ, NEW = 20, 8
 TASKS, ROUNDS = 24, 4
 LONGEST = 700  # Words. Longer articles are interviews.
@@ -39,7 +39,7 @@ def long_updates():
     pipeline, everything = sumfw.Pipeline(), sumfw.read(*sorted(CORPORA.glob("wikinews-*.csv")))
     articles = [each for each in everything if len(each.text.split()) <= LONGEST]
     terms = [[term for s in pipeline.analyse([each]) for term in s.terms] for each in articles]
-    vectors = unit_rows(term_counts(terms))
+    vectors = Sparse.counting(terms).unit().to_scipy()
     for number, seed in enumerate(range(0, len(articles), len(articles) // TASKS)[:TASKS]):
         nearest = (-(vectors @ vectors[[seed]].toarray()[0])).argsort()[: 2 * (READ + NEW)]
         story = sorted((articles[i] for i in nearest), key=lambda article: article.date)
@@ -96,7 +96,7 @@ def main():
         long.write_text("\n".join(map(json.dumps, long_updates())))
         for name, path in {"Long": long, "Short": CORPORA / "multiling-en-update.jsonl"}.items():
             ours, theirs = in_turns([sys.executable, old], path)
-            report(f"{name} updates: speed / 0.1's", theirs / ours, f"{ours * 1e3:.0f} ms", 2)
+            report(f"{name} updates: speed / the release's", theirs / ours, f"{ours * 1e3:.0f} ms")
         beside_peers(long)
 
 

@@ -11,9 +11,11 @@ __all__ = [
     "NEGATIONS",
     "NUMBERS",
     "OPPOSITES",
+    "PRONOUNS",
     "REACTION",
     "ROLES",
     "WEEKDAYS",
+    "is_negation",
 ]
 
 _NEGATIONS = """en not no never none nobody nothing neither without cannot deny denies denied
@@ -38,10 +40,25 @@ _MONTHS = "january february march april may june july august september october n
 WEEKDAYS, MONTHS = _WEEKDAYS.split(), _MONTHS.split()
 ROLES = dict.fromkeys(WEEKDAYS, "day") | dict.fromkeys(MONTHS, "month")  # "May" becomes a doubt.
 ROLES |= {word: role for role, *words in map(str.split, _ROLES.split("|")) for word in words}
-MEASURES = {"year", "month", "week", "day", "hour", "minut", "mile", "km", "mph", "metr", "feet"}
+MEASURES = {
+    "year",
+    "month",
+    "week",
+    "day",
+    "hour",
+    "minut",
+    "mile",
+    "km",
+    "mph",
+    "metr",
+    "feet",
+    "point",
+}
 
 _OPPOSITES = """for/against above/below over/under before/after up/down in/out on/off more/less
-    more/fewer most/least inside/outside he/she all/some many/few all/most can/will"""
+    more/fewer most/least inside/outside he/she all/some many/few all/most can/will
+    open/closed open/shut opened/closed reopened/closed reopened/shut rose/fell risen/fallen
+    won/lost guilty/innocent alive/dead approved/rejected running/suspended resumed/suspended"""
 OPPOSITES = {frozenset(pair.split("/")) for pair in _OPPOSITES.split()}
 
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
@@ -83,3 +100,26 @@ _CONNECTIVES = {
 }
 CONNECTIVES = {language: tuple(phrases.split(",")) for language, phrases in _CONNECTIVES.items()}
 """By language, the openings that tie a sentence to the one before it."""
+
+_PRONOUNS = {
+    "en": "he she they his her their its it he's she's they're he'd she'd they'd he'll she'll"
+    " they'll they've it's these this that that's",
+    "cs": "on ona oni jeho její jejich",
+    "de": "er ihm ihn ihnen seine",
+    "el": "αυτός αυτή αυτοί αυτές εκείνος εκείνη",
+    "es": "él ella ellos ellas",
+    "fr": "il elle ils elles cela celui celle ceux celles",
+    "he": "הוא היא הם הן",
+    "hi": "वह वे उसने उन्होंने उन्होने उसे उन्हें उसका उसकी उसके उनका उनकी उनके",
+    "it": "egli lui lei essi esse",
+    "nl": "hij zij",
+    "pt": "ele ela eles elas",
+    "ru": "он она они его её их",
+}
+PRONOUNS = {language: frozenset(words.split()) for language, words in _PRONOUNS.items()}
+"""By language, the pronouns of the third person, and the demonstratives."""
+
+
+def is_negation(token: str, language: str) -> bool:
+    """Whether a token denies or negates, as "not", "didn't" and "refused" do."""
+    return token in NEGATIONS.get(language, ()) or (language == "en" and token.endswith("n't"))

@@ -1,4 +1,9 @@
-"""Helpers for selectors, which must cope with scores that are negative or all equal."""
+"""Helpers for rankers, and for selectors, whose scores may be negative or all equal."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -7,7 +12,7 @@ from .._context import Context
 from .._contracts import CheckedScorer
 from .._model import Sentence
 
-__all__ = ["CheckedScorer", "best_first", "rescaled"]
+__all__ = ["CheckedScorer", "bearings", "best_first", "rescaled", "terms_by_document"]
 
 
 def best_first(context: Context, scores: ArrayLike) -> list[Sentence]:
@@ -22,3 +27,25 @@ def rescaled(scores: ArrayLike, low: float = 0.0) -> NDArray[np.float64]:
     if not len(values) or not np.ptp(values):
         return np.ones(len(values))
     return np.asarray(low + (1 - low) * (values - values.min()) / np.ptp(values))
+
+
+def terms_by_document(sentences: Iterable[Sentence]) -> dict[int, list[str]]:
+    """The terms of each document, by its `id()`."""
+    terms: dict[int, list[str]] = defaultdict(list)
+    for sentence in sentences:
+        terms[id(sentence.document)] += sentence.terms
+    return terms
+
+
+def bearings(documents: Mapping[int, list[str]]) -> dict[int, float]:
+    """How far each document is on the topic of them all, from just over 0 to 1.
+
+    It is the cosine of its term counts to their sum, over the greatest such, to the power 1.5.
+    """
+    whole = Counter(chain.from_iterable(documents.values()))
+    cosines = {
+        document: (1 + sum(map(whole.__getitem__, terms))) / math.hypot(1, *Counter(terms).values())
+        for document, terms in documents.items()
+    }
+    greatest = max(cosines.values(), default=1)
+    return {document: (cosine / greatest) ** 1.5 for document, cosine in cosines.items()}

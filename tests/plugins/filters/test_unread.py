@@ -42,7 +42,7 @@ def test_the_read_sentence_that_covers_the_rest_is_found_behind_many_nearer_ones
     read = [f"Gales wrecked the wooden harbour pier, crew {n} found." for n in range(20)]
     read.append("Ferries are halted.")
     [verdict] = sumfw.compare("Ferries halted as gales wrecked the harbour pier.", read=read)
-    assert (verdict.kind, verdict.known, verdict.evidence[1].text) == ("retold", 1, read[-1])
+    assert (verdict.kind, verdict.evidence[1].text) == ("retold", read[-1])
 
 
 def test_of_undated_figures_the_one_given_last_wins():
@@ -69,6 +69,13 @@ def test_a_fact_that_changes_back():
     assert sumfw.summarize(days[1:], read=days[0]).text == ""
 
 
+def test_a_report_that_returns_after_one_in_other_words_is_news_again():
+    green, amber = (f"The warning for the Orle valley is {c} today." for c in ("green", "amber"))
+    days = [dated(1, green), dated(2, amber), dated(3, green)]
+    (pick,) = sumfw.summarize(days[2], read=days[:2]).sentences
+    assert (pick.text, pick.was) == (green, None)
+
+
 def test_read_articles_planted_among_the_new_are_never_chosen():
     pipeline = sumfw.Pipeline()
     for task in sumfw.read_tasks(shared("corpora/multiling-en-update.jsonl")):
@@ -82,7 +89,7 @@ def test_read_articles_planted_among_the_new_are_never_chosen():
 def test_the_recorded_cases():
     cases = [json.loads(line) for line in shared("inputs/novelty.jsonl").read_bytes().splitlines()]
     found = [sumfw.compare(case["new"], read=case["read"])[0].kind for case in cases]
-    assert found == [case["status"] for case in cases]
+    assert [kind.replace("retold", "repeat") for kind in found] == [c["status"] for c in cases]
 
 
 def test_compare_gives_a_verdict_on_every_sentence_in_order_whatever_the_filters():

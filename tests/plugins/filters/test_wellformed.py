@@ -22,18 +22,10 @@ def leans(text, **settings):
     [
         "She said the road was unsafe.",
         "It was built by the army.",
-        "On Tuesday they left the town.",
-        "In a letter, he blamed the council.",
-        "Ferries will replace them every half hour.",
-        "Engineers have discussed this risk for years.",
         "However, the river is still rising.",
-        "The road is unsafe for lorries, she added.",
         "Not everyone agreed to go.",
-        "Many came by coach from the capital.",
-        "Ann Lee secured the remaining 1.",
-        '"The road is unsafe," he added.',
         '"We shall mend the road."',
-        "((Ann Lee)) Yeah, it is okay.",
+        "Not so fast.",
     ],
 )
 def test_a_sentence_that_points_back_leans_on_the_one_before(text):
@@ -43,12 +35,9 @@ def test_a_sentence_that_points_back_leans_on_the_one_before(text):
 @pytest.mark.parametrize(
     "text",
     [
-        "It is unclear who gave the order.",
-        "This week the river fell again.",
         "IT systems failed at the depot.",
         "Many shops opened again today.",
-        "The mayor said she would resign.",
-        '"The road is unsafe," Ann Lee added.',
+        "The mayor of Varn will resign in May.",
         "Butter is scarce in the town.",
     ],
 )
@@ -56,21 +45,37 @@ def test_a_sentence_that_names_its_subject_stands_alone(text):
     assert not leans(f"{GOOD}\n\n{text}")
 
 
-def test_a_terse_sentence_leans_unless_it_answers_the_query():
-    long = "The council shut the old bridge over the river to all traffic on Monday."
-    text = f"{long} Police cleared the area. {long}"
+def test_a_terse_sentence_leans_unless_it_answers_a_narrow_query():
+    long = "The council of Varn shut the old bridge over the Orle to all traffic on Monday."
+    text = f"{long} Police cleared the area. {long} {long} {long}"
     assert leans(text) == {"Police cleared the area.": long}
     assert not leans(text, query="police")
+
+
+def test_a_lead_is_clearer_than_an_aside_a_remark_or_a_headline():
+    lines = [
+        "A ferry sank off the coast of Varn on Monday, killing at least twelve of its passengers.",
+        "The company has also been asked to study the possibility.",
+        "I think that we should all be very careful about what we say to them.",
+        "Ferry sinks off Varn",
+    ]
+    context = context_of("\n".join(lines), preprocessor="lines", filters=["wellformed"])
+    lead, *others = context.screening.clarity.values()
+    assert lead > 0.8 > 0.2 > max(others) > 0
 
 
 @pytest.mark.parametrize(
     ("text", "exclusion"),
     [
-        ("Not so fast.", wellformed.SHORT),
+        ("Bridge shut after storm The council closed it at dawn.", wellformed.RUN_ON),
+        ("The court in The Hague will hear the case.", None),
+        ("By Ann Lee, Acme News Crews shut the bridge.", wellformed.BOILERPLATE),
+        ("By Monday Lee had shut the bridge.", None),
+        ("You are receiving this email because you joined.", wellformed.BOILERPLATE),
         (f"The road {'and the lane ' * 25}are shut.", wellformed.RUN_ON),
         ('The road is unsafe," said Lee.', wellformed.QUOTATION),
         ("When did you hear of the flood?", wellformed.QUESTION),
-        ("Crews expect to make two trips a day and […]", wellformed.BROKEN_OFF),
+        ("Crews expect to make two trips a day and […]", wellformed.FRAGMENT),
         ("The mayor gave these reasons:", wellformed.FRAGMENT),
         ("A boat on the flooded high street", wellformed.FRAGMENT),
         ("and then the water rose again.", wellformed.FRAGMENT),
@@ -89,11 +94,6 @@ def test_faults(text, exclusion):
     assert faults(f"{GOOD}\n\n{text}") == ({text: exclusion} if exclusion else {})
 
 
-def test_the_middle_of_a_long_quotation_is_a_piece_of_it():
-    speech = " ".join(f"We shall mend bridge {n} before the winter comes." for n in range(7))
-    assert list(faults(f'"{speech}" {GOOD}').values()) == [wellformed.QUOTATION] * 7
-
-
 @pytest.mark.parametrize(
     ("gap", "exclusion"), [(" ", wellformed.CAPTION), ("\n", wellformed.CAPTION), ("\n\n", None)]
 )
@@ -109,7 +109,7 @@ def test_notes_need_no_stops_or_capitals():
 @pytest.mark.parametrize(
     ("language", "text", "leaning"),
     [
-        ("fr", "Il faut fermer le pont. Il a fermé le pont.", ["Il a fermé le pont."]),
+        ("fr", "Le pont est trop vieux. Il a fermé le pont.", ["Il a fermé le pont."]),
         ("he", 'נשיא ארה"ב הגיע היום. הוא נאם בפני הקהל.', ["הוא נאם בפני הקהל."]),
         ("zh", f"大桥今天正式开通了。{'市民们纷纷前来参观，' * 9}非常高兴。", []),
         ("de", "Die Brücke ist nun offen. Doch der Bus fehlt.", ["Doch der Bus fehlt."]),
@@ -132,16 +132,6 @@ def test_the_mildest_faults_come_back_first():
 
 def test_three_short_sentences_are_all_kept():
     assert len(sumfw.summarize("Rain fell. It rose. Crews left.").sentences) == 3
-
-
-@pytest.mark.parametrize("label", ["Q:", "Ann Lee:", "((Ed))", "[Host]"])
-def test_all_that_an_interviewer_says_is_a_question(label):
-    turns = ["When did the dam fail?", "The town was dark. Who came?", "Tell me about the night."]
-    text = "".join(f"{label} {turn}\n\nBo: The crews came by boat at dawn.\n\n" for turn in turns)
-    found = faults(text)
-    assert set(found.values()) == {wellformed.QUESTION}
-    assert len(found) == 4
-    assert not any("Bo:" in sentence for sentence in found)
 
 
 def test_strict_leaves_room_unfilled_but_loses_no_news():

@@ -302,3 +302,24 @@ def test_no_article_opens_with_its_date(language):
 def test_long_runs_of_punctuation_are_got_through(unit):
     text = f"Go{unit * 30_000} home."
     assert cut(text)[-1].endswith("home.")
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "Dam holds after a night of rain Sunday 3 April 2005 02.26 BST",
+        "Tuesday, September 30, 2008; 10:10 AM",
+        "The dam held and the crews left Eastport, Maine (CNN) --",
+    ],
+)
+def test_what_a_page_glues_before_its_lead_is_cut_off(front):
+    lead = "The old dam held all night, engineers said."
+    found = sumfw.Pipeline().analyse(
+        [sumfw.Document(f"{front} {lead} Crews have now left the town.")]
+    )
+    assert found[0].text == lead
+
+
+def test_a_date_and_time_within_prose_stay():
+    text = "The vote opens on Sunday 3 April 2005 09.00 BST London time, the clerk said."
+    assert [s.text for s in sumfw.Pipeline().analyse([sumfw.Document(text)])] == [text]

@@ -15,7 +15,8 @@ from sumfw_plugins.rankers.marginrank.ranker import MarginRank
 from support import context_of, cosine, shared, story_context, story_task, texts
 
 weights = st.sampled_from([0, 0.015, 0.05, 0.5, 0.95])
-rankers = st.builds(MarginRank, weights, weights, weights, weights, st.sampled_from([0, 0.3, 0.6]))
+deltas = st.sampled_from([0, 0.3, 0.6])
+rankers = st.builds(MarginRank, weights, weights, weights, weights, deltas, st.just("position"))
 
 
 @st.composite
@@ -174,3 +175,12 @@ def test_the_three_priors_differ():
     context = story_context()
     ranked = {tuple(MarginRank(prior=p).rank(context)) for p in ("position", "uniform", "centroid")}
     assert len(ranked) == 3
+
+
+def test_the_news_prior_as_it_is_written_out():
+    context = context_of(["dam road\ndam", "cup"], "mill", preprocessor="lines")
+    clarity = dict(zip(context.new, [0.9, 0.3, 0.6], strict=True))
+    context = attrs.evolve(context, screening=sumfw.Screening(clarity=clarity))
+    stray = ((1 + 1) / math.sqrt(1 + 1) / ((1 + 2 + 2 + 1) / math.sqrt(1 + 4 + 1))) ** 1.5
+    p = np.array([0.6**2 * (1 + stray) / 2, 0.9**2, 0.3**2 / math.sqrt(2), 0.6**2 * stray])
+    assert MarginRank().problem(context).p == pytest.approx(p / np.linalg.norm(p))

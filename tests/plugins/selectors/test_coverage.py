@@ -1,3 +1,4 @@
+import math
 import re
 from itertools import chain, combinations
 from random import Random
@@ -12,6 +13,7 @@ import sumfw
 from sumfw_plugins.selectors.coverage import beam, highs
 from sumfw_plugins.selectors.coverage.program import program
 from sumfw_plugins.selectors.coverage.selector import best_cover
+from sumfw_plugins.selectors.coverage.values import values
 from sumfw_plugins.selectors.coverage.weights import weigh
 from support import STORY, context_of, shared, story_task
 
@@ -94,35 +96,53 @@ def test_a_program_may_use_highs_with_its_own_number_of_threads():
         assert highs.solve(program([{"a": 1}, {"b": 2}], [1, 1], 1, []), [], 10) == ([1], True)
 
 
-def weights_of(new, ranks, read=()):
+def weights_of(new, worths, read=()):
     context = context_of(new, read, preprocessor="lines")
-    holdings = weigh(context, dict(zip(context.new, ranks, strict=True)), lead=3, read=0.7)
+    holdings = weigh(context, dict(zip(context.new, worths, strict=True)), read=0.7)
     return {unit: weight for held in holdings.values() for unit, weight in held.items()}
 
 
 def test_a_concept_weighs_its_best_occurrence_in_each_document():
     new = ["old dam\nold dam road", "rain\nold dam mill\nfarm road", "farm road inn\nfarm road end"]
     assert weights_of(new, [0.5, 1, 1, 0.5, 0.2, 1, 0.1], read="farm road") == pytest.approx(
-        {("old", "dam"): max(3 * 0.25, 1) + 0.25, ("farm", "road"): 0.7 * (0.04 + 3)}
+        {("old", "dam"): max(0.5, 1) + 0.5, ("farm", "road"): 0.7 * (0.2 + 1)}
     )
 
 
 def test_with_under_three_documents_every_occurrence_counts():
-    assert weights_of("old dam\nold dam road", [0.5, 1]) == {("old", "dam"): 3 * 0.25 + 1}
+    assert weights_of("old dam\nold dam road", [0.5, 1]) == {("old", "dam"): 0.5 + 1}
 
 
-def test_a_sentence_that_is_pasted_into_several_articles_counts_once():
-    pasted = "The dam, an earth embankment built in 1931, stands upstream of the town"
-    new = [f"{pasted}.\nriver bursts", f"{pasted}.\nriver bursts again", f"{pasted} of Avery.\nsun"]
-    context = sumfw.Pipeline(preprocessor="lines").context(
-        context_of(new, preprocessor="lines").new
-    )
-    holdings = weigh(context, dict.fromkeys(context.new, 1), lead=3, read=0.7)
-    assert not any(("earth", "embank") in held for held in holdings.values())
+def test_what_only_an_articles_lead_says_counts_too():
+    new = [
+        sumfw.Document("old dam\nold dam\nfarm road", "a"),
+        sumfw.Document("mill race", "b", "Mill"),
+    ]
+    assert weights_of(new, [1, 1, 1, 0.8]) == {("old", "dam"): 2, ("mill", "race"): 0.8}
+
+
+def test_a_value_is_the_product_as_it_is_written_out():
+    new = ["dam burst\nrain", "dam burst", "cup final"]
+    context = context_of(new, ["dam held", "dam rain", "dam road"], preprocessor="lines")
+    lead, rain, _, stray = context.new
+    context = attrs.evolve(context, screening=sumfw.Screening(clarity={lead: 0.5}))
+    found = values(context, dict.fromkeys(context.new, 0.9), lead=3)
+    cosines = [(1 + 2 + 2 + 1) / math.sqrt(1 + 3), (1 + 2 + 2) / math.sqrt(3), 3 / math.sqrt(3)]
+    surprise = (math.log(2 / (1 + 3)) + math.log(2 / 1)) / (2 + 2)
+    assert found[lead] == pytest.approx(0.81 * 3 * 0.5 * math.exp(2 * surprise))
+    assert found[rain] == pytest.approx(0.81 * 2)
+    assert found[stray] == pytest.approx(0.81 * 3 * (cosines[2] / cosines[0]) ** 1.5)
+
+
+def test_of_two_facts_that_recur_the_surprising_one_is_told():
+    old, fresh = "Crews pumped water from cellars.", "Police found looters in warehouses."
+    read = [f"Water filled {n} cellars, and crews used a pump at gate {n}." for n in range(5, 12)]
+    new = [f"{old} {fresh}", f"{fresh} {old}"] * 2
+    assert sumfw.summarize(new, read=read, filters=[], ranker="lexrank", words=5).text == fresh
 
 
 def test_where_no_pair_recurs_single_terms_do():
-    assert weights_of("old dam\ndam road", [1, 1]) == {"dam": 4}
+    assert weights_of("old dam\ndam road", [1, 1]) == {"dam": 2}
 
 
 def test_of_equal_covers_the_better_ranked_is_chosen():
@@ -148,7 +168,7 @@ def test_the_solver_prints_nothing(capfd, monkeypatch):
 
 def with_a_changed_figure(task, pipeline):
     """Plant in mid-article the earliest read sentence with a count, the count changed."""
-    count = r"(?<![\w,.:-])(?!19\d\d|20\d\d)\d{2,3}(?= [a-z])"
+    count = r"(?<![\w,.:-])(?<!March )(?!19\d\d|20\d\d)\d{2,3}(?= [a-z])"
     read = sorted(pipeline.analyse(task.history), key=lambda sentence: sentence.position)
     old = next(s for s in read if s.words <= 45 and re.search(count, s.text))
     planted = re.sub(count, lambda found: str(3 * int(found[0]) + 1), old.text, count=1)

@@ -159,10 +159,10 @@ def test_candidates_bound_the_search_but_never_starve_it(story, selector):
 @both
 def test_a_query_is_answered_though_the_scorer_ignores_it(selector):
     def answer(selector):
-        return sumfw.summarize(STORY, query="volunteers", selector=selector, sentences=2).text
+        return sumfw.summarize(STORY, query="insurers", selector=selector, sentences=2).text
 
-    assert "olunteer" in answer(selector)
-    assert "olunteer" not in answer(attrs.evolve(selector, focus=False))
+    assert "Insurers" in answer(selector)
+    assert "Insurers" not in answer(attrs.evolve(selector, focus=False))
 
 
 @both

@@ -11,7 +11,7 @@ import sumfw
 from .articles import Article, articles, likeness
 from .query import Word, words_of
 
-OFF_TOPIC = sumfw.Exclusion("off topic", kind="off_topic")
+OFF_TOPIC = sumfw.Exclusion("off topic", kind=sumfw.Mark.OFF_TOPIC)
 
 HISTORY = 5000
 """How many of the latest read sentences teach the filter about the topic."""

@@ -7,7 +7,6 @@ import attrs
 import sumfw
 from sumfw import Case, Exclusion, Sentence, Verdict
 
-from .forecasts import overtaken
 from .search import Copies, Search
 
 REASONS = {"repeat": "already read", "retold": "a retelling of what was read"}
@@ -19,7 +18,6 @@ class Unread:
 
     Each new sentence is judged against the read ones that hold most of its terms. New sentences
     that tell one fact conflict; if they differ in it, the later report outdates the earlier.
-    A forecast gives way to its outcome.
 
     >>> summary = sumfw.summarize("The toll rose to 40.", read="The toll rose to 12.")
     >>> summary.sentences[0].was
@@ -63,10 +61,7 @@ class Unread:
             if v.kind in REASONS
         }
         conflicts = [group for group in search.copies if len(group) > 1]
-        outdated = {
-            forecast: Exclusion("a forecast whose outcome is known", outcome, True, "outdated")
-            for forecast, outcome in (overtaken(new) if _spans_time(context) else ())
-        }
+        outdated: dict[Sentence, Exclusion] = {}
         for (a, b), verdict in zip(pairs, found[len(cases) :], strict=True):
             if verdict.kind == "new" or (
                 verdict.kind == "changed" and _share(verdict) < self.conflict
@@ -83,7 +78,7 @@ class Unread:
     def _settled(self, verdict: Verdict, search: Search) -> Verdict:
         """The verdict that stands, given the dates and whether the very text was read."""
         sentence, is_change = verdict.sentence, verdict.kind == "changed"
-        if (copy := search.read_copy(sentence)) and not (is_change and not _has_figure(verdict)):
+        if (copy := search.read_copy(sentence)) and not self._changes_back(verdict):
             return Verdict(sentence, "repeat", 1.0, (copy,))
         if is_change:
             distant = _share(verdict) < self.changed and not _has_figure(verdict)
@@ -91,10 +86,12 @@ class Unread:
                 return verdict._replace(kind="new", difference=())
         return verdict
 
-
-def _spans_time(context: sumfw.Context) -> bool:
-    first, last = context.new[0].document, context.new[-1].document  # They are in order of time.
-    return context.language == "en" and first.instant != last.instant
+    def _changes_back(self, verdict: Verdict) -> bool:
+        """Whether a text that was read restores a state. A figure that returns is a reprint."""
+        if verdict.kind in REASONS or not verdict.evidence or _has_figure(verdict):
+            return False
+        is_report = verdict.sentence.position == verdict.evidence[0].position == 0
+        return verdict.kind == "changed" or (is_report and _share(verdict) >= self.changed)
 
 
 def _asked(sentence: Sentence, search: Search) -> tuple[Sentence, ...]:
@@ -116,7 +113,7 @@ def _outdated(
         same_day = old.document is not later.document and old.document.date == later.document.date
         wins = _predates(old, later) or (same_day and _has_figure(change))
     if wins:
-        yield from ((s, Exclusion("out of date", later, kind="outdated")) for s in copies)
+        yield from ((s, Exclusion("out of date", later, kind=sumfw.Mark.OUTDATED)) for s in copies)
 
 
 def _share(verdict: Verdict) -> float:

@@ -1,31 +1,27 @@
-"""The signs that a sentence would read badly on its own."""
+"""The signs that a sentence is no whole sentence of the text's own prose."""
 
 import re
 import unicodedata
+from functools import cache
 
 import sumfw
-
-FEWEST_WORDS = 4
-WHOLE_WORDS = 15
-MOST_WORDS = 65
+from sumfw.toolkit.lexicon import NUMBERS
+from sumfw.toolkit.words import stop_words
 
 _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
-
-_PICTURE_CREDIT = re.compile(
-    r"(?:image|photo|photograph|picture)(?: credit)? ?: ?\w", re.IGNORECASE
-)
-_GLUED_CREDIT = re.compile(r" (?:Image|Photo): [A-Z]")
+_PICTURE_CREDIT = re.compile(r"(?i)(?:image|photo|photograph|picture)(?: credit)? ?: ?\w")
 _BOILERPLATE_OPENING = re.compile(
-    r"\W*(?:(?:follow|like|find|contact|email) us\b|share (?:this|on)\b|advertisement\b"
+    r"(?i)\W*(?:(?:follow|like|find|contact|email) us\b|share (?:this|on)\b|advertisement\b"
     r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|credit"
     r"|sources?|watch|video) ?:"
     r"|(?:sign up|subscribe|log in) (?:for|to|now|today|here)\b|copyright\W+(?:c\W+)?\d{4}"
     r"|(?:additional )?(?:reporting|editing|writing) by |sent from my "
-    r"|[\w-]+\.(?:svg|png|jpe?g|gif)\b"
-    r"|this (?:article|story) (?:was|has been|first|originally) )",
-    re.IGNORECASE,
+    r"|(?-i:By (?:the )?(?![A-Z]\w+day)[A-Z][\w.]+ [A-Z])|[\w-]+\.(?:svg|png|jpe?g|gif)\b"
+    r"|you(?: are|['’]re)? receiv(?:ing|ed) this |this e-?mail was sent to"
+    r"|this (?:article|story) (?:was|has been|first|originally) )"
 )
-# Each under one of its tokens, so that few sentences are searched at all.
+_BOILERPLATE_MARK = re.compile(r"©| \| | (?:Image|Photo): [A-Z]")
+# Each phrase stands under one of its tokens, so that few sentences are searched at all.
 _BOILERPLATE_PHRASES = {
     "reserved": "all rights reserved",
     "réservés": "tous droits réservés",
@@ -43,6 +39,10 @@ _BOILERPLATE_PHRASES = {
     "redistributed": "may not be published",
 }
 _CUES = frozenset(_BOILERPLATE_PHRASES)
+_ALSO_NAMES = {"I", "May", "Will", "Per", "Us", "Can"}
+_WHOLE_WORDS = 15
+# No name has so many capitals in a row.
+_TITLE_CASE = re.compile(r"(?:[A-Z][^ ,]*+ (?:(?:of|for|to|on|in|as|[^\sA-Za-z]++) )*+){8}")
 
 
 def length(sentence: sumfw.Sentence) -> float:
@@ -63,7 +63,7 @@ def lacks_capital(sentence: sumfw.Sentence) -> bool:
 
 def is_cut_short(sentence: sumfw.Sentence) -> bool:
     """Whether a sentence with no stop lacks more than that: a long one is likely whole."""
-    return sentence.text[-1] in ",;:-–—" or length(sentence) < WHOLE_WORDS
+    return sentence.text[-1] in ",;:-–—" or length(sentence) < _WHOLE_WORDS
 
 
 def is_question(sentence: sumfw.Sentence) -> bool:
@@ -74,10 +74,23 @@ def quotation_marks(sentence: sumfw.Sentence) -> int:
     return len(_QUOTES.findall(sentence.text))
 
 
-def leaves_open(sentence: sumfw.Sentence) -> bool:
-    """Whether its last quotation mark is an opening one."""
-    *_, last = _QUOTES.finditer(sentence.text)
-    return last[0] in "„«「" or sentence.text[last.end() : last.end() + 1].isalnum()
+def is_glued(sentence: sumfw.Sentence, language: str) -> bool:
+    """Whether a headline or a caption with no stop runs into a sentence, as at a capital "The"."""
+    words, openers = sentence.text.split(" "), _openers(language)
+    if not openers.isdisjoint(words[1:]):
+        for before, word, after in zip(words, words[1:], words[2:], strict=False):
+            is_in_name = not after.islower() and (word == "The" or not before.islower())
+            if word in openers and before[-1].isalnum() and not is_in_name:
+                return True
+    return sentence.position == 0 and bool(_TITLE_CASE.match(sentence.text))
+
+
+@cache
+def _openers(language: str) -> frozenset[str]:
+    closed = (*stop_words(language), *(NUMBERS if language == "en" else ()))
+    return (
+        frozenset(word.capitalize() for word in closed if word.capitalize() != word) - _ALSO_NAMES
+    )
 
 
 def is_caption(sentence: sumfw.Sentence, following: sumfw.Sentence) -> bool:
@@ -88,11 +101,9 @@ def is_caption(sentence: sumfw.Sentence, following: sumfw.Sentence) -> bool:
 
 def is_boilerplate(sentence: sumfw.Sentence) -> bool:
     text = sentence.text
-    if "://" in text or "|" in text:
-        links = sum(len(chunk) for chunk in text.split() if "://" in chunk)
-        if links > len(text) / 2 or text.count(" | ") > 1:
-            return True
-    if "©" in text or _BOILERPLATE_OPENING.match(text) or _GLUED_CREDIT.search(text):
+    if "://" in text and sum(len(word) for word in text.split() if "://" in word) > len(text) / 2:
+        return True
+    if _BOILERPLATE_OPENING.match(text) or _BOILERPLATE_MARK.search(text):
         return True
     cues = _CUES.intersection(sentence.tokens)
     return bool(cues) and any(re.search(_BOILERPLATE_PHRASES[cue], text.lower()) for cue in cues)

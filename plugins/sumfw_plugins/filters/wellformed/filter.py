@@ -1,53 +1,41 @@
 """The `wellformed` filter."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
-from statistics import median
 
 import attrs
 
 import sumfw
+from sumfw import Exclusion, Sentence
 
 from . import faults
-from .leaning import points_back
+from .clarity import clarity, points_back
 
-QUESTION = sumfw.Exclusion("a question", soft=True)
-QUOTATION = sumfw.Exclusion("part of a longer quotation", soft=True)
-BROKEN_OFF = sumfw.Exclusion("broken off", soft=True)
-RUN_ON = sumfw.Exclusion("a run-on", soft=True)
-SHORT = sumfw.Exclusion("too short to stand alone", soft=True)
-FRAGMENT = sumfw.Exclusion("a fragment", soft=True)
-CAPTION = sumfw.Exclusion("the caption of a picture", soft=True)
-BOILERPLATE = sumfw.Exclusion("boilerplate", soft=True)
-MILDEST_FIRST = (
-    SHORT,
-    QUESTION,
-    RUN_ON,
-    QUOTATION,
-    BROKEN_OFF,
-    CAPTION,
-    FRAGMENT,
-    BOILERPLATE,
-)
+RUN_ON = Exclusion("a run-on", soft=True)
+QUESTION = Exclusion("a question", soft=True)
+QUOTATION = Exclusion("part of a longer quotation", soft=True)
+CAPTION = Exclusion("the caption of a picture", soft=True)
+FRAGMENT = Exclusion("a fragment", soft=True)
+BOILERPLATE = Exclusion("boilerplate", soft=True)
+MILDEST_FIRST = (RUN_ON, QUESTION, QUOTATION, CAPTION, FRAGMENT, BOILERPLATE)
 
-TERSE = 0.55  # Of the usual length in its document: so short a sentence leaves its setting unsaid.
-TERSE_WORDS = 12
-
-_SPEAKER = re.compile(r"[(\[]+\w+(?: \w+)?[)\]]+|[A-Z][\w.]*(?: [A-Z][\w.]*){,2} ?:")
+CLEAR = 0.4  # A sentence of this clarity never leans for its clarity alone,
+BEST = 30  # nor does one with half the clarity of this many best, or of the better half.
+MOST_WORDS = 65
+NARROW = 0.25  # A query is narrow if under this share of the sentences match it.
 
 
 @attrs.frozen
 class Wellformed:
-    """Pass over sentences that would read badly alone, unless too little else is left.
+    """Rate how well each sentence reads alone, and pass over those that read badly.
 
-    These are fragments, run-ons, questions, pieces of a quotation, captions and page boilerplate.
-    A sentence that points back, as with a pronoun, comes with the one before it or gives way.
+    The rating, `clarity`, is a fitted model of a news lead. A sentence that rates far below the
+    best, or opens on a pronoun, is chosen only with the one before it. Fragments, run-ons,
+    questions, pieces of a quotation, captions and boilerplate are used only if little else is left.
 
-    >>> text = "The mayor shut the old bridge. She said it was unsafe. Buses now go by the dam."
-    >>> sumfw.summarize(text, filters=["wellformed"], sentences=2).text.splitlines()
-    ['The mayor shut the old bridge.', 'She said it was unsafe.']
+    >>> text = "Sign up for our newsletter. The mayor shut the old bridge. Who knew?"
+    >>> sumfw.summarize(text, filters=["wellformed"], sentences=1).text
+    'The mayor shut the old bridge.'
 
     The time is linear in the new text.
     """
@@ -57,113 +45,66 @@ class Wellformed:
     )
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
-        found: list[tuple[sumfw.Sentence, sumfw.Exclusion]] = []
-        leans: dict[sumfw.Sentence, sumfw.Sentence] = {}
+        rated = {sentence: clarity(sentence, context.language) for sentence in context.new}
+        unclear = _unclear(rated, context.query)
+        found: dict[Sentence, Exclusion] = {}
+        leans: dict[Sentence, Sentence] = {}
         for _, run in groupby(context.new, key=lambda sentence: id(sentence.document)):
-            own = dict(_faults(sentences := list(run)))
-            found += own.items()
-            leans.update(_leans(sentences, own, context))
-        found.sort(key=lambda pair: MILDEST_FIRST.index(pair[1]))
-        excluded = dict(found)
-        if self.strict:
-            excluded |= {
-                s: attrs.evolve(excluded[s], soft=False) for s in _padding(excluded, context)
-            }
-        return sumfw.Screening(excluded, leans=leans)
+            sentences = list(run)
+            found.update(_faults(sentences, context.language))
+            prose = [s for s in sentences if found.get(s) not in (CAPTION, FRAGMENT, BOILERPLATE)]
+            for before, sentence in pairwise(prose):
+                if sentence in unclear or points_back(sentence, context.language):
+                    leans[sentence] = before
+        order = sorted(found, key=lambda s: (MILDEST_FIRST.index(found[s]), -rated[s]))
+        excluded = {sentence: found[sentence] for sentence in order}
+        if self.strict and context.limited:
+            excluded |= {s: attrs.evolve(found[s], soft=False) for s in _padding(found, context)}
+        return sumfw.Screening(excluded, leans=leans, clarity=rated)
 
 
-def _leans(
-    sentences: Sequence[sumfw.Sentence],
-    faulty: Mapping[sumfw.Sentence, sumfw.Exclusion],
-    context: sumfw.Context,
-) -> Iterator[tuple[sumfw.Sentence, sumfw.Sentence]]:
-    """Each sentence of one document that needs the one before it, with that one."""
-    no_prose = {s for s, fault in faulty.items() if fault in (CAPTION, FRAGMENT, BOILERPLATE)}
-    prose = [sentence for sentence in sentences if sentence not in no_prose]
-    length = {sentence: faults.length(sentence) for sentence in sentences}
-    terse = min(TERSE_WORDS, TERSE * median(length.values()))
-    asked = set(context.query.terms if context.query else ())
-    for before, sentence in pairwise(prose):
-        is_aside = length[sentence] < terse and asked.isdisjoint(sentence.terms)
-        is_answer = faulty.get(before) is QUESTION or sentence.text.startswith("((")
-        if is_aside or is_answer or points_back(sentence, context.language):
-            yield sentence, before
+def _unclear(rated: Mapping[Sentence, float], query: Sentence | None) -> set[Sentence]:
+    """The bar falls with the text, since mail and fiction have few sentences like a news lead."""
+    best = sorted(rated.values(), reverse=True)[: min(BEST, len(rated) // 2) + 1]
+    bar = min(CLEAR, min(best, default=0) / 2)
+    asked = set(query.terms if query else ())
+    answers = {sentence for sentence in rated if not asked.isdisjoint(sentence.terms)}
+    unclear = {sentence for sentence in rated if rated[sentence] < bar}
+    return unclear - answers if len(answers) < NARROW * len(rated) else unclear
 
 
-def _padding(
-    excluded: Mapping[sumfw.Sentence, sumfw.Exclusion], context: sumfw.Context
-) -> list[sumfw.Sentence]:
+def _padding(found: Mapping[Sentence, Exclusion], context: sumfw.Context) -> list[Sentence]:
     """A cut sentence is still worth showing if it changes a fact, or is all the news there is."""
-    cut = (QUOTATION, BROKEN_OFF, CAPTION)
+    cut = (QUOTATION, CAPTION)
     poor = (QUESTION, BOILERPLATE, *cut)
-    has_better = any(excluded.get(sentence) not in poor for sentence in context.eligible)
+    has_better = any(found.get(sentence) not in poor for sentence in context.eligible)
     return [
         sentence
-        for sentence, fault in excluded.items()
+        for sentence, fault in found.items()
         if fault in poor
         and (fault not in cut or (has_better and sentence not in context.screening.changed))
     ]
 
 
-def _faults(
-    sentences: Sequence[sumfw.Sentence],
-) -> Iterator[tuple[sumfw.Sentence, sumfw.Exclusion]]:
+def _faults(sentences: Sequence[Sentence], language: str) -> Iterator[tuple[Sentence, Exclusion]]:
     """The worst fault of each sentence of one document."""
     # A missing stop or capital means something only where the writer uses them.
-    stopless = _exceptions([s for s in sentences if faults.lacks_stop(s)], sentences)
-    uncapitalised = _exceptions([s for s in sentences if faults.lacks_capital(s)], sentences)
-    quoted, asked = _quotation_pieces(sentences), _interviewers_turns(sentences)
+    stopless, uncapitalised = (
+        some if len(some := [*filter(sign, sentences)]) < len(sentences) / 2 else []
+        for sign in (faults.lacks_stop, faults.lacks_capital)
+    )
+    fragments = {*uncapitalised, *filter(faults.is_cut_short, stopless)}
     captions = {s for s, following in pairwise(sentences) if faults.is_caption(s, following)}
     for sentence in sentences:
-        length = faults.length(sentence)
         if faults.is_boilerplate(sentence):
             yield sentence, BOILERPLATE
         elif sentence in captions:
             yield sentence, CAPTION
-        elif sentence is sentences[-1] and sentence.text.rstrip("])").endswith(("…", "...")):
-            yield sentence, BROKEN_OFF  # As a feed's teaser is.
-        elif sentence in uncapitalised or (sentence in stopless and faults.is_cut_short(sentence)):
+        elif sentence in fragments or sentence.text.rstrip("])").endswith(("…", "...")):
             yield sentence, FRAGMENT
-        elif sentence in quoted:
+        elif faults.quotation_marks(sentence) % 2:
             yield sentence, QUOTATION
-        elif length > faults.MOST_WORDS:
-            yield sentence, RUN_ON
-        elif faults.is_question(sentence) or sentence in asked:
+        elif faults.is_question(sentence):
             yield sentence, QUESTION
-        elif length < faults.FEWEST_WORDS or not sentence.terms:
-            yield sentence, SHORT
-
-
-def _exceptions(some: list[sumfw.Sentence], among: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:
-    return set(some) if len(some) < len(among) / 2 else set()
-
-
-def _interviewers_turns(sentences: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:
-    """The paragraphs under a label, such as "Q:", most of whose paragraphs ask something."""
-    turns: dict[str, list[list[sumfw.Sentence]]] = defaultdict(list)
-    turn: list[sumfw.Sentence] = []
-    for before, sentence in pairwise([sentences[0], *sentences]):
-        if before is sentence or "\n" in sentence.document.text[before.end : sentence.start]:
-            turn = []
-            if speaker := _SPEAKER.match(sentence.text):
-                turns[speaker[0]].append(turn)
-        turn.append(sentence)
-    return {
-        sentence
-        for own in turns.values()
-        if sum(any(map(faults.is_question, turn)) for turn in own) > max(1, len(own) / 2)
-        for turn in own
-        for sentence in turn
-    }
-
-
-def _quotation_pieces(sentences: Sequence[sumfw.Sentence]) -> set[sumfw.Sentence]:
-    """The sentences with an unpaired quotation mark, and those between two such in a paragraph."""
-    unpaired = [i for i, sentence in enumerate(sentences) if faults.quotation_marks(sentence) % 2]
-    pieces = {sentences[i] for i in unpaired}
-    for first, last in pairwise(unpaired):
-        between = sentences[first].document.text[sentences[first].end : sentences[last].start]
-        closed = faults.leaves_open(sentences[first]) and not faults.leaves_open(sentences[last])
-        if closed and "\n\n" not in between:
-            pieces.update(sentences[first:last])
-    return pieces
+        elif faults.length(sentence) > MOST_WORDS or faults.is_glued(sentence, language):
+            yield sentence, RUN_ON

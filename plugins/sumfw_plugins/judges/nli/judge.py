@@ -55,7 +55,8 @@ class Nli:
 
 def _is_open(case: Case, verdict: Verdict, threshold: float) -> bool:
     """Whether the model could turn the verdict, and can be trusted to."""
-    if verdict.kind != "new" or not verdict.evidence or verdict.known + REACH < threshold:
+    is_close = threshold - REACH <= verdict.known < threshold  # Above it, `words` saw a contrast.
+    if verdict.kind != "new" or not verdict.evidence or not is_close:
         return False
     return not _extends(case.sentence, verdict.evidence[0])
 

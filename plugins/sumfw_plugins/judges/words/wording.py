@@ -6,15 +6,29 @@ from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
-from sumfw.toolkit.lexicon import AGE, COUNTER, NEGATIONS, NUMBERS, REACTION, ROLES
+from rapidfuzz.distance import Postfix, Prefix
+
+from sumfw import Sentence
+from sumfw.toolkit.lexicon import AGE, COUNTER, NUMBERS, REACTION, ROLES, is_negation
 from sumfw.toolkit.words import ATTRIBUTIONS, stemmer, stop_words, tokenize
 
 TERMS, FIGURES = {"term", "name"}, {"number", "day", "month"}
 CONTENT, MOODS = TERMS | FIGURES, {"not", "maybe", "if", "will", "must"}
 SHORT_LINE = 12  # Words. A counter in a longer sentence is what the sentence tells.
+SYNONYMS = {  # News words that count as one, under the stem that stands for them.
+    "kill": "dead died dying death fatalities toll",
+    "injur": "injuries hurt wounded",
+    "arrest": "detained",
+    "miss": "unaccounted",
+    "say": "said told according",
+}
+OUTCOMES = SYNONYMS.keys() - {"say"}
 
-_SAID = {"said", "say", "told", "accord"}  # As stems.
 _NUMBERS = {form: n for word, n in NUMBERS.items() for form in (word, stemmer("en")(word))}
+_MEANINGS = {
+    stemmer("en")(word): meaning for meaning, words in SYNONYMS.items() for word in words.split()
+}
+_SIGNS = re.compile("[<>≤≥±+?]")
 _CLAUSE_END = re.compile(r"[,;:.!?)—，、،。]\W*$")
 _MAY_COUNT = re.compile(r"\d| (?i:ago)")
 _NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
@@ -32,20 +46,35 @@ class Word(NamedTuple):
 Words = list[Word]
 
 
-class Bag(NamedTuple):
-    """A sentence's terms, and the same split in two. It is far cheaper than its wording."""
-
-    terms: set[str]
-    words: set[str]
-    numbers: set[str]
+def plain_terms(sentence: Sentence) -> list[str]:
+    """Its terms, with one spelling for each number and for words of one meaning."""
+    return [*map(_plain, sentence.terms)]
 
 
-@lru_cache(maxsize=512)
-def bag(terms: tuple[str, ...]) -> Bag:
-    figures = [term for term in terms if term < ":" or term in _NUMBERS]
-    words = set(terms).difference(figures, _SAID)
-    numbers = {_NUMBERS.get(term) or _value(term) for term in figures}
-    return Bag(words | numbers, words, numbers)
+def numbers(sentence: Sentence) -> frozenset[str]:
+    """The numbers among its terms. This is far cheaper than its wording."""
+    return _numbers(sentence.terms)
+
+
+@lru_cache(maxsize=2_000)
+def _numbers(terms: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(term for term in map(_plain, terms) if term[0].isdigit())
+
+
+@lru_cache(maxsize=50_000)
+def _plain(term: str) -> str:
+    return _value(term) if term[0].isdigit() else _NUMBERS.get(term) or _MEANINGS.get(term, term)
+
+
+def signs(sentence: Sentence) -> list[str]:
+    return _SIGNS.findall(sentence.text)
+
+
+def repeats(new: Sentence, old: Sentence, language: str) -> bool:
+    """Whether they have the same words, signs and counters, however their numbers are spelt."""
+    a, b = ([(w.key, w.unit) for w in wording(s.text, language)] for s in (new, old))
+    has_counters = any(without_counters(s.text) != s.text for s in (new, old))
+    return a == b and signs(new) == signs(old) and (new.tokens == old.tokens or not has_counters)
 
 
 @lru_cache(maxsize=512)
@@ -62,7 +91,7 @@ def wording(text: str, language: str) -> list[Word]:
     for at, word in enumerate(words if language == "en" else ()):
         # "Added" and its like only pass a statement on before "that", or in a closing tag.
         if word.token in ATTRIBUTIONS and (
-            word.key in _SAID
+            word.key == "say"
             or [w.token for w in words[at + 1 : at + 2]] == ["that"]
             or any(w.ends_clause for w in words[max(0, at - 1 - 5 * word.ends_clause) : at])
         ):
@@ -82,6 +111,14 @@ def without_counters(text: str) -> str:
 
 def keys(words: list[Word], roles: set[str]) -> set[str]:
     return {word.key for word in words if word.role in roles}
+
+
+def differing(old: Words, new: Words) -> tuple[int, Words, Words]:
+    """Where two sentences start to differ, and the words of each up to their common ending."""
+    a, b = ([(word.key, word.unit) for word in words] for words in (old, new))
+    start = Prefix.similarity(a, b)
+    middle = slice(start, -Postfix.similarity(a[start:], b[start:]) or None)
+    return start, old[middle], new[middle]
 
 
 def spelt(words: list[Word]) -> str:
@@ -113,7 +150,7 @@ def _word(token: str, spelling: str, language: str) -> Word:
     if token[0].isdigit() or (english and token in NUMBERS):
         key = "-" * bool(re.match(r" ?[-−–]\d", spelling)) + _value(NUMBERS.get(token, token))
         role = "number"
-    elif token in NEGATIONS.get(language, ()) or (english and token.endswith("n't")):
+    elif is_negation(token, language):
         role = "not"
     elif english and token in ROLES:
         role = "month" if token == "may" and capital else ROLES[token]
@@ -121,7 +158,8 @@ def _word(token: str, spelling: str, language: str) -> Word:
     elif token in stop_words(language):
         role = "idle"
     else:
-        key, role = stemmer(language)(token).casefold(), "name" if capital else "term"
+        key = _plain(stemmer(language)(token).casefold())
+        role = "name" if capital and key not in OUTCOMES else "term"
     return Word(key, role, token, spelling, bool(_CLAUSE_END.search(spelling)), unit)
 
 

@@ -16,6 +16,12 @@ _AGENCIES = (
 )
 _AGENCY = rf"\((?:Thomson\s)?(?:{'|'.join(_AGENCIES.split())})\b[\w\s/-]{{,24}}\)"
 _STAMP = rf"(?:{_CITY}\s\|\s)?(?:\w{{3}}\s\w{{3}}\s\d\d?,\s\d{{4}}\s\d\d?:\d\d\w*\s[A-Z]+\s+)"
+# A page's date and time, glued between its headline and its lead. Prose puts "on" before a date.
+_POSTED = r"""
+    (?<!\S) (?<!\b(?:on|of|is|to|by)\s) (?<!\bfrom\s) (?<!\b(?:until|since)\s)
+    [A-Z][a-z]{2,5}day,?\s (?:\d\d?\s[A-Z][a-z]+|[A-Z][a-z]+\.?\s\d\d?),?\s\d{4} [,;]?\s
+    \d\d?[:.]\d\d (?:\s?(?:[AP]M|[A-Z]{1,3}T|UTC)\b){1,2}+ \s (?![a-z])
+"""
 _DASH = r"\s*(?:--?|[_–—―])"
 _OPENS = r"(?:^|(?<=[.!?\"”)]\s)|(?<=\s\s))"
 _LEAD = r"\s*+(?![a-zà-ÿ]+[\s,])"  # Not the lower-case word that follows a dash in prose.
@@ -35,7 +41,8 @@ _ANYWHERE = rf"""
   | {_OPENS} {_STAMP}? (?:{_PLACE} (?:{_REGION})? \s?)? {_AGENCY} {_DASH} {_LEAD}
   | {_OPENS} {_CITY} (?:{_REGION})? (?:\s?{_TAG})? \s_(?=\s) {_LEAD}
   | ^ {_CITY} {_REGION} (?:\s?{_TAG})? (?:\s?(?:--|[–—])|\s-\s) {_LEAD}
-  | {_CODE} | {_SIGN_OFF}
+  | (?<!\S) (?:{_NAME} {_REGION} \s)? {_AGENCY} \s--\s {_LEAD}
+  | {_POSTED} | {_CODE} | {_SIGN_OFF}
 """
 # Prose takes these forms too ("NATO — Russia's rival"), so they count only where an article opens.
 _IN_LEAD = rf"""
@@ -45,6 +52,7 @@ _IN_LEAD = rf"""
 """
 # Those two take long to compile and to run, so only text that passes one of these meets them.
 _BRACKETED = re.compile(f"{_AGENCY}|{_CODE}", re.VERBOSE)
+_TIMED = re.compile(r" \d\d?[:.]\d\d ?[A-Z]{2}")
 _TAGGED = re.compile(rf"{_TAG}(?:{_DASH}|:)")
 _DASHED = re.compile(r"(?s)(?:Ma?c|De|La)?[^\sa-z]{2}.{,300}?(?:--|[–—]|\s-\s)")
 
@@ -61,7 +69,8 @@ def may_have_marks(text: str) -> bool:
     """A quick test that most paragraphs fail, and none with a wire mark."""
     signs_off = text[-3:].isupper() or text.endswith(("Endit", "Enditem"))
     is_bracketed = "(" in text and _BRACKETED.search(text)
-    return signs_off or "_" in text or bool(is_bracketed or _DASHED.match(text))
+    is_timed = "day" in text and _TIMED.search(text)
+    return signs_off or "_" in text or bool(is_bracketed or is_timed or _DASHED.match(text))
 
 
 def copy_spans(text: str) -> Iterator[tuple[int, int]]:

@@ -6,11 +6,12 @@ import attrs
 import numpy as np
 
 import sumfw
-from sumfw.toolkit.graph import Floats, Normalised, Prior, Rows, inner, normalised, prior
+from sumfw.toolkit.graph import Floats, Normalised, Rows, inner, normalised, prior
 
 from . import sphere
 from .certificate import is_global_minimum
 from .edges import CrossEdges
+from .news import news_prior
 from .problem import Problem
 
 
@@ -42,7 +43,9 @@ class MarginRank:
     alpha3: float = sumfw.option(0.05, "The weight of the prior.", minimum=0)
     beta: float = sumfw.option(0.03, "The cost of outranking a similar read sentence.", minimum=0)
     delta: float = sumfw.option(0.3, "The least similarity that suppresses.", minimum=0, maximum=1)
-    prior: Prior = sumfw.option("position", "The prior when there is no query.")
+    prior: Literal["news", "position", "uniform", "centroid"] = sumfw.option(
+        "news", "The prior when there is no query; `news` also weighs a query's by clarity."
+    )
     solver: Literal["fast", "lagrangian"] = sumfw.option(
         "fast", "`lagrangian` is the paper's solver: slower, with the same answer."
     )
@@ -102,7 +105,11 @@ class MarginRank:
             sentences = (*context.history, *context.new)
             rows = context.rows(sentences)
             p = np.zeros(rows.max() + 1)
-            p[rows] = prior(context, sentences, self.prior)
+            p[rows] = (
+                news_prior(context, sentences)
+                if self.prior == "news"
+                else prior(context, sentences, self.prior)
+            )
             return _Rounds(p, np.zeros(len(p)), CrossEdges(context, self.delta, len(p)))
 
         return context.cached((self, len(context.history) + len(context.new)), first)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from itertools import count
 
 import attrs
@@ -11,22 +12,21 @@ from sumfw import Budget, Context, Ranker, Scorer, Sentence
 from sumfw.toolkit.ranking import best_first, rescaled
 
 from . import beam
-from .events import articles, lead_shares, lone_leads
 from .program import Cover, Program, program
+from .values import values
 from .weights import Holdings, add_own_concepts, answer_shares, change_shares, weigh
 
 LOWEST_RANK = 0.05
-CHANGE = 1.5  # A clear change to a central fact must outweigh the leads.
 
 
 @attrs.frozen
 class Coverage:
     """Choose the sentences that cover the greatest weight of concepts within the limit.
 
-    A concept is a pair of adjacent stems that recurs. Each occurrence is worth the square of its
-    sentence's rank score, and a concept counts once however many chosen sentences hold it. A
-    change to a read fact is a concept of its own, and so are an answer to a narrow query and an
-    article's lead. Any room that is left is filled by rank.
+    A concept is a pair of adjacent stems that recurs, and it counts once however many chosen
+    sentences hold it. Its weight comes from the sentences that hold it: most from those that rank
+    high, stand early, read like a lead and are surprising given the history. A small edit to a read
+    fact is a concept of its own, and so is an answer to a narrow query.
 
     >>> news = ["The dam held. Rain fell.", "The old dam held.", "Crews say the dam held."]
     >>> sumfw.summarize(news, selector=Coverage(), words=3).text
@@ -41,7 +41,9 @@ class Coverage:
     After Gillick and Favre, 2009.
     """
 
-    lead: float = sumfw.option(3.0, "The factor for a document's first sentence.", minimum=0)
+    lead: float = sumfw.option(
+        3.0, "The factor for a document's first sentence; it fades with the position.", minimum=0
+    )
     read: float = sumfw.option(0.7, "The factor for a concept that was read.", minimum=0)
     narrow: float = sumfw.option(
         0.25, "Favour a query's matches if they are under this share of all.", minimum=0, maximum=1
@@ -54,23 +56,17 @@ class Coverage:
     ) -> list[Sentence]:
         scores = ranker.rank(context)
         rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
-        holdings = weigh(context, rank, self.lead, self.read)
-        shares = Counter({s: CHANGE * share for s, share in change_shares(context, rank).items()})
+        value = values(context, rank, self.lead)
+        holdings = weigh(context, value, self.read)
+        shares = Counter(change_shares(context, rank))
         if context.query:
             shares.update(answer_shares(context, self.narrow))
         add_own_concepts(holdings, budget, shares)
-        if self.lead > 1 and not context.query:
-            told = articles(context)
-            of_lead = lead_shares(told, context)
-            forms = {s: of_lead[s.original] for s in holdings if s.original in of_lead}
-            add_own_concepts(holdings, budget, forms)
-            leans = {**lone_leads(told, context, budget), **context.screening.leans}
-            context = attrs.evolve(context, screening=attrs.evolve(context.screening, leans=leans))
         ranked = best_first(context, scores)
         chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
         for sentence in chosen:
             context.notes[sentence] = _note(sentence, holdings)
-        return context.fill(budget, ranked, chosen)
+        return context.fill(budget, sorted(ranked, key=lambda s: -_news(s, value, context)), chosen)
 
     def _cover(self, context: Context, budget: Budget, holdings: Holdings) -> list[Sentence]:
         """The best cover; of equal ones, that of the sentences which come first in `holdings`."""
@@ -102,6 +98,11 @@ class Coverage:
         return [sentence for sentence, j in pool.items() if j in cover.chosen]
 
 
+def _news(sentence: Sentence, value: Mapping[Sentence, float], context: Context) -> float:
+    verdict = context.screening.verdicts.get(sentence)
+    return value[sentence.original] * (1 - verdict.known if verdict else 1) ** 2
+
+
 def best_cover(problem: Program, nodes: int) -> Cover:
     cover = beam.search(problem)
     if cover.optimal:
@@ -113,9 +114,7 @@ def best_cover(problem: Program, nodes: int) -> Cover:
 
 def _note(sentence: Sentence, holdings: Holdings) -> str:
     held, spelling = holdings[sentence], dict(zip(sentence.stems, sentence.tokens, strict=True))
-    heaviest = sorted(
-        (u for u in held if u not in (sentence, sentence.text)), key=lambda u: -held[u]
-    )[:4]
+    heaviest = sorted((u for u in held if u != sentence.text), key=lambda u: -held[u])[:4]
     phrases = (unit if isinstance(unit, tuple) else (unit,) for unit in heaviest)
     named = ", ".join(" ".join(spelling[str(stem)] for stem in phrase) for phrase in phrases)
     return f"covers what recurs: {named}" if named else "says what no other sentence does"

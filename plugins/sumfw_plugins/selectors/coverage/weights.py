@@ -1,7 +1,7 @@
-"""What each concept is worth."""
+"""What each concept weighs, and which sentences hold it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import chain, pairwise
 
 import numpy as np
@@ -13,51 +13,64 @@ Units = Callable[[Sentence], Iterable[Hashable]]
 Holdings = dict[Sentence, dict[Hashable, float]]
 """For each sentence, the concepts that it holds, with their weights."""
 
-COPY = 0.8  # The share of its concepts that the longer of two near copies has in the other.
-SMALL_EDIT = 2 / 3  # The share of a sentence that one leaves as it was.
+LEADS = 3  # Among more articles than this, news has the chance to recur, and a lead counts less.
+CHANGE = 2  # A small edit to a central fact must outweigh the best of the rest.
+KNOWN = 0.6  # From this share known, a new sentence holds only what its evidence lacks.
 
 
-def weigh(context: Context, rank: Mapping[Sentence, float], lead: float, read: float) -> Holdings:
+def weigh(context: Context, value: Mapping[Sentence, float], read: float) -> Holdings:
     """The recurring pairs of stems in each eligible sentence or, failing those, single terms."""
-    value = {s: (lead if s.position == 0 else 1) * rank[s] ** 2 for s in _once(context.candidates)}
-    for copy, first in _copies(context, value).items():
-        value[first] = max(value[first], value.pop(copy))
     ways: list[Units] = [concepts, lambda sentence: sentence.terms]
     for units in ways:
         held = {sentence: units(sentence) for sentence in value}
         if weights := _recurring(held, value):
             break
-    # Pairs of stop words have no weight, so it is quicker not to sort them out.
-    met = (pairwise(s.stems) if units is concepts else s.terms for s in context.history)
-    for unit in set(filter(weights.__contains__, chain.from_iterable(met))):
+    # An article may say only once what has happened, and does so in its lead.
+    leads = [s for s in value if s.position == 0 and (s.document.date or s.document.title)]
+    for lead in leads:
+        for unit in held[lead]:
+            weights.setdefault(unit, min(1, LEADS / len(leads)) * value[lead])
+
+    def met(sentences: Iterable[Sentence]) -> Iterable[Hashable]:
+        # Pairs of stop words have no weight, so it is quicker not to sort them out.
+        return chain.from_iterable(
+            pairwise(s.stems) if units is concepts else s.terms for s in sentences
+        )
+
+    for unit in set(filter(weights.__contains__, met(context.history))):
         weights[unit] *= read
-    return {
-        s: {u: weights[u] for u in held.get(s) or units(s) if u in weights}
-        for s in context.eligible
-    }
+
+    def holding(sentence: Sentence) -> dict[Hashable, float]:
+        own = {u: weights[u] for u in held.get(sentence) or units(sentence) if u in weights}
+        verdict = context.screening.verdicts.get(sentence)
+        if verdict and verdict.kind == "new" and verdict.known >= KNOWN:
+            for unit in own.keys() & met(verdict.evidence):
+                del own[unit]
+        return own
+
+    return {sentence: holding(sentence) for sentence in context.eligible}
 
 
 def add_own_concepts(holdings: Holdings, budget: Budget, shares: Mapping[Sentence, float]) -> None:
     """Give sentences a concept each. At a share of 1 it is worth, word for word, the best one."""
+    if not shares:
+        return
     rates = (sum(held.values()) / max(1, budget.cost(s.original)) for s, held in holdings.items())
     best_rate = max(rates, default=0) or 1
     for sentence, share in shares.items():
         if (held := holdings.get(sentence)) is not None:
-            weight = share * best_rate * budget.cost(sentence.original)
-            held[sentence.text] = held.get(sentence.text, 0) + weight
+            held[sentence.text] = share * best_rate * budget.cost(sentence.original)
 
 
 def change_shares(context: Context, rank: Mapping[Sentence, float]) -> dict[Sentence, float]:
-    """For each change of a read fact: how central the fact is, times how clear the change."""
-    if not context.screening.changed:
-        return {}
-    everything = (*context.history, *_once(context.new))
-    degrees = context.graph.product(context.rows(everything))(np.ones(len(everything)))
-    degree = dict(zip(everything, (degrees / (degrees.max() or 1)).round(9).tolist(), strict=True))
-    return {
-        s: max(degree[s.original], rank[s], 1 / (1 + was.position)) * _clarity(context, s.original)
-        for s, was in context.screening.changed.items()
-    }
+    """For each change of a read fact: how central the fact is, times how small the edit."""
+
+    def share(new: Sentence, old: Sentence) -> float:
+        a, b = set(new.stems), set(old.stems)
+        central = max(rank[new], 1 / (1 + old.position))
+        return CHANGE * central**2 * (2 * len(a & b) / (len(a) + len(b) or 1)) ** 4
+
+    return {s: share(s.original, was) for s, was in context.screening.changed.items()}
 
 
 def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
@@ -68,24 +81,6 @@ def answer_shares(context: Context, narrow: float) -> dict[Sentence, float]:
         return {}
     shares = ((1 - (matching / narrow) ** 2) * relevance / relevance.max()).round(9).tolist()
     return {s: share for s, share in zip(context.new, shares, strict=True) if share}
-
-
-def _once(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """A rewriter's forms hold concepts, but are no evidence that these recur."""
-    return [sentence for sentence in sentences if not sentence.form_of]
-
-
-def _copies(context: Context, among: Collection[Sentence]) -> dict[Sentence, Sentence]:
-    """Each copy or near copy, with the first of its kind. Copies always conflict."""
-    found: dict[Sentence, Sentence] = {}
-    for group in context.screening.conflicts:
-        members = [sentence for sentence in group if sentence in among and sentence not in found]
-        first = set(concepts(members[0])) if members else set()
-        for sentence in members[1:]:
-            own = set(concepts(sentence))
-            if len(own & first) >= COPY * max(len(own), len(first)):
-                found[sentence] = members[0]
-    return found
 
 
 def _recurring(
@@ -103,9 +98,3 @@ def _recurring(
         for unit in best.keys() & weights.keys():
             weights[unit] += best[unit]
     return weights
-
-
-def _clarity(context: Context, changed: Sentence) -> float:
-    """1 for a small edit. The more was rewritten, the likelier it is about something else."""
-    verdict = context.screening.verdicts.get(changed)
-    return min(1, verdict.known / SMALL_EDIT) ** 4 if verdict else 1
