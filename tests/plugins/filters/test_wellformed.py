@@ -68,6 +68,8 @@ def test_a_lead_is_clearer_than_an_aside_a_remark_or_a_headline():
     ("text", "exclusion"),
     [
         ("Bridge shut after storm The council closed it at dawn.", wellformed.RUN_ON),
+        ("Crews dig in the rubble The UN has asked for aid.", wellformed.RUN_ON),
+        ("Lee told The Times that the bridge is safe.", None),
         ("The court in The Hague will hear the case.", None),
         ("By Ann Lee, Acme News Crews shut the bridge.", wellformed.BOILERPLATE),
         ("By Monday Lee had shut the bridge.", None),
@@ -143,3 +145,15 @@ def test_strict_leaves_room_unfilled_but_loses_no_news():
     assert summary(f"{GOOD} It held. {cut}\n\n{padding}").split() == f"{GOOD} It held.".split()
     assert summary(f"{GOOD} {cut}\n\n{padding}", read=GOOD) == cut
     assert cut in summary(f"{GOOD} {cut}", read=cut.replace("40", "12"))
+
+
+@pytest.mark.parametrize(
+    ("first", "is_glued"),
+    [
+        ("Survivors plead for help Crews are digging in the rubble.", True),
+        ("Mayor Seizes Control of Bridge With Emergency Order Invoking old law, he shut it.", True),
+        ("The storm hit Varn late on Monday.", False),
+    ],
+)
+def test_a_headline_that_runs_into_the_lead_makes_a_run_on(first, is_glued):
+    assert (first in faults(f"{first} The town sent its crews home. {GOOD}")) == is_glued

@@ -97,6 +97,7 @@ The fee is $5 from 3 May. | The fee is €5 from 3 May.
 Marchers filled the square on Monday. | Marchers filled the square on Tuesday.
 """
 UNLIKE_FIGURES = """
+This is the third part of our series. | This is the fourth part of our series.
 Brenn was 71 years old. | Varn was 82 years old.
 Rovers scored 12 goals in all. | Athletic scored 14 goals in all.
 The Varn quake has killed 17,997 people. | The Varn quake had a magnitude of 5.2.
@@ -279,6 +280,22 @@ def test_real_edits_of_a_fact_are_seldom_held_back():
 def test_the_same_number_for_another_thing_hides_no_change(other):
     toll = "The flood has killed 12 people in the valley."
     assert verdict([toll, other], toll.replace("12", "40")).difference == (("12", "40"),)
+
+
+@pytest.mark.parametrize(
+    ("subject", "day", "kind"),
+    [
+        ("The crash", "03-09", "changed"),
+        ("The crash", "09-09", "new"),
+        ("The Varn war", "09-09", "changed"),
+    ],
+)
+def test_months_later_a_like_report_is_of_another_event_unless_it_names_the_same(
+    subject, day, kind
+):
+    old = sumfw.Document(f"{subject} killed 12 people.", date="2025-03-01")
+    new = sumfw.Document(f"{subject} killed 40 people.", date=f"2025-{day}")
+    assert verdict(old, new).kind == kind
 
 
 def test_an_ordinal_is_a_figure():

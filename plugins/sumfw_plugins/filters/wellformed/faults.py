@@ -2,17 +2,14 @@
 
 import re
 import unicodedata
-from functools import cache
 
 import sumfw
-from sumfw.toolkit.lexicon import NUMBERS
-from sumfw.toolkit.words import stop_words
 
 _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
 _PICTURE_CREDIT = re.compile(r"(?i)(?:image|photo|photograph|picture)(?: credit)? ?: ?\w")
 _BOILERPLATE_OPENING = re.compile(
     r"(?i)\W*(?:(?:follow|like|find|contact|email) us\b|share (?:this|on)\b|advertisement\b"
-    r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|credit"
+    r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|graphic|credit"
     r"|sources?|watch|video) ?:"
     r"|(?:sign up|subscribe|log in) (?:for|to|now|today|here)\b|copyright\W+(?:c\W+)?\d{4}"
     r"|(?:additional )?(?:reporting|editing|writing) by |sent from my "
@@ -39,10 +36,7 @@ _BOILERPLATE_PHRASES = {
     "redistributed": "may not be published",
 }
 _CUES = frozenset(_BOILERPLATE_PHRASES)
-_ALSO_NAMES = {"I", "May", "Will", "Per", "Us", "Can"}
 _WHOLE_WORDS = 15
-# No name has so many capitals in a row.
-_TITLE_CASE = re.compile(r"(?:[A-Z][^ ,]*+ (?:(?:of|for|to|on|in|as|[^\sA-Za-z]++) )*+){8}")
 
 
 def length(sentence: sumfw.Sentence) -> float:
@@ -72,25 +66,6 @@ def is_question(sentence: sumfw.Sentence) -> bool:
 
 def quotation_marks(sentence: sumfw.Sentence) -> int:
     return len(_QUOTES.findall(sentence.text))
-
-
-def is_glued(sentence: sumfw.Sentence, language: str) -> bool:
-    """Whether a headline or a caption with no stop runs into a sentence, as at a capital "The"."""
-    words, openers = sentence.text.split(" "), _openers(language)
-    if not openers.isdisjoint(words[1:]):
-        for before, word, after in zip(words, words[1:], words[2:], strict=False):
-            is_in_name = not after.islower() and (word == "The" or not before.islower())
-            if word in openers and before[-1].isalnum() and not is_in_name:
-                return True
-    return sentence.position == 0 and bool(_TITLE_CASE.match(sentence.text))
-
-
-@cache
-def _openers(language: str) -> frozenset[str]:
-    closed = (*stop_words(language), *(NUMBERS if language == "en" else ()))
-    return (
-        frozenset(word.capitalize() for word in closed if word.capitalize() != word) - _ALSO_NAMES
-    )
 
 
 def is_caption(sentence: sumfw.Sentence, following: sumfw.Sentence) -> bool:

@@ -10,6 +10,7 @@ from sumfw import Exclusion, Sentence
 
 from . import faults
 from .clarity import clarity, points_back
+from .glue import is_glued
 
 RUN_ON = Exclusion("a run-on", soft=True)
 QUESTION = Exclusion("a question", soft=True)
@@ -106,5 +107,5 @@ def _faults(sentences: Sequence[Sentence], language: str) -> Iterator[tuple[Sent
             yield sentence, QUOTATION
         elif faults.is_question(sentence):
             yield sentence, QUESTION
-        elif faults.length(sentence) > MOST_WORDS or faults.is_glued(sentence, language):
+        elif faults.length(sentence) > MOST_WORDS or is_glued(sentence, language):
             yield sentence, RUN_ON

@@ -16,6 +16,7 @@ Difference = tuple[tuple[str, str], ...]
 ALIKE = 0.3  # The least likeness of two sentences on one toll,
 CLOSE = 0.5  # and on any other count.
 SAME = 0.75  # From this likeness on, a count may change by any amount.
+ONE_EVENT = 21  # Days. Like reports that lie further apart are mostly of two events.
 PLACE = 10  # The most words, old and new, that differ in one place.
 _NAME_START = 5  # Letters: enough to take "Afghan" for "Afghanistan".
 
@@ -25,10 +26,18 @@ def difference(old: Sentence, new: Sentence, likeness: float, language: str) -> 
     if "?" in old.text[-2:] + new.text[-2:]:
         return ()
     before, after = wording(old.text, language), wording(new.text, language)
+    is_named_alike = likeness >= CLOSE and keys(before, {"name"}) & keys(after, {"name"})
+    if _are_far_apart(old, new) and not is_named_alike:
+        return ()
     at, was, now = differing(before, after)
     is_altered = len(was) + len(now) <= PLACE and _is_altered(after, at, was, now)
     pairs = [(was, now)] if is_altered else _recounts(before, after, likeness)
     return tuple(dict.fromkeys((spelt(was), spelt(now)) for was, now in pairs))
+
+
+def _are_far_apart(old: Sentence, new: Sentence) -> bool:
+    a, b = old.document.date, new.document.date
+    return bool(a and b and abs((b - a).days) > ONE_EVENT)
 
 
 def _is_altered(new: Words, at: int, was: Words, now: Words) -> bool:

@@ -9,9 +9,11 @@ from sumfw.toolkit.lexicon import MEASURES
 from .wording import OUTCOMES, Word, Words, keys
 
 _PEOPLE = {"peopl", "person", "passeng", "victim"}
-_FURTHER = {"more", "new", "another", "further", "additional", "dozen"}
+_NO_TOTAL = {"more", "new", "another", "further", "additional", "dozen", "between"}
 _AMOUNT = re.compile(r"-?\d+(\.\d+)?")
-_NO_AMOUNT = re.compile(r"(1[5-9]|20)\d\d|\d+(st|nd|rd|th)|[a-z]+(rd|th)|one")  # Years and ranks.
+_RANK = re.compile(r"\d+(st|nd|rd|th)|[a-z]+(rd|th)")
+_NO_AMOUNT = re.compile(rf"{_RANK.pattern}|(1[5-9]|20)\d\d|one")
+_LABELS = {"number", "category"}
 _INITIALS = {"term": "t", "name": "n", "aux": "a", "idle": "i"}
 # Over the initials of the roles that follow: terms and names, then auxiliaries and a verb.
 _PHRASE = re.compile(r"([tn]{,4})(?:\.|a+i?t)?")
@@ -38,18 +40,20 @@ def counts(words: Words) -> list[Count]:
 
 
 def is_label(words: Words, at: int) -> bool:
-    """Whether a figure names a thing, as in "Route 12 is shut" and "the number 12 bus"."""
+    """Whether a figure names a thing, as in "Route 12", "the number 12 bus" and "the third day"."""
     if not at or words[at - 1].ends_clause:
         return False
     has_noun = not words[at].ends_clause and keys(words[at + 1 : at + 2], {"term"})
-    return words[at - 1].token == "number" or (words[at - 1].role == "name" and not has_noun)
+    if has_noun and _RANK.fullmatch(words[at].token):
+        return True
+    return words[at - 1].token in _LABELS or (words[at - 1].role == "name" and not has_noun)
 
 
 def _is_total(words: Words, at: int) -> bool:
     word, around = words[at], words[max(0, at - 1) : at + 2]
     if is_label(words, at) or _NO_AMOUNT.fullmatch(word.token) or not _AMOUNT.fullmatch(word.key):
         return False
-    return not any(each.role == "month" or each.token in _FURTHER for each in around)
+    return not any(each.role == "month" or each.token in _NO_TOTAL for each in around)
 
 
 def _count(words: Words, at: int) -> Count:

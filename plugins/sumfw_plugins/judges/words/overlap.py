@@ -63,7 +63,7 @@ def overlap(cases: Sequence[Case]) -> Overlap:
         return np.asarray(cells[cells.searchsorted(wanted)] == wanted, float)
 
     def most(values: ArrayLike) -> Rows:
-        return np.lexsort((np.negative(values), case_of)).take(starts)
+        return np.asarray(np.lexsort((np.negative(values), case_of))[starts])
 
     held = held_by(old)
     shared = np.bincount(pair, held, len(old))
