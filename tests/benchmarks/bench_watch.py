@@ -23,6 +23,10 @@ _TEXT = """//body//text()[normalize-space()][not(ancestor::*[self::script or sel
     or self::template or self::noscript or self::title or @hidden or contains(@style, 'none')])]"""
 
 
+def has_text(path):
+    return bool(lxml.html.fromstring(path.read_bytes()).xpath(_TEXT))
+
+
 def edited(path, chance):
     """The page before and after an edit, and whether that is in a menu or footer."""
     page = lxml.html.fromstring(path.read_bytes())
@@ -62,11 +66,12 @@ def main(folders, scratch):
     chance, found, seconds = random.Random(0), [], {True: 0, False: 0}
     for folder in folders:
         paths = [p for p in sorted(Path(folder).rglob("*.html")) if 5e3 < p.stat().st_size < 2e5]
-        for path in chance.sample(paths, min(15, len(paths))):
+        for path in filter(has_text, chance.sample(paths, min(15, len(paths)))):
             before, after, is_around = edited(path, chance)
             found.append((page := page_of_the_edit(before, after, scratch / "p.html"), is_around))
             if page != 0 and not (page and is_around):
-                print(f"{path}: page {page}", file=sys.stderr)
+                at = after.index(WORDS.encode())
+                print(f"{path.name}: page {page}, after {after[at - 90 : at]}", file=sys.stderr)
             for whole in seconds:
                 seconds[whole] += diff_seconds(
                     before, after, scratch, whole=whole, code=None if whole else True
