@@ -1,14 +1,18 @@
 """The immutable records that go into a summary."""
 
 import datetime
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import attrs
 
 from ._dates import parse_moment
 from ._text import count_words
+
+_MARKER = re.compile(r"(?m)^(?:•|\d+\.) ")
 
 
 @attrs.frozen
@@ -68,6 +72,15 @@ class Page(NamedTuple):
     furniture: int
     """Where the menus and footers start. They are put after all other text."""
     links: tuple[Link, ...] = ()
+
+    def in_article(self, line: str) -> bool:
+        """Whether the article has a line of the page, with or without its bullet or number."""
+        return _MARKER.sub("", line) in _lines(self.article)
+
+
+@lru_cache(maxsize=4)
+def _lines(text: str) -> frozenset[str]:
+    return frozenset(_MARKER.sub("", text).splitlines())
 
 
 @attrs.frozen(init=False)

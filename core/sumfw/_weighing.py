@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import attrs
 
@@ -26,7 +25,6 @@ def weighed(found: Comparison, versions: Versions) -> Comparison:
     for new in versions.new:
         if old := versions.old[0] if len(versions.old) == 1 else olds.get(new.id):
             changes += map(Change, _moved_links(old, new))
-    article = cache(lambda text: frozenset(text.replace("• ", "").splitlines()))
 
     def placed(pick: Pick) -> Pick:
         page, text = pick.document.page, pick.document.text
@@ -35,7 +33,7 @@ def weighed(found: Comparison, versions: Versions) -> Comparison:
         if pick.start >= page.furniture:
             return attrs.evolve(pick, score=pick.score * FURNITURE, mark=Mark.FURNITURE)
         line = pick.document.line_at(pick.start)
-        is_beside = text[slice(*line)].replace("• ", "") not in article(page.article)
+        is_beside = not page.in_article(text[slice(*line)])
         return attrs.evolve(pick, score=round(pick.score * BESIDE, 4)) if is_beside else pick
 
     return attrs.evolve(found, changes=[Change(placed(pick), gone) for pick, gone in changes])

@@ -1,6 +1,7 @@
 """The paragraphs of some HTML, each with the elements around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple, cast
@@ -115,6 +116,8 @@ class _Prose:
         self._ranks: list[int] = []
         self._links = [False]
         self._item_has_text = False
+        self._items: Counter[Element | None] = Counter()  # The last number in each <ol>.
+        self._number = 0
         self._targets: list[list[str]] = []  # Of each link in the paragraph: its target and words.
         self._open = dict.fromkeys(_COUNTED.values(), 0)
         self._size = self._bold = self._linked = 0  # The characters of the open paragraph.
@@ -135,6 +138,12 @@ class _Prose:
         self._element = Element(tag, classes, id, self._element)
         if tag in _HEADINGS:
             self._ranks.append(_HEADINGS[tag])
+        elif tag == "ol" and (first := attributes.get("start", "")[:4]).isdecimal():
+            self._items[self._element] = int(first) - 1
+        elif tag == "li":
+            around = self._element.parent
+            self._items[around] += bool(around and around.tag == "ol")
+            self._number = self._items[around]
         elif tag == "table":
             self._grids.append(_Grid())
         elif tag == "tr" and self._grids:
@@ -213,6 +222,8 @@ class _Prose:
             if links or (self._item_has_text and self._open["li"]):
                 own = tuple(each for each in links if each[0] in made.text)
                 made = made._replace(links=own, goes_on=self._item_has_text)
+            if made.text and self._number:
+                made, self._number = made._replace(number=self._number), 0
             if made.text:
                 self._item_has_text = True
                 self._found.append(Found(made, self._element, self._linked / size))

@@ -113,7 +113,15 @@ def _keep_products(state: "StateCore") -> None:
 
 def _paragraphs(tokens: Sequence["Token"], code: bool) -> Iterator[Paragraph]:
     lists, cell = 0, Cell(0, 0, 0)
+    counts = [0]  # For each open list, the number of its latest item; 0 if it has bullets.
     for index, token in enumerate(tokens):
+        if token.tag in ("ol", "ul"):
+            counts = (
+                [*counts, int(token.attrs.get("start", 1)) - 1]
+                if token.nesting > 0
+                else counts[:-1]
+            )
+        counts[-1] += token.type == "list_item_open" and token.markup in ".)"
         lists += token.nesting * (token.tag == "li")
         if token.type == "table_open":
             cell = Cell(index, 0, 0)
@@ -136,7 +144,8 @@ def _paragraphs(tokens: Sequence["Token"], code: bool) -> Iterator[Paragraph]:
                 bold = bool(re.fullmatch(r"(\*\*|__)[^*_]+\1", token.content))
                 made = paragraph(text, int(tag[1:] or 0), lists, bold=bold)
             goes_on = tokens[index - 2].type == "paragraph_close"
-            yield made._replace(links=(*_links(token.children),), goes_on=goes_on)
+            number = counts[-1] if tokens[index - 2].type == "list_item_open" else 0
+            yield made._replace(links=(*_links(token.children),), goes_on=goes_on, number=number)
 
 
 def _links(tokens: Sequence["Token"]) -> Iterator[tuple[str, str]]:

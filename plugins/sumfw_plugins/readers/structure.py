@@ -39,6 +39,8 @@ class Paragraph(NamedTuple):
     """The words and the target of each link in it."""
     goes_on: bool = False
     """Whether it is a further paragraph of a list's item."""
+    number: int = 0
+    """If it opens an item of a numbered list: the item's number."""
 
 
 class Body(NamedTuple):

@@ -34,11 +34,13 @@ def as_whole(
 
 
 def _with_whole_items(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
-    """The paragraphs that have text, with one for all the sentences of a list's item."""
+    """The paragraphs that have text. An item is one of them, and has its number if it shows one."""
     found: list[Paragraph] = []
     for each in (each for each in paragraphs if each.text):
         if not each.text.isascii():  # Two ways to encode an accent are no edit.
             each = each._replace(text=unicodedata.normalize("NFC", each.text))
+        if each.number and each.kind == "item":
+            each = each._replace(text=f"{each.number}. {each.text.removeprefix('• ')}")
         above = found[-1] if found else each._replace(kind="paragraph")
         is_same_item = (
             each.goes_on

@@ -17,6 +17,7 @@ KEPT = 2  # With fewer posts between them, an addition and a removal do not make
 _POST = 8  # The most lines of one post.
 _BYLINE = 11  # The most words in a line that says when, and by whom.
 
+_NUMBER = re.compile(r"^\d+\. ")
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _DATE = re.compile(
     rf"""(?x) \b\d{{4}}[-/.]\d\d?[-/.]\d\d?\b | \b\d\d?[-/.]\d\d?[-/.]\d{{4}}\b | \b\d\d?:\d\d\b
@@ -35,7 +36,9 @@ def fallen_off(old: sumfw.Document, new: sumfw.Document) -> Sequence[Line]:
     dated = [at for at, line in enumerate(before) if _is_dated(line[0])]
     if len(dated) <= KEPT:
         return []
-    was, now = ([without_noise(line[0]) for line in side] for side in (before, after))
+    was, now = (
+        [without_noise(_NUMBER.sub("", line[0])) for line in side] for side in (before, after)
+    )
     steps = [step for step in SequenceMatcher(None, was, now).get_opcodes() if step[0] != "equal"]
     come = {at: sum(_is_dated(line[0]) for line in after[a:b]) for _, at, _, a, b in steps}
     fallen: list[Line] = []

@@ -128,14 +128,16 @@ def _covered(lines: Iterable[_Line], document: sumfw.Document) -> bytearray:
 
 def _lines(document: sumfw.Document) -> Iterator[_Line]:
     page = document.page
-    article = set((page.article if page else document.text).splitlines())
     linked: Counter[int] = Counter()
     for link in page.links if page else ():
         linked[link.start] += len(link.words)
     above = ""
     for found in lines_of(document):
         text, block = found[0], document.block_at(found.start()) or sumfw.Block(0, 0)
-        is_linked, is_article = 2 * linked[found.start()] > len(text), text in article
+        is_linked, is_article = (
+            2 * linked[found.start()] > len(text),
+            not page or page.in_article(text),
+        )
         # A bare figure is named by its column, or by the line above it.
         named = " ".join([text, *block.under[-1:], "" if re.search(r"[^\W\d]", text) else above])
         is_price = (_PRICE.search(named) or re.fullmatch(r"[\d ,.]+[.,]\d\d", text)) and re.search(

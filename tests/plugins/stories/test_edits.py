@@ -124,6 +124,7 @@ ENTRIES = FLOOD, STORES, REFUND, SHARE, SELL
     ("form", "order"),
     [
         ("- {text} ({n} March 2025)", 1),
+        ("1. {text} ({n} March 2025)", 1),
         ("{text}\n\nMarch {n}, 2025", 1),
         ("2025-03-0{n}: {text}", -1),
     ],

@@ -151,6 +151,31 @@ def test_a_name_and_its_badge_are_read_apart():
     assert document.text == "Ferry Running\n\nreopened"
 
 
+@pytest.mark.parametrize(
+    ("suffix", "around", "item"),
+    [("html", "<ol>{}</ol>", "<li><p>{}</p></li>"), ("md", "{}", "1. {}\n")],
+)
+def test_the_order_of_numbered_steps_counts_and_their_numbers_do_not(
+    tmp_path, suffix, around, item
+):
+    story, path = sumfw.Story(), tmp_path / f"steps.{suffix}"
+    moor, stop, leave, wave = "Tie up the boat.", "Stop the engine.", "Step ashore.", "Wave a flag."
+    found = []
+    for steps in [moor, stop, leave], [stop, leave, moor], [wave, stop, leave, moor]:
+        path.write_text(around.format("".join(map(item.format, steps))))
+        found.append(said(story.update(path)))
+    assert found[1:] == [f"3. {moor}", f"1. {wave}"]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [("html", '<ol start="7"><li>Row.<li>Rest.</ol>'), ("md", "7. Row.\n7. Rest.")],
+)
+def test_a_list_has_the_numbers_that_it_shows(tmp_path, suffix, text):
+    (path := tmp_path / f"list.{suffix}").write_text(text)
+    assert sumfw.read(path, whole=True)[0].text == "7. Row.\n\n8. Rest."
+
+
 def test_a_box_that_is_ticked_is_an_edit(page):
     story = sumfw.Story()
     story.update(page('<ul><li><input type="checkbox"> Paint the hull</li></ul>'))
