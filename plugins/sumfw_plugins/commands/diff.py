@@ -33,4 +33,4 @@ def diff(
         raise sumfw.UserError("only one version can come from standard input")
     check_output(output.path, old, new)
     flags = flags.with_settings(differ=differ, reader=part_settings(select, ignore))
-    output.write(diff_at(old, new, [{"reader": {"whole": True, "code": None}}, *flags.config]))
+    output.write(diff_at(old, new, flags.config))
