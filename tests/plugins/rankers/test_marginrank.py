@@ -155,11 +155,11 @@ def test_warm_rounds_score_as_cold_ones(strategy):
 
     class Cold:
         def rank(self, context):
-            return MarginRank().rank(attrs.evolve(context, cache={}))
+            return MarginRank(prior="position").rank(attrs.evolve(context, cache={}))
 
     warm, cold = (
         sumfw.Pipeline(ranker=ranker, selector=selector, filters=[]).run(story_task("flood"))
-        for ranker in (MarginRank(), Cold())
+        for ranker in (MarginRank(prior="position"), Cold())
     )
     assert warm.text == cold.text
     assert warm.diagnostics["ranker"]["certified"]
@@ -182,5 +182,6 @@ def test_the_news_prior_as_it_is_written_out():
     clarity = dict(zip(context.new, [0.9, 0.3, 0.6], strict=True))
     context = attrs.evolve(context, screening=sumfw.Screening(clarity=clarity))
     stray = ((1 + 1) / math.sqrt(1 + 1) / ((1 + 2 + 2 + 1) / math.sqrt(1 + 4 + 1))) ** 1.5
-    p = np.array([0.6**2 * (1 + stray) / 2, 0.9**2, 0.3**2 / math.sqrt(2), 0.6**2 * stray])
+    new = np.array([0.9**2, 0.3**2 / math.sqrt(2), 0.6**2 * stray])
+    p = np.array([0.7 * math.sqrt(np.mean(new**2)), *new])
     assert MarginRank().problem(context).p == pytest.approx(p / np.linalg.norm(p))

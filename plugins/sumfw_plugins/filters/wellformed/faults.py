@@ -9,8 +9,8 @@ _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d
 _PICTURE_CREDIT = re.compile(r"(?i)(?:image|photo|photograph|picture)(?: credit)? ?: ?\w")
 _BOILERPLATE_OPENING = re.compile(
     r"(?i)\W*(?:(?:follow|like|find|contact|email) us\b|share (?:this|on)\b|advertisement\b"
-    r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|graphic|credit"
-    r"|sources?|watch|video) ?:"
+    r"|(?:read (?:more|also|next)|see also|related(?: \w+)?|images?|photos?|photograph|credit"
+    r"|graphic|sources?|watch|video) ?:"
     r"|(?:sign up|subscribe|log in) (?:for|to|now|today|here)\b|copyright\W+(?:c\W+)?\d{4}"
     r"|(?:additional )?(?:reporting|editing|writing) by |sent from my "
     r"|(?-i:By (?:the )?(?![A-Z]\w+day)[A-Z][\w.]+ [A-Z])|[\w-]+\.(?:svg|png|jpe?g|gif)\b"

@@ -1,28 +1,26 @@
 """The prior `news`."""
 
-from collections.abc import Sequence
-from statistics import fmean
-
 import numpy as np
 
-from sumfw import Context, Sentence
-from sumfw.toolkit.graph import Floats, prior
+from sumfw import Context
+from sumfw.toolkit.graph import Floats, inner, prior
 from sumfw.toolkit.ranking import bearings, terms_by_document
 
+# The prior of a read sentence, over the root mean square of the new ones'. With much less, the
+# history would barely suppress, and a solve could seldom be certified.
+READ = 0.7
 _LEAST = 1e-9  # The prior is scaled to length 1, so it must not be all zeros.
 
 
-def news_prior(context: Context, sentences: Sequence[Sentence]) -> Floats:
-    """clarity^2 x relevance or, with no query, clarity^2 x bearing / sqrt(1 + position).
+def news_prior(context: Context) -> Floats:
+    """For the history and then the new sentences.
 
-    Only new sentences have a clarity and a bearing. The read ones get the means.
+    A new one has clarity x relevance or, with no query, clarity^2 x bearing / sqrt(1 + position).
     """
-    clarity = context.screening.clarity
-    usual = fmean(clarity.values()) if clarity else 1
-    p = prior(context, sentences)
+    clarity = np.maximum([context.screening.clarity.get(s, 1) for s in context.new], _LEAST)
+    p = prior(context, context.new)
     if not context.query:
         bearing = bearings(terms_by_document(context.new))
-        mean = fmean(bearing.values())
-        p = np.sqrt(p) * [bearing.get(id(s.document), mean) for s in sentences]
-    factors = np.square([clarity.get(sentence, usual) for sentence in sentences])
-    return np.asarray(p * np.maximum(factors, _LEAST))
+        p = np.sqrt(p) * clarity * [bearing[id(s.document)] for s in context.new]
+    p = p * clarity
+    return np.append(np.full(len(context.history), READ * np.sqrt(inner(p, p) / len(p))), p)

@@ -106,7 +106,7 @@ class MarginRank:
             rows = context.rows(sentences)
             p = np.zeros(rows.max() + 1)
             p[rows] = (
-                news_prior(context, sentences)
+                news_prior(context)
                 if self.prior == "news"
                 else prior(context, sentences, self.prior)
             )
