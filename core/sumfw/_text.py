@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import islice
 
 from ._errors import UserError, warn
 
@@ -28,8 +29,8 @@ def count_words(text: str) -> int:
 
 def first_words(text: str, count: int) -> str:
     """The start of `text`, up to the end of its `count`th word."""
-    ends = [0, *(word.end() for word in re.finditer(_WORD, text))]
-    return text[: ends[min(count, len(ends) - 1)]]
+    ends = [0, *(word.end() for word in islice(re.finditer(_WORD, text), max(count, 0)))]
+    return text[: ends[-1]]
 
 
 def printable(text: str) -> str:

@@ -34,14 +34,14 @@ def may_differ(case: Case, old: Sentence, likeness: float) -> bool:
     """
     new = case.sentence
     before, after = wording(old.text, case.language), wording(new.text, case.language)
+    if _has_unread_figure(case, after) or (numbers(new) and _tolls_differ(before, after)):
+        return True
     told = {term for other in case.read if other is not old for term in plain_terms(other)}
     a, b = (
         Counter(w.unit + w.key for w in words if w.role in CONTENT) for words in (before, after)
     )
     gone, come = a - b, b - a
     _, was, now = differing(before, after)
-    if _has_unread_figure(case, after) or _tolls_differ(before, after):
-        return True
     if likeness < APART and keys(_main_clause(case, after), {"term"}) & (come.keys() - told):
         return True
     if not _is_edit(before, after, was):

@@ -22,6 +22,8 @@ _FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?=\s[A-Z])|\*+(?=\s)"  # A note mark that 
 _RAISED_NOTES = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*([{_RAISED}][{_RAISED},˒⁻–-]*)$")
 _STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
 _MARK = re.compile(r"""["'“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"])[^\W\u3000-\u9fff])""")
+# Anything that may end a sentence: a stop of any script, or the end of a smiley or a ruled line.
+_MAY_END = re.compile(r"[.!?=_*…\u0250-\u2012\u2020-\U0010ffff]|\)(?<=[:;-]\))")
 _CLOSING = re.compile(
     rf"""(?: [”’)\]」』）】》{STOPS}] | ["'“‘»«›‹](?![^\W{_RAISED}]) | \s[»›”](?!\w)
            | \s"(?=\s*$|\s\s) | {NOTE_MARK} | {_FLAT_NOTE}
@@ -76,6 +78,8 @@ def sentence_spans(text: str, language: str) -> Iterator[tuple[int, int]]:
 
 
 def _cuts(text: str, language: str) -> list[int]:
+    if language == "en" and not _MAY_END.search(text.rstrip(".!?\"'”’)")):
+        return []  # Most paragraphs of a news report are one sentence.
     bare = _UNKNOWN_STOP.sub(_plain_stop, text)
     bare, marks = _MARK.subn(" ", bare)
     bare = bare.replace("\n", " ").replace("\r", " ")
