@@ -21,7 +21,7 @@ _HOMES = {
         " Selector Writer",
         "_io.reading": "read",
         "_runner": "map_tasks",
-        "_summary": "Omission Pick Summary Timeline",
+        "_summary": "Failure Omission Pick Summary Timeline",
         "_io.tasks": "read_tasks",
         "_verdicts": "Case Judge Verdict",
         "_versions": "Change Comparison Differ Versions",

@@ -47,6 +47,7 @@ from ._protocols import Scorer as Scorer
 from ._protocols import Selector as Selector
 from ._protocols import Writer as Writer
 from ._runner import map_tasks as map_tasks
+from ._summary import Failure as Failure
 from ._summary import Omission as Omission
 from ._summary import Pick as Pick
 from ._summary import Summary as Summary

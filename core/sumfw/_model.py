@@ -98,6 +98,10 @@ class Document:
     """The blocks of `text` in order, where its reader could tell them."""
     page: Page | None = attrs.field(repr=False, eq=False)
     """Set if it was read with the option `whole`."""
+    author: str | None = attrs.field(repr=False, eq=False)
+    """Who wrote or said it."""
+    section: str | None = attrs.field(repr=False, eq=False)
+    """The folder that its feed is in, in a list of subscriptions."""
 
     def __init__(
         self,
@@ -109,13 +113,15 @@ class Document:
         time: datetime.time | None = None,
         outline: Iterable[Block] = (),
         page: Page | None = None,
+        author: str | None = None,
+        section: str | None = None,
     ) -> None:
         if date is not None and not isinstance(date, datetime.date):
             date = parse_moment(str(date))
         if isinstance(date, datetime.datetime):
             time, date = date.timetz(), date.date()
         time = time if date else None
-        self.__attrs_init__(text, id, title, date, url, time, tuple(outline), page)
+        self.__attrs_init__(text, id, title, date, url, time, tuple(outline), page, author, section)
 
     @property
     def instant(self) -> datetime.datetime | None:

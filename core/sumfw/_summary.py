@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, Protocol
 import attrs
 
 from ._components import create
-from ._io.results import published, summary_dict
-from ._io.secrets import masked, public
+from ._io.results import published, summary_dict, timeline_dict
+from ._io.secrets import masked
 from ._marks import Mark
 from ._model import Document
 from ._text import count_words
@@ -61,6 +61,17 @@ class Omission:
     reason: str
     like: str | None = None
     """The sentence that made it needless."""
+
+
+@attrs.frozen
+class Failure:
+    """A source that could not be read, so that its news may be missing."""
+
+    source: str
+    """Its path or URL."""
+    cause: str
+    since: datetime.date | None = None
+    """The day on which it began to fail, if that is known."""
 
 
 class UpdateCounts(NamedTuple):
@@ -122,6 +133,10 @@ class Summary:
     """In a diff of two single documents: the old and the new one."""
     unrelated: bool = attrs.field(default=False, repr=False)
     """In a diff: whether the two are different texts, and not versions of one."""
+    section: str | None = attrs.field(default=None, repr=False)
+    """In a digest: the section that the story is listed in."""
+    failures: tuple[Failure, ...] = attrs.field(default=(), repr=False)
+    """In a story: the sources that could not be read."""
 
     def __str__(self) -> str:
         return masked(self.text)
@@ -170,6 +185,12 @@ class Timeline:
 
     title: str
     summaries: tuple[Summary, ...]
+    date: datetime.date | None = attrs.field(default=None, repr=False)
+    """The day of a digest."""
+    passed_over: Mapping[str, int] = attrs.field(factory=dict, repr=False)
+    """The stories that are only counted, by `Mark.OFF_TOPIC` and `Mark.MUTED`."""
+    failures: tuple[Failure, ...] = attrs.field(default=(), repr=False)
+    """The sources that could not be read."""
 
     def __str__(self) -> str:
         return masked(self.text)
@@ -195,8 +216,7 @@ class Timeline:
 
     def to_dict(self) -> dict[str, Any]:
         """The timeline as `--format json` writes it."""
-        summaries = [each.to_dict() for each in self.summaries]
-        return {"title": public(self.title), "summaries": summaries}
+        return timeline_dict(published(self))
 
 
 class Result(Protocol):
@@ -207,6 +227,9 @@ class Result(Protocol):
 
     @property
     def sentences(self) -> tuple[Pick, ...]: ...
+
+    @property
+    def failures(self) -> tuple[Failure, ...]: ...
 
     @property
     def has_news(self) -> bool: ...

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -9,15 +10,18 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 import attrs
 
 from .._model import Block, Document
+from ..toolkit.display import file_name
 from .secrets import masked, public, public_place
 
 if TYPE_CHECKING:
-    from .._summary import Pick, Summary
+    from .._summary import Failure, Pick, Summary, Timeline
 
 T = TypeVar("T")
 
 # The folders of an absolute path that is a whole value, or follows the = of an assignment.
 _FOLDERS = re.compile(r"""(?:^|(?<==)|(?<==["']))(?:/|[A-Za-z]:[/\\])[^=]*[/\\](?=[^/\\])""")
+# The folders of an absolute path within a message.
+_FOLDERS_IN_TEXT = re.compile(r"""(?<![^\s"'(])(?:/|[A-Za-z]:[/\\])(?:[^\s/\\]+[/\\])+""")
 
 
 def published(result: T, rename: Callable[[str], str] = str) -> T:
@@ -25,7 +29,7 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
 
     `rename` is applied to each id and outlet as well.
     """
-    from .._summary import Omission, Pick, Summary, Timeline  # That module imports this one.
+    from .._summary import Failure, Omission, Pick, Summary, Timeline  # It imports this module.
 
     documents: dict[int, Document] = {}  # By `id`, so that a shared document stays shared.
 
@@ -40,7 +44,10 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
     def document(own: Document) -> Document:
         id, url = public_place(own.id, own.url)
         text, title, outline = copy((own.text, own.title, own.outline), masked)
-        return Document(text, rename(id), title, own.date, url, own.time, outline)
+        author, section = copy((own.author, own.section), masked)
+        return Document(
+            text, rename(id), title, own.date, url, own.time, outline, None, author, section
+        )
 
     def copy(value: Any, clean: Callable[[str], str]) -> Any:
         if type(value) is str:
@@ -49,6 +56,8 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
             if id(value) not in documents:
                 documents[id(value)] = document(value)
             return documents[id(value)]
+        if isinstance(value, Failure):
+            return _public_failure(value)
         if isinstance(value, Block):
             return value._replace(under=copy(value.under, clean)) if value.under else value
         if isinstance(value, Mapping):
@@ -64,6 +73,15 @@ def published(result: T, rename: Callable[[str], str] = str) -> T:
     return cast(T, copy(result, masked))
 
 
+def _public_failure(failure: Failure) -> Failure:
+    """With no secret and no folder, and with a cause that does not name the source again."""
+    source = public(failure.source)
+    cause = public(failure.cause).removeprefix(f"{source}: ")
+    if (name := file_name(source)) != source:  # Its folders may have spaces, unlike the pattern's.
+        cause = cause.replace(os.path.join(os.path.dirname(source), ""), "")
+    return attrs.evolve(failure, source=name, cause=_FOLDERS_IN_TEXT.sub("", cause))
+
+
 def public_config(config: T) -> T:
     """A copy of a config, or of any part of it, with no secret and no absolute path's folders.
 
@@ -75,6 +93,16 @@ def public_config(config: T) -> T:
     if isinstance(config, list | tuple):
         return cast(T, [*map(public_config, config)])
     return cast(T, _FOLDERS.sub("", public(config))) if isinstance(config, str) else config
+
+
+def timeline_dict(timeline: Timeline) -> dict[str, Any]:
+    passed_over = {str(mark): count for mark, count in timeline.passed_over.items() if count}
+    return {
+        "title": timeline.title,
+        **_present(date=timeline.date and timeline.date.isoformat()),
+        "summaries": [*map(summary_dict, timeline.summaries)],
+        **_present(passed_over=passed_over, failures=[*map(_failure_dict, timeline.failures)]),
+    }
 
 
 def summary_dict(summary: Summary) -> dict[str, Any]:
@@ -95,6 +123,7 @@ def summary_dict(summary: Summary) -> dict[str, Any]:
         "sources": [_source_dict(document) for document in summary.sources],
         **_present(headlines=[*map(_source_dict, summary.headlines)], tally=tally),
         **_present(glimpses=[*map(_pick_dict, summary.glimpses)]),
+        **_present(failures=[*map(_failure_dict, summary.failures)]),
         "pipeline": dict(summary.pipeline),
         "diagnostics": dict(summary.diagnostics),
     }
@@ -122,7 +151,13 @@ def _story_dict(summary: Summary) -> dict[str, Any]:
         "documents": [document.id for document in summary.documents],
         "outlets": list(summary.outlets),
         "continuing": summary.continuing,
+        **_present(section=summary.section),
     }
+
+
+def _failure_dict(failure: Failure) -> dict[str, Any]:
+    since = failure.since and failure.since.isoformat()
+    return {"source": failure.source, "cause": failure.cause, "since": since}
 
 
 def _removal_dict(pick: Pick) -> dict[str, Any]:
@@ -137,6 +172,7 @@ def _source_dict(document: Document) -> dict[str, Any]:
         "date": document.date and document.date.isoformat(),
         **_present(time=document.time and document.time.isoformat()),
         "url": document.url,
+        **_present(author=document.author, section=document.section),
     }
 
 
