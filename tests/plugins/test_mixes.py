@@ -12,7 +12,8 @@ from sumfw._hooks import METHODS
 from sumfw._registry import registry
 from support import story_task
 
-NEED_MODELS = {"embedding", "stanza", "be", "nli"}  # Their own tests check them, with the extras.
+# Their own tests check them, with the extras.
+NEED_MODELS = {"embedding", "stanza", "be", "nli", "bertscore"}
 
 
 def names(kind):

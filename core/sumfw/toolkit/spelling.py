@@ -2,9 +2,10 @@
 
 import gzip
 import pkgutil
+import re
 from functools import cache
 
-__all__ = ["is_english"]
+__all__ = ["frequency", "is_english"]
 
 
 def is_english(word: str) -> bool:
@@ -16,8 +17,18 @@ def is_english(word: str) -> bool:
     return word.lower().encode() in _words()
 
 
+def frequency(word: str) -> int:
+    """How often the dictionary's corpus has `word`."""
+    found = re.search(b'"%s": ?(\\d+)' % re.escape(word.lower().encode()), _counts())
+    return int(found[1]) if found else 0
+
+
 @cache
 def _words() -> frozenset[bytes]:
-    """The keys of pyspellchecker's list. Its own loader takes five times as long."""
-    packed = pkgutil.get_data("spellchecker", "resources/en.json.gz") or b""
-    return frozenset(gzip.decompress(packed).split(b'"')[1::2])
+    return frozenset(_counts().split(b'"')[1::2])
+
+
+@cache
+def _counts() -> bytes:
+    """pyspellchecker's list, as JSON. Its own loader takes five times as long."""
+    return gzip.decompress(pkgutil.get_data("spellchecker", "resources/en.json.gz") or b"")

@@ -87,7 +87,7 @@ class Table(NamedTuple):
             return [scores]
         note = (
             f"The first system's mean less the second's. {mark} marks p < {SIGNIFICANCE}"
-            " (paired randomization test, not corrected for the number of pairs)."
+            " (paired randomization test, with Holm's correction)."
         )
         pairs = [*map(self._pair, self.results.pairs)]
         return [scores, Sheet(["Pair", *self._headings], pairs, [], [note])]
@@ -139,7 +139,7 @@ class Table(NamedTuple):
         elif others:
             notes.append(
                 f"{mark} marks a difference from {first.system.name}"
-                f" (p < {SIGNIFICANCE}, paired randomization test)."
+                f" (p < {SIGNIFICANCE}, paired randomization test with Holm's correction)."
             )
         goals = [row.system.chosen_for for row in self.results.baselines]
         notes += [f"The oracle is chosen for {goal}." for goal in goals if goal]

@@ -15,7 +15,7 @@ from sumfw.toolkit.writing import public, public_config
 
 from .experiment import Entry, Outcome
 from .metrics import Key
-from .statistics import bootstrap, paired_test
+from .statistics import bootstrap, holm, paired_test
 from .systems import System
 
 T = TypeVar("T")
@@ -131,6 +131,7 @@ def tally(
     for row in rows + baselines:
         row.estimates = _estimates(row, order)
     tested = [_tests(rows[i], rows[i + 1 :], order) for i in range(len(rows) if pairs else 1)]
+    _correct([*chain(*tested)])
     for pair in tested[0]:
         pair.other.p_values = pair.p_values
     return Results(
@@ -174,6 +175,14 @@ def _tests(one: Row, others: Sequence[Row], order: list[int]) -> list[Pair]:
         ):
             pair.differences[key], pair.p_values[key] = float(mean), float(p)
     return pairs
+
+
+def _correct(pairs: Sequence[Pair]) -> None:
+    """For each score, correct the p-values for the number of pairs that were tested on it."""
+    for key in {key for pair in pairs for key in pair.p_values}:
+        family = [pair.p_values for pair in pairs if key in pair.p_values]
+        for p_values, p in zip(family, holm(np.array([each[key] for each in family])), strict=True):
+            p_values[key] = float(p)
 
 
 def _row_dict(row: Row, ids: Sequence[str]) -> dict[str, Any]:

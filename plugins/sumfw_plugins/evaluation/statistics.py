@@ -50,6 +50,17 @@ def paired_test(differences: Floats) -> Floats:
     return extreme / patterns
 
 
+def holm(p_values: Floats) -> Floats:
+    """Holm's correction, which bounds the chance that any of several tests is falsely significant.
+
+    >>> holm(np.array([0.04, 0.01, 0.03]))
+    array([0.06, 0.03, 0.06])
+    """
+    order = np.argsort(p_values, kind="stable")
+    stepped = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]
+
+
 def _sign_patterns(n: int) -> Iterator[Floats]:
     """All of them; or, if they are too many, the real one and a seeded sample."""
     if n <= MOST_TASKS_FOR_EXACT_TEST:

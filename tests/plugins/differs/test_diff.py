@@ -169,11 +169,18 @@ def test_a_minor_edit_stays_in_json_and_is_counted_for_people(old, new):
         "commanded/commended", "not able/notable", "man eating/man-eating", "polish/Polish",
         "async/sync", "bromite/bromate", "owner's/owners'", "staff who/staff, who", 'safe/"safe"',
         "packing or/packing, or", "causal/casual", "statue/statute", "co-op/coop", "1, 200/1,200",
+        "siting/sitting", "carer/career", "refuges/refugees", "desert/dessert",
     ],
 )  # fmt: skip
 def test_what_changes_the_meaning_is_never_minor(swap):
     (pick,) = sumfw.diff(*(f"The board wrote {word} here." for word in swap.split("/"))).sentences
     assert (pick.status, pick.mark) == ("changed", None)
+
+
+@pytest.mark.parametrize("swap", ["chanel/channel", "ballon/balloon"])
+def test_a_slip_that_the_dictionary_lists_is_minor(swap):
+    versions = (f"The board wrote {word} here." for word in swap.split("/"))
+    assert [pick.mark for pick in sumfw.diff(*versions).sentences] == [sumfw.Mark.MINOR]
 
 
 def test_a_figure_that_opens_an_item_is_no_list_number_or_counter():

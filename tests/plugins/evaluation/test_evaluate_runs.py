@@ -147,15 +147,21 @@ def three():
     return sumfw.evaluate(tasks, summaries=runs, pairs=True, measures="ROUGE-1")
 
 
-def test_every_pair_has_the_p_value_that_scipy_finds(three):
+def test_every_pair_has_the_p_value_that_scipy_finds_after_holms_correction(three):
     result = three.to_dict()
     rows = {r["name"]: [s["ROUGE-1"]["recall"] for s in scores(r)] for r in result["systems"]}
     assert [tuple(pair["systems"]) for pair in result["pairs"]] == list(combinations(rows, 2))
+    raw = []
     for pair in result["pairs"]:
         gaps = np.subtract(*map(rows.get, pair["systems"]))
         test = permutation_test((gaps,), np.mean, permutation_type="samples")
-        assert pair["p_values"]["ROUGE-1"]["recall"] == pytest.approx(test.pvalue)
+        raw.append(test.pvalue)
         assert pair["differences"]["ROUGE-1"]["recall"] == pytest.approx(test.statistic)
+    # Holm: the greatest (m - j) p over the p-values up to this one, in rising order.
+    steps = [((3 - j) * p, p) for j, p in enumerate(sorted(raw))]
+    corrected = [min(1, max(step for step, q in steps if q <= p)) for p in raw]
+    found = [pair["p_values"]["ROUGE-1"]["recall"] for pair in result["pairs"]]
+    assert found == pytest.approx(corrected)
     assert result["systems"][2]["p_values"] == result["pairs"][1]["p_values"]
 
 

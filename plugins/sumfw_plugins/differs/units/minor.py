@@ -5,7 +5,7 @@ import re
 from rapidfuzz.distance import OSA, Hamming
 
 from sumfw.toolkit.lexicon import AGE, COUNTER, REACTION
-from sumfw.toolkit.spelling import is_english
+from sumfw.toolkit.spelling import frequency, is_english
 
 from .units import HEADINGS, Unit, bare
 
@@ -21,6 +21,7 @@ _IDLE_MARKS = re.compile(
 )
 _OPENING = re.compile(r"(?:^|(?<=[.;]) )\W?\w(?![A-Z])| (?:And|But) ")
 _PHRASE = re.compile(r"[^\W\d]+(?:,? [^\W\d]+)+\W?")
+_RARER = 30  # How many times rarer than a word its listed misspelling is.
 _WORD = re.compile(r"""[("']?([a-z]{5,})[)"',.;:!?]*""")
 
 
@@ -67,4 +68,19 @@ def _is_mended(was: str, now: str) -> bool:
     a, b = old[1], new[1]
     # No dictionary has every term, and terms differ at their ends: "async", "bromate", "bromite".
     ending = 3 if Hamming.distance(a, b) == 1 else 1
-    return a[0] == b[0] and a[-ending:] == b[-ending:] and is_english(b) and not is_english(a)
+    is_slip = a[0] == b[0] and a[-ending:] == b[-ending:] and is_english(b)
+    return is_slip and (not is_english(a) or _is_listed_slip(a, b))
+
+
+def _is_listed_slip(was: str, now: str) -> bool:
+    """The dictionary lists some names and slips, which lack a double letter: "chanel", "ballon".
+
+    Before an ending, the double letter tells two words apart: "siting" and "sitting".
+    """
+    is_undoubled = len(was) < len(now) and len({*map(_undoubled, (was, now))}) == 1
+    has_ending = was.endswith(("ed", "ing", "er", "s"))
+    return is_undoubled and not has_ending and frequency(now) > _RARER * frequency(was)
+
+
+def _undoubled(word: str) -> str:
+    return re.sub(r"(.)\1", r"\1", word)

@@ -90,12 +90,14 @@ def _summary(
 
 def _warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Document]]) -> None:
     """Two files may differ only in what their reader leaves out, such as a column of a CSV."""
-    was, now = ({(each.title, each.text, each.outline) for each in side} for side in versions)
+    was, now = (
+        [(d.title, d.text, d.outline, d.page and d.page.links) for d in side] for side in versions
+    )
     old, new = paths
     if was == now and all(map(os.path.isfile, paths)) and old.read_bytes() != new.read_bytes():
         sumfw.warn(
             f"{old} and {new} differ, but only in what is not compared,"
-            " such as markup, menus or fields other than the text and title"
+            " such as markup, or fields other than the text and title"
         )
 
 

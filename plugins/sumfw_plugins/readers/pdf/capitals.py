@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from sumfw.toolkit.spelling import is_english
+
 from .layout import Line, body_size
-from .lexicon import is_english
 
 _CAPITAL = re.compile(r"[\"“‘«„]? ?[^\W\d_]['’]?")
 _LARGER = 1.6

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from sumfw.toolkit.spelling import is_english
 from sumfw.toolkit.text import UNSPACED
-
-from .lexicon import is_english
 
 _HYPHENS = "-\u2010\xad"
 _WORD = re.compile(r"\w+(?:-\w+)*")
