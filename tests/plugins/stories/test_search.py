@@ -1,0 +1,72 @@
+"""Search of what a story has read."""
+
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sumfw
+from sumfw_plugins.stories import database
+from sumfw_plugins.stories.search import FOUND, search
+from support import texts
+
+ARTICLES = [
+    sumfw.Document("The dam leaks. Crews mend the road.", "a", date="2025-03-01"),
+    sumfw.Document("Two dams leaked at night. The Who sang.", "b", date="2025-03-03"),
+    sumfw.Document("A leak in the dam grew. The dam leaks.", "c", date="2025-03-02"),
+]
+
+
+def found(text, documents=ARTICLES, **settings):
+    story = sumfw.Story("flood", **settings)
+    for document in documents:
+        story.update([document])
+    with database.opened(database.path_of("flood"), "read") as db:
+        return search(db, text, sumfw.Pipeline(**settings))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Leaking DAM", ["Two dams leaked at night.", "A leak in the dam grew.", "The dam leaks."]),
+        ('"dam leaks"', ["The dam leaks."]),
+        ("the who", ["The Who sang."]),
+        ("dam road", []),
+        ("'; DROP TABLE %", []),
+    ],
+)
+def test_each_sentence_with_all_the_words_comes_once_and_newest_first(text, expected):
+    summary = found(text)
+    assert [pick.text for pick in summary.sentences] == expected
+    assert bool(summary.reason) == (not expected)
+
+
+def test_a_story_in_many_languages_is_searched_by_its_words():
+    german = sumfw.Document("Die Häuser an der Brücke sind seit gestern nicht mehr bewohnbar.")
+    assert found("Häuser", [german], language="auto").text == german.text
+
+
+def test_a_document_with_no_date_has_the_day_on_which_it_was_read():
+    (pick,) = found("dam", ["The dam held."]).sentences
+    assert abs(pick.document.date - datetime.date.today()).days <= 1
+
+
+def test_what_is_past_the_limit_is_counted():
+    text = " ".join(f"Gate {number} is shut." for number in range(FOUND + 3))
+    assert found("gate", [text]).tally == {"shown": FOUND, "more": 3}
+    assert len(found("gate", [], all=True).sentences) == FOUND + 3
+
+
+def test_a_search_needs_a_word():
+    with pytest.raises(sumfw.UserError, match="no word"):
+        found("?!")
+
+
+@given(texts(1), st.sets(st.sampled_from(["dam", "road", "town", "rain"]), min_size=1, max_size=2))
+def test_the_index_finds_what_a_scan_finds(documents, words):
+    settings = {"preprocessor": "lines"}
+    database.path_of("flood").unlink(missing_ok=True)
+    lines = {line for text in documents for line in text.splitlines() if words <= {*line.split()}}
+    summary = found(" ".join(words), ["\n".join(documents)], **settings)
+    assert sorted(pick.text for pick in summary.sentences) == sorted(lines)
