@@ -155,6 +155,11 @@ class Summary:
         return bool(self.sentences or self.removed)
 
     @property
+    def is_headline(self) -> bool:
+        """Whether it is a story of a digest that has news, but got no room for a sentence."""
+        return bool(self.documents and self.tally.get(Mark.MORE)) and not self.has_news
+
+    @property
     def held_back(self) -> dict[str, int]:
         """The counts of the sentences that a filter left out, though they might be news."""
         certain = (Mark.SHOWN, Mark.MORE, Mark.REPEAT)
@@ -202,8 +207,8 @@ class Timeline:
 
     @property
     def has_news(self) -> bool:
-        """Whether any of its summaries shows a sentence or a removal."""
-        return any(summary.has_news for summary in self.summaries)
+        """Whether any of its summaries shows a sentence or a removal, or is a headline."""
+        return any(summary.has_news or summary.is_headline for summary in self.summaries)
 
     @property
     def text(self) -> str:

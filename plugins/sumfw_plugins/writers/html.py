@@ -17,6 +17,8 @@ from sumfw.toolkit.text import printable
 from sumfw.toolkit.writing import published
 
 from . import changes, edits, outline, places, prose, stories
+from .mail import mail_page
+from .markdown import markdown_of
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 
@@ -25,8 +27,13 @@ AROUND = 700  # Characters of the source on each side of a sentence, so a book m
 class Html:
     """Write one page that needs no script and makes no request, in light or dark."""
 
+    mail: bool = sumfw.option(False, "Write a plainer page, which mail programs can show.")
+
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
         result = published(result)
+        if self.mail:
+            print(printable(mail_page(markdown_of(result), outline.title(result))), file=out)
+            return
         summaries = result.summaries
         page = _page().render(
             title=outline.title(result),

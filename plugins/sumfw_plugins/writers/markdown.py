@@ -20,7 +20,11 @@ class Markdown:
     """Write CommonMark: a list of sentences under each source, with its date and link."""
 
     def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
-        print(*_blocks(published(result)), sep="\n\n", file=out)
+        print(markdown_of(published(result)), file=out)
+
+
+def markdown_of(result: sumfw.Summary | sumfw.Timeline) -> str:
+    return "\n\n".join(_blocks(result))
 
 
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:
