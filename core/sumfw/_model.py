@@ -40,6 +40,8 @@ class Source:
     """The URL of the feed or list that led here, if the user did not name this place."""
     headers: Mapping[str, Mapping[str, str]] = attrs.field(factory=dict, repr=False)
     """The user's HTTP headers, each set under a URL of the one server that may be sent it."""
+    section: str | None = None
+    """For a listed place: the `section` of the documents that are found there."""
 
 
 class Block(NamedTuple):

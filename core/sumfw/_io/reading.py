@@ -189,6 +189,8 @@ def _reading(
     with_text = [document for document in documents if re.search(r"[^\W_]", document.text)]
     if documents and not with_text:  # A reader gives none for, say, a feed with no entries today.
         return Reading(source.name, error=NoText(f"{name}: no text"))
+    if source.section:
+        with_text = [attrs.evolve(document, section=source.section) for document in with_text]
     via = (*via, source.name)
     links = {each.name: each for each in found if isinstance(each, Source) and each.name not in via}
     for location in links:
@@ -196,7 +198,12 @@ def _reading(
     # A list keeps no notes: it must be read every time, since the places that it lists can change.
     kept = {} if links else source.notes
     listed = (
-        attrs.evolve(each, linked_from=source.url, headers=source.headers)
+        attrs.evolve(
+            each,
+            linked_from=source.url,
+            headers=source.headers,
+            section=each.section or source.section,
+        )
         for each in links.values()
     )
     linked = [*_readings(listed, notes, via)]

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from .._errors import UserError, located, unknown
 from .._model import Document, Task
 from .._registry import registry
+from .authors import author_of
 
 TASK_FIELDS = ("id", "documents", "history", "references", "query", "language", "words", "facts")
 DOCUMENT_FIELDS = ("text", "id", "title", "date", "url")
@@ -112,7 +113,7 @@ def _document(record: object, where: str) -> Document:
             raise UserError("a document needs `text`")
         fields["id"] = str(fields.get("id", ""))
         fields["date"] = fields.get("date") or None
-        return Document(fields.pop("text", ""), **fields)
+        return Document(fields.pop("text", ""), **fields, author=author_of(record.get("author")))
 
 
 def _facts(facts: object) -> dict[str, dict[str, float]]:

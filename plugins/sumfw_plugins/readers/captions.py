@@ -9,6 +9,7 @@ import attrs
 
 import sumfw
 from sumfw.toolkit.punctuation import ends_sentence
+from sumfw.toolkit.reading import author_of
 from sumfw.toolkit.text import UNSPACED, count_words
 
 from .charsets import decoded
@@ -41,8 +42,10 @@ class Captions(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        text = paragraphs(_paragraphs(list(_lines(_cues(source)))))
-        return [sumfw.Document(text, source.name, None, self.date_of(source), source.url)]
+        lines = list(_lines(_cues(source)))
+        text, date = paragraphs(_paragraphs(lines)), self.date_of(source)
+        speakers = author_of([line.speaker for line in lines])
+        return [sumfw.Document(text, source.name, None, date, source.url, author=speakers)]
 
 
 def _cues(source: sumfw.Source) -> list[Any]:

@@ -23,7 +23,7 @@ class Json(Records):
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
         values = list(json_values(decoded(source)))
         is_feed = len(values) == 1 and is_json_feed(values[0][1])
-        if is_feed and not (self.text_column or self.title_column or self.date_column):
+        if is_feed and not any(self._chosen().values()):
             return [attrs.evolve(source, kind="rss")]
         if len(values) == 1 and (items := self._items(values[0][1])) is not None:
             values = [(f"item {number}", item) for number, item in enumerate(items, 1)]

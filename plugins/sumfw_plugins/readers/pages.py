@@ -14,6 +14,7 @@ from sumfw.toolkit.text import printable
 
 from .charsets import decoded, html_label
 from .dates import date_line
+from .discovery import FEEDS, announced_feed, is_article
 from .elements import BLOCKS, UNSEEN, Found, is_folded, paragraphs_in, parse_into
 from .kinds import kind_of
 from .markup import Marked, is_prose, one_line, web_link, without_pictures
@@ -75,6 +76,7 @@ class Html(Marked):
         (), "CSS selectors of the only parts to read; each must match."
     )
     ignore: tuple[str, ...] = sumfw.option((), "CSS selectors of parts to leave out.")
+    feeds: bool = sumfw.option(False, FEEDS)
 
     def __attrs_post_init__(self) -> None:
         for selector in (*self.select, *self.ignore):
@@ -84,6 +86,9 @@ class Html(Marked):
         if (kind := kind_of(source.content, likely=True)) in ("pdf", "docx", "rss"):
             return [attrs.evolve(source, kind=kind)]
         page = parsed(without_pictures(decoded(source, html_label(source.content))))
+        wants_feed = self.feeds and not (self.select or self.ignore or is_article(page, source.url))
+        if wants_feed and (feed := announced_feed(page, source)):
+            return [feed]
         meta = _metadata(page)
         stated = next(_stated_dates(page, meta), None)
         if needs_scripts(page):

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 import attrs
 
 import sumfw
-from sumfw.toolkit.reading import Record
+from sumfw.toolkit.reading import Record, author_of
 from sumfw.toolkit.text import parse_moment
 
 from .dates import ORDER_FIX, Dated, Order, is_ambiguous, is_placeholder, order_of
@@ -24,6 +24,7 @@ _USUAL = {
     " pubdate datetime timestamp created createdat posted time day updated updatedat",
     "id": "id docid documentid articleid guid",
     "url": "htmlurl url link permalink weburl",
+    "author": "author authors authorname byline creator sender from speaker username user",
 }
 _TEXT_NAMES = frozenset(_USUAL["text"].split())
 _WRAPPERS = ("rendered", "$date", "$oid")
@@ -37,6 +38,7 @@ class Records(Dated):
     text_column: str | None = sumfw.option(None, "The column or key that holds the text.")
     title_column: str | None = sumfw.option(None, "The column or key of titles, or `none`.")
     date_column: str | None = sumfw.option(None, "The column or key of dates, or `none`.")
+    author_column: str | None = sumfw.option(None, "The column or key of authors, or `none`.")
 
     def columns(self, names: Iterable[str]) -> dict[str, str]:
         """For each field of a document, the one of `names` that holds it, if any does."""
@@ -65,6 +67,7 @@ class Records(Dated):
                 _date(row["date"], order, record.where) if "date" in row else of_file,
                 web_link(row.get("url")),
                 outline=body.outline,
+                author=row.get("author"),
             )
             for number, (record, row) in enumerate(zip(records, rows, strict=True), 1)
         ]
@@ -87,7 +90,12 @@ class Records(Dated):
                 )
 
     def _chosen(self) -> dict[str, str | None]:
-        return {"text": self.text_column, "title": self.title_column, "date": self.date_column}
+        return {
+            "text": self.text_column,
+            "title": self.title_column,
+            "date": self.date_column,
+            "author": self.author_column,
+        }
 
 
 def _names(record: Record) -> tuple[str, ...]:
@@ -104,6 +112,8 @@ def _fields(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
     fields = {}
     for field, name in columns.items():
         value = record.values[name]
+        if field == "author":
+            value = author_of(value)
         if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
             value = next((value[key] for key in _WRAPPERS if key in value), value)
         if isinstance(value, list) and all(isinstance(part, str) for part in value):

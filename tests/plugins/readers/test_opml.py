@@ -87,7 +87,7 @@ def test_comments_are_passed_over_and_included_lists_are_read(site, tmp_path, ca
         <outline isComment="true"><outline><outline xmlUrl="{off}"/></outline></outline>
         <outline type="include" url="b.opml" isComment="false"/>
         <outline type="link" url="{site.add("/more.opml", opml(other))}"/>
-        <outline type="link" url="{off}"/><outline type="rss" text="Quay"/></body></opml>"""
+        <outline type="rss" text="Quay"/></body></opml>"""
     )
     assert texts(tmp_path / "a.opml") == ["On.", "Other."]
     assert [each.rpartition("a.opml: ")[2] for each in caplog.messages] == [

@@ -54,7 +54,7 @@ def _key(entry: sumfw.Document) -> str:
 
 def _pages(urls: Sequence[str], feed: sumfw.Source) -> Iterator[tuple[str, sumfw.Document | str]]:
     """The page at each URL, or why there is none."""
-    options = {**feed.options, "format": None, "encoding": None, "full_text": False}
+    options = {**feed.options, "format": None, "encoding": None, "full_text": False, "feeds": False}
     options = {key: value for key, value in options.items() if key not in ("whole", "select")}
     silent: set[str] = set()  # Servers that timed out, which would only do so again for each entry.
     for start in range(0, len(urls), _BATCH):

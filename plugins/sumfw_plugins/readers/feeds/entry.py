@@ -14,3 +14,4 @@ class Entry(NamedTuple):
     date: datetime.date | None
     spelled_date: str
     """The date as the feed has it, for a warning if it could not be read."""
+    author: str | None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeGuard
 
 import sumfw
+from sumfw.toolkit.reading import author_of
 
 from ..dates import header_date
 from ..elements import body_of
@@ -22,10 +23,15 @@ def json_entries(feed: Mapping[str, Any]) -> Iterator[Entry]:
         raise sumfw.UserError("a damaged JSON Feed: its items are not a list")
     for item in items:
         if isinstance(item, dict):
-            yield _entry({k: str(v) for k, v in item.items() if isinstance(v, str | int | float)})
+            fields = {k: str(v) for k, v in item.items() if isinstance(v, str | int | float)}
+            yield _entry(fields, _author(item) or _author(feed))
 
 
-def _entry(item: Mapping[str, str]) -> Entry:
+def _author(holder: Mapping[str, Any]) -> str | None:
+    return author_of(holder.get("authors") or holder.get("author"))
+
+
+def _entry(item: Mapping[str, str], author: str | None) -> Entry:
     plain, html = field_body(item.get("content_text", "")), body_of(item.get("content_html", ""))
     body = plain if 2 * len(plain.text.strip()) > len(html.text) else html
     dates = [item[name] for name in ("date_published", "date_modified") if item.get(name)]
@@ -36,4 +42,5 @@ def _entry(item: Mapping[str, str]) -> Entry:
         web_link(item.get("url") or item.get("external_url")),
         next(filter(None, map(header_date, dates)), None),
         dates[0] if dates else "",
+        author,
     )

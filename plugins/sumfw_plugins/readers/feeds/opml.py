@@ -11,19 +11,25 @@ import attrs
 import sumfw
 
 from ..charsets import decoded, xml_label
-from ..markup import check_markup, unescaped, web_link
+from ..markup import check_markup, one_line, unescaped, web_link
 
 _COMMENT = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->")
 _BOUNDARY = re.compile(r"(?i)(?=</?outline\b)")
 _ATTRIBUTE = re.compile(
-    r"""(?ix) (?<=[\s"']) (xmlUrl|url|type|isComment|text|title) \s*=\s*
+    r"""(?ix) (?<=[\s"']) (xmlUrl|htmlUrl|url|type|isComment|text|title) \s*=\s*
     (?= "([^"]*)" | '([^']*)' | ([^\s"'<>]+?)(?=\s|/?>) )"""
 )
+
+Outline = dict[str, str]
+"""The attributes of an `<outline>`, by their names in lower case."""
 
 
 @attrs.frozen
 class Opml:
     """Read the feeds that an OPML file lists, in folders and included lists at any depth.
+
+    A site's address stands for the feed that it announces, and a folder's name is the `section`
+    of the documents in it.
 
     >>> opml = b'<opml><outline text="Port"><outline xmlUrl="https://port.example/feed"/></outline>'
     >>> [feed.name for feed in Opml().read(sumfw.Source("feeds.opml", opml, "opml"))]
@@ -33,46 +39,52 @@ class Opml:
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
         check_markup(len(source.content))
         feeds = []
-        for outline in _outlines(decoded(source, xml_label(source.content))):
-            kind, address = outline.get("type", "").lower(), outline.get("xmlurl")
-            url = outline.get("url", "")
+        for outline, folder in _outlines(decoded(source, xml_label(source.content))):
+            kind, url = outline.get("type", "").lower(), outline.get("url", "")
+            address = outline.get("xmlurl") or url or outline.get("htmlurl", "")
             is_list = kind == "include" or (kind == "link" and url.lower().endswith(".opml"))
             if not (address or is_list or kind in ("rss", "atom")):
                 continue
             try:
-                feeds.append(_listed(address or url, "opml" if is_list else "rss", source))
+                feed = _listed(address, "opml" if is_list else "rss", source)
+                feeds.append(attrs.evolve(feed, section=folder))
             except ValueError as error:
-                name = outline.get("text") or outline.get("title") or "an outline"
-                sumfw.warn(f"{source.name}: passed over {name}: {error}")
+                sumfw.warn(f"{source.name}: passed over {_name(outline) or 'an outline'}: {error}")
         if not feeds:
             raise sumfw.UserError("lists no feed; sumfw reads the xmlUrl of each <outline>")
         return feeds
 
 
-def _outlines(opml: str) -> Iterator[dict[str, str]]:
-    """The attributes of each outline that is not commented out, by their names in lower case.
+def _outlines(opml: str) -> Iterator[tuple[Outline, str | None]]:
+    """Each outline that is not commented out, with the name of the innermost folder around it.
 
     Exports often hold a bare &, a quotation mark or a whole HTML link inside an attribute, where
     parsers lose the attributes that follow. So an outline is all that precedes the next one.
     """
-    commented = [False]  # For each open outline.
+    around: list[tuple[bool, str | None]] = [(False, None)]  # Is it a comment, and its name.
     for piece in _BOUNDARY.split(_COMMENT.sub("", opml)):
         if piece[:9].lower() == "</outline":
-            commented = commented[:-1] or [False]
+            around = around[:-1] or around
         elif piece[:8].lower() == "<outline":
             found = _ATTRIBUTE.findall(piece)
             outline = {name.lower(): unescaped("".join(value)).strip() for name, *value in found}
-            is_comment = commented[-1] or outline.get("iscomment", "").lower() == "true"
+            in_comment, folder = around[-1]
+            is_comment = in_comment or outline.get("iscomment", "").lower() == "true"
             if not piece.rstrip().endswith("/>"):
-                commented.append(is_comment)
+                name = None if "xmlurl" in outline else _name(outline)  # A feed may be left open.
+                around.append((is_comment, name or folder))
             if not is_comment:
-                yield outline
+                yield outline, folder
+
+
+def _name(outline: Outline) -> str | None:
+    return one_line(outline.get("text") or outline.get("title") or "") or None
 
 
 def _listed(address: str, reader: str, opml: sumfw.Source) -> sumfw.Source:
     if not address:
         raise ValueError("it has no address")
-    options: dict[str, Any] = {**opml.options, "format": reader, "encoding": None}
+    options: dict[str, Any] = {**opml.options, "format": reader, "encoding": None, "feeds": True}
     address = re.sub(r"(?i)^feed:(//)?", lambda old: "http://" if old[1] else "", address)
     parts = urlsplit(url := urljoin(opml.url or "", address))
     if web_link(url):

@@ -7,10 +7,13 @@ import attrs
 
 import sumfw
 
-from ..charsets import decoded
+from ..charsets import decoded, html_label
 from ..dates import is_placeholder
+from ..discovery import FEEDS, announced_feed
 from ..kinds import kind_of
+from ..markup import without_pictures
 from ..objects import json_values
+from ..pages import parsed
 from .articles import with_articles
 from .entry import Entry
 from .jsonfeed import is_json_feed, json_entries
@@ -32,13 +35,14 @@ class Feed:
     """
 
     full_text: bool = sumfw.option(False, "Fetch the article that each entry links to.")
+    feeds: bool = sumfw.option(False, FEEDS)
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document | sumfw.Source]:
         kind = kind_of(source.content)
         if kind in ("html", "opml") and source.kind == "xml":
             return [attrs.evolve(source, kind=kind)]
         if kind == "html":
-            raise sumfw.UserError("a web page in place of the feed")
+            return [self._announced(source)]
         is_json = kind_of(source.content, likely=True) == "json"
         entries = _json_entries(source) if is_json else xml_entries(source)
         documents = [_document(entry, source, number) for number, entry in enumerate(entries, 1)]
@@ -46,6 +50,13 @@ class Feed:
         if unread := [each for each in undated if each and not is_placeholder(each)]:
             sumfw.warn(f"{source.name}: ignored dates that are unclear, such as {unread[0]!r:.60}")
         return [*(with_articles(documents, source) if self.full_text else documents)]
+
+    def _announced(self, source: sumfw.Source) -> sumfw.Source:
+        if self.feeds:
+            page = parsed(without_pictures(decoded(source, html_label(source.content))))
+            if feed := announced_feed(page, source):
+                return feed
+        raise sumfw.UserError("a web page in place of the feed")
 
 
 def _json_entries(source: sumfw.Source) -> list[Entry]:
@@ -64,6 +75,7 @@ def _document(entry: Entry, source: sumfw.Source, number: int) -> sumfw.Document
         entry.date,
         entry.link,
         outline=_cut(entry.body.outline, len(text)),
+        author=entry.author,
     )
 
 

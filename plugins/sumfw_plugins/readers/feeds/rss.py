@@ -11,10 +11,12 @@ from xml.sax import SAXParseException
 import attrs
 
 import sumfw
+from sumfw.toolkit.reading import author_of
 
 from ..charsets import decoded, xml_label
 from ..dates import header_date, is_ambiguous, is_placeholder
 from ..elements import body_of, paragraphs_in
+from ..fields import field_title
 from ..markup import check_markup, paragraphs, web_link
 from ..structure import Body
 from ..web import VALIDATOR
@@ -28,10 +30,13 @@ _PICTURE = r"(?i)^image\b|\.(?:jpe?g|png|gif|webp|avif)\b"
 
 
 def xml_entries(source: sumfw.Source) -> list[Entry]:
-    return [_entry(each, source) for each in _parsed(source)]
+    feed = _parsed(source)
+    # In Atom, the feed's author wrote each entry that names none. In RSS, that is only an editor.
+    usual = _author(feed.feed) if feed.version.startswith("atom") else None
+    return [_entry(each, source, _author(each) or usual) for each in feed.entries]
 
 
-def _parsed(source: sumfw.Source) -> list[Any]:
+def _parsed(source: sumfw.Source) -> Any:
     import feedparser
 
     check_markup(len(source.content))
@@ -61,7 +66,7 @@ def _parsed(source: sumfw.Source) -> list[Any]:
             raise sumfw.UserError(damage)
         sumfw.warn(f"{source.name}: {damage}; entries may be missing")
         source.notes.pop(VALIDATOR, None)  # It may have been cut short on its way.
-    return list(feed.entries)
+    return feed
 
 
 def _with_captions_apart(xml: str) -> str:
@@ -71,10 +76,16 @@ def _with_captions_apart(xml: str) -> str:
     return re.sub(tag, r"<\1mediacaption\2>", re.sub(_IMAGE, "", xml))
 
 
-def _entry(entry: Any, source: sumfw.Source) -> Entry:
+def _entry(entry: Any, source: sumfw.Source, author: str | None) -> Entry:
     title = " ".join(_body(entry.get("title_detail")).text.split()) or None
     link, spelled = _link(entry, source), entry.get("published", "")
-    return Entry(_fullest(entry), entry.get("id"), title, link, _date(entry), spelled)
+    return Entry(_fullest(entry), entry.get("id"), title, link, _date(entry), spelled, author)
+
+
+def _author(holder: Any) -> str | None:
+    """One author is read as spelled, since feedparser cuts an address at a long last label."""
+    several = holder.get("authors", [])
+    return field_title(author_of(several if several[1:] else holder.get("author")) or "")
 
 
 def _fullest(entry: Any) -> Body:

@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 import sumfw
+from sumfw.toolkit.reading import author_of
 
 from ..dates import header_date
 from ..markup import one_line
@@ -63,6 +64,7 @@ def _document(source: sumfw.Source) -> sumfw.Document:
         envelope.subject or None,
         header_date(one_line(headers["date"])) if "date" in headers else None,
         outline=bodies[0].outline if len(bodies) == 1 else (),
+        author=author_of(envelope.sender),
     )
 
 
