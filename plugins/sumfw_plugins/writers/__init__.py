@@ -11,4 +11,5 @@ def sumfw_writers() -> dict[str, str]:
         "markdown": f"{__name__}.markdown:Markdown",
         "html": f"{__name__}.html:Html",
         "atom": f"{__name__}.atom:Atom",
+        "cited": f"{__name__}.cited:Cited",
     }

@@ -15,8 +15,8 @@ from sumfw.toolkit.display import rendered
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.writing import published
 
-from . import outline
-from .markdown import body
+from . import gaps, outline, stories
+from .markdown import body, story_line
 
 
 @attrs.frozen
@@ -32,13 +32,17 @@ class Atom:
         title = outline.title(result)
         told = [
             (heading or title, summary)
-            for heading, summary in outline.sections(result)
-            if summary.has_news or summary.headlines
+            for heading, summary in outline.titled(result)
+            if summary.has_news or summary.headlines or summary.is_headline
         ]
         feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
-        updated = max((_updated(summary) for _, summary in told), default=_today())
+        dates = [*(_updated(summary) for _, summary in told), *map(_began, result.failures)]
+        updated = max(dates, default=_today())
         _fill(feed, title=title, id=_id(title), updated=updated.isoformat())
         _fill(SubElement(feed, "author"), name="sumfw")
+        if passed_over := gaps.passed_over(result):
+            _fill(feed, subtitle=passed_over)
+        feed.extend(_failure_entry(title, failure) for failure in result.failures)
         ids = _entry_ids(title, (summary for _, summary in told))
         feed.extend(_entry(id, *each) for id, each in zip(ids, told, strict=True))
         indent(feed)
@@ -65,13 +69,30 @@ def _entry(id: str, heading: str, summary: sumfw.Summary) -> Element:
     _fill(entry, title=title, id=id, updated=_updated(summary).isoformat())
     if link := next(filter(None, map(outline.link, documents)), None):
         SubElement(entry, "link", href=_legal(link))
-    markdown = "\n\n".join(body(summary, summary, top=3))
+    if summary.section:
+        SubElement(entry, "category", term=_legal(summary.section))
+    blocks = [story_line(summary)] if stories.is_line(summary) else body(summary, summary, top=3)
+    markdown = "\n\n".join(blocks)
     content = SubElement(entry, "content", type="html")
     content.text = _legal(rendered(markdown))
     return entry
 
 
+def _failure_entry(feed: str, failure: sumfw.Failure) -> Element:
+    """Its id lasts as long as the failure, so a reader shows it once."""
+    entry, id = Element("entry"), _id(feed, failure.source, str(failure.since))
+    title, updated = f"Could not read {failure.source}", _began(failure).isoformat()
+    _fill(entry, title=title, id=id, updated=updated, content=gaps.failure(failure))
+    return entry
+
+
+def _began(failure: sumfw.Failure) -> datetime.datetime:
+    return datetime.datetime.combine(failure.since or _today(), datetime.time(), datetime.UTC)
+
+
 def _documents(summary: sumfw.Summary) -> list[sumfw.Document]:
+    if summary.is_headline:
+        return [stories.lead(summary)]
     return [*summary.sources, *summary.headlines, *(p.document for p in summary.removed or ())]
 
 

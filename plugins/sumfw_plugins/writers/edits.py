@@ -11,6 +11,7 @@ from sumfw.toolkit.edits import fold_minor
 from .places import is_heading, section_of, wording
 
 _GAP = len("\n\n10. ")  # The most characters between two sentences of one passage.
+_URGENT = 0.95  # An edit that weighs more, such as a security fix, goes ahead of its passage.
 
 
 class ListedEdit(NamedTuple):
@@ -57,9 +58,9 @@ def remarks(summary: sumfw.Summary) -> Iterator[str]:
     if minor:
         picks = (*summary.sentences, *(summary.removed or ()))
         around = sum(pick.mark == sumfw.Mark.FURNITURE for pick in picks)
+        small = minor - around
         counts = {
-            f"{counted(minor - around, 'minor edit')} (spelling, punctuation, counters)": minor
-            - around,
+            f"{counted(small, 'minor edit')} (spelling, punctuation, counters, copies)": small,
             f"{counted(around, 'edit')} in menus and footers": around,
         }
         yield f"{' and '.join(words for words, count in counts.items() if count)}; --all lists them"
@@ -93,4 +94,5 @@ def _in_passages(ranked: list[ListedEdit]) -> list[ListedEdit]:
 def _adjoins(above: ListedEdit, edit: ListedEdit) -> bool:
     is_whole = "Changed" not in (above.label, edit.label)
     is_near = edit.pick.start - above.pick.end <= _GAP
-    return is_whole and is_near and (above.sign == "-") == (edit.sign == "-")
+    is_as_urgent = (above.pick.score > _URGENT) == (edit.pick.score > _URGENT)
+    return is_whole and is_near and is_as_urgent and (above.sign == "-") == (edit.sign == "-")

@@ -16,11 +16,12 @@ from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.writing import published
 
-from . import changes, edits, outline, places, prose, stories
+from . import changes, edits, gaps, outline, places, prose, stories
 from .mail import mail_page
 from .markdown import markdown_of
 
 AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
+CONTENTS = 3  # The fewest stories that get a list of contents.
 
 
 @attrs.frozen
@@ -34,16 +35,21 @@ class Html:
         if self.mail:
             print(printable(mail_page(markdown_of(result), outline.title(result))), file=out)
             return
-        summaries = result.summaries
+        summaries, sections = result.summaries, outline.sections(result)
         page = _page().render(
             title=outline.title(result),
             result=result,
+            sections=sections,
+            anchors=_anchors(sections),
             picks=[p for each in summaries for p in (*each.sentences, *(each.removed or ()))],
             extent=_extent(summaries),
-            opens=any(s.removed is not None or not outline.is_prose(s) for s in summaries),
+            opens=any(
+                s.has_news and (s.removed is not None or not outline.is_prose(s)) for s in summaries
+            ),
             outline=outline,
             changes=changes,
             edits=edits,
+            gaps=gaps,
             places=places,
             prose=prose,
             stories=stories,
@@ -51,6 +57,7 @@ class Html:
             word_diff=pieces,
             passage=_passage,
             direction=_direction,
+            id=id,
         )
         print(printable(page), file=out)
 
@@ -66,6 +73,13 @@ def _page() -> jinja2.Template:
         lstrip_blocks=True,
     )
     return templates.get_template("page.html")
+
+
+def _anchors(sections: Sequence[stories.Section]) -> dict[int, str]:
+    """The anchor of each story in the list of contents, by its `id()`; none if there is no list."""
+    told = [story for section in sections for _, story in section.told if story.documents]
+    anchors = {id(story): f"story-{number}" for number, story in enumerate(told, 1)}
+    return anchors if len(told) >= CONTENTS else {}
 
 
 def _extent(summaries: Sequence[sumfw.Summary]) -> str:

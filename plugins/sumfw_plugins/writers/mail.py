@@ -8,7 +8,7 @@ from sumfw.toolkit.display import rendered
 _SERIF = "font-family:Georgia,serif"
 _STYLES = {
     "h1": f"margin:0 0 4px;{_SERIF};font-size:28px;line-height:1.2",
-    "h2": f"margin:28px 0 4px;{_SERIF};font-size:21px;line-height:1.3",
+    "h2": f"margin:28px 0 8px;border-bottom:1px solid #bbb;{_SERIF};font-size:21px;line-height:1.3",
     "h3": f"margin:20px 0 4px;{_SERIF};font-size:18px;line-height:1.3",
     "h4": "margin:16px 0 4px;font-size:15px",
     "p": "margin:6px 0;font-size:14px",

@@ -2,24 +2,27 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
 import sumfw
-from sumfw.toolkit.display import file_name
+from sumfw.toolkit.display import file_name, host
 from sumfw.toolkit.text import printable
 
-from .stories import for_display
+from .stories import Section, Titled, for_display, in_sections
 
 FOLD = 4  # This many empty periods in a row are shown as one.
 HEADLINES = 5  # For each period of a timeline.
+AUTHOR = 80  # The most characters of a list of authors.
 
-Clock = Callable[[sumfw.Document], str]
+
+def sections(result: sumfw.Summary | sumfw.Timeline) -> list[Section]:
+    return [*in_sections(titled(result))]
 
 
-def sections(result: sumfw.Summary | sumfw.Timeline) -> Iterator[tuple[str, sumfw.Summary]]:
+def titled(result: sumfw.Summary | sumfw.Timeline) -> Iterator[Titled]:
     """Each summary with its heading. A lone summary has none."""
     if isinstance(result, sumfw.Summary):
         yield "", result
@@ -68,18 +71,33 @@ def also(summary: sumfw.Summary) -> str:
     return "Other new articles" if summary.has_news else "New articles"
 
 
-def clock(summary: sumfw.Summary) -> Clock:
-    """The function from a source to its date, with the time if that tells two sources apart."""
-    times = defaultdict(set)
-    for document in (*summary.sources, *summary.headlines):
-        times[document.date].add(document.time)
+class Bylines:
+    """What is said of each source of a summary, beside its name."""
 
-    def when(document: sumfw.Document) -> str:
-        if document.time is None or len(times[document.date]) < 2:
+    def __init__(self, summary: sumfw.Summary) -> None:
+        self._is_story = bool(summary.documents)
+        self._times = defaultdict(set)
+        for document in (*summary.sources, *summary.headlines):
+            self._times[document.date].add(document.time)
+
+    def who(self, document: sumfw.Document) -> str:
+        """Its author; and in a digest its outlet, unless its name ends in that."""
+        site = host(document.url) if self._is_story else None
+        outlet = None if site and name(document).endswith(site) else site
+        author = document.author or ""
+        short = author if len(author) <= AUTHOR else f"{author[:AUTHOR].rsplit(' ', 1)[0]} …"
+        return ", ".join(filter(None, [short, outlet]))
+
+    def when(self, document: sumfw.Document) -> str:
+        """Its date, with the time if that tells two sources apart."""
+        if document.time is None or len(self._times[document.date]) < 2:
             return str(document.date or "")
         return f"{document.date} {document.time:%H:%M %Z}".rstrip()
 
-    return when
+    def after_name(self, document: sumfw.Document) -> str:
+        """Both in brackets, if either is known."""
+        known = ", ".join(filter(None, [self.who(document), self.when(document)]))
+        return f" ({known})" if known else ""
 
 
 def by_source(summary: sumfw.Summary) -> list[tuple[sumfw.Document, list[sumfw.Pick]]]:
@@ -101,6 +119,12 @@ def title(result: sumfw.Summary | sumfw.Timeline) -> str:
         return result.title
     usual = "Summary" if result.removed is None else "Changes"
     return result.id or result.pipeline.get("query") or usual
+
+
+def day(result: sumfw.Summary | sumfw.Timeline) -> str:
+    """The day of a digest or of a story's update, in words; else empty."""
+    date = result.date if isinstance(result, sumfw.Timeline) else result.recorded
+    return f"{date:%A} {date.day} {date:%B %Y}" if date else ""
 
 
 def name(document: sumfw.Document) -> str:

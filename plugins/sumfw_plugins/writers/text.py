@@ -10,9 +10,9 @@ import sumfw
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.writing import published
 
-from . import edits, outline, stories
+from . import edits, gaps, outline, stories
 from .changes import notes
-from .outline import one_line
+from .outline import Bylines, one_line
 from .places import wording
 from .prose import paragraphs, runs_of
 
@@ -55,7 +55,7 @@ Blocks = Iterator[list[Line]]
 
 
 def _needs_sources(summary: sumfw.Summary) -> bool:
-    return summary.removed is not None or outline.is_explained(summary)
+    return summary.removed is not None or bool(summary.failures) or outline.is_explained(summary)
 
 
 def _spaced(blocks: Blocks) -> list[Line]:
@@ -63,36 +63,57 @@ def _spaced(blocks: Blocks) -> list[Line]:
 
 
 def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Blocks:
-    for heading, summary in outline.sections(result):
-        when = outline.clock(summary)
-        if heading:
-            remark = stories.about(summary) or summary.reason
-            style = "bold magenta" if summary.has_news else "dim"
-            yield [Line("== ", f"{heading} ({remark})" if remark else heading, style)]
-        yield from _sentences(summary, when) if summary.removed is None else _edits(summary, when)
-        yield [Line("", remark, "dim") for remark in edits.remarks(summary)]
-        if summary.headlines:
-            listed = _headlines(*outline.headlines(result, summary), when)
-            yield [Line("", outline.also(summary), "bold"), *listed]
-        if summary.omitted:
-            yield list(_omissions(outline.left_out(summary), when))
+    for section in outline.sections(result):
+        if section.name:
+            yield [Line("# ", section.name, "bold underline")]
+        for heading, summary in section.told:
+            yield from _told(result, heading, summary)
+        if section.lines:
+            lines = (line for story in section.lines for line in _story_line(story))
+            yield [Line("== ", section.label, "bold magenta"), *lines]
+    if passed_over := gaps.passed_over(result):
+        yield [Line("", passed_over, "dim")]
+    yield [Line("! ", failure, "bold yellow") for failure in gaps.failures(result)]
 
 
-def _sentences(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
+def _told(result: sumfw.Summary | sumfw.Timeline, heading: str, summary: sumfw.Summary) -> Blocks:
+    bylines = Bylines(summary)
+    if heading:
+        remark = stories.about(summary) or summary.reason
+        style = "bold magenta" if summary.has_news else "dim"
+        yield [Line("== ", f"{heading} ({remark})" if remark else heading, style)]
+    yield from (_sentences if summary.removed is None else _edits)(summary, bylines)
+    yield [Line("", remark, "dim") for remark in edits.remarks(summary)]
+    if summary.headlines:
+        listed = _headlines(*outline.headlines(result, summary), bylines)
+        yield [Line("", outline.also(summary), "bold"), *listed]
+    if summary.omitted:
+        yield list(_omissions(outline.left_out(summary), bylines))
+
+
+def _story_line(story: sumfw.Summary) -> Iterator[Line]:
+    about = stories.about(story)
+    text = f"{story.title} ({about})" if about else str(story.title)
+    yield Line("  * ", text, "" if story.is_headline else "dim")
+    if story.is_headline and (url := outline.link(stories.lead(story))):
+        yield Line("    ", url, "dim", wraps=False)
+
+
+def _sentences(summary: sumfw.Summary, bylines: Bylines) -> Blocks:
     for document, picks in outline.by_source(summary):
         if outline.is_prose(summary):
-            yield _source(document, when)
+            yield _source(document, bylines)
             yield from _prose(document, picks)
         else:
             lines = (line for p in picks for line in (Line("  - ", wording(p)), *_notes(p)))
-            yield [*_source(document, when), *lines]
+            yield [*_source(document, bylines), *lines]
 
 
-def _edits(summary: sumfw.Summary, when: outline.Clock) -> Blocks:
+def _edits(summary: sumfw.Summary, bylines: Bylines) -> Blocks:
     if warning := edits.warning(summary):
         yield [Line("", warning, "bold yellow")]
     for document, headed in edits.edits(summary):
-        yield _source(document, when)
+        yield _source(document, bylines)
         for heading, listed in headed.items():
             lines = [Line("  ", heading or "(top)", "bold")] if any(headed) else []
             for edit in listed:
@@ -114,11 +135,12 @@ def _prose(document: sumfw.Document, picks: list[sumfw.Pick]) -> Blocks:
         yield [Line(p.margin(2), p.text, "bold" if p.kind == "heading" else "") for p in run]
 
 
-def _source(document: sumfw.Document, when: outline.Clock) -> list[Line]:
+def _source(document: sumfw.Document, bylines: Bylines) -> list[Line]:
     where = outline.place(document)
-    named = Line("", _cited(document, when), "bold cyan")
+    named = Line("", _cited(document, bylines), "bold cyan")
     if not where:
-        return [named._replace(private=_dated(document.title or document.id, document, when))]
+        private = (document.title or document.id) + bylines.after_name(document)
+        return [named._replace(private=private)]
     return [named, Line("", where, "dim", False, outline.link(document) or document.id)]
 
 
@@ -128,11 +150,9 @@ def _notes(pick: sumfw.Pick) -> Iterator[Line]:
         yield Line("    ", f"why: {'; '.join(pick.why)}", "dim")
 
 
-def _headlines(
-    listed: Iterable[outline.Headline], more: int, when: outline.Clock
-) -> Iterator[Line]:
+def _headlines(listed: Iterable[outline.Headline], more: int, bylines: Bylines) -> Iterator[Line]:
     for document, glimpse in listed:
-        yield Line("  * ", _cited(document, when))
+        yield Line("  * ", _cited(document, bylines))
         if url := outline.link(document):
             yield Line("    ", url, "dim", wraps=False)
         if glimpse:
@@ -141,20 +161,16 @@ def _headlines(
         yield Line("  ", f"and {more:,} more", "dim")
 
 
-def _omissions(omitted: Iterable[sumfw.Omission], when: outline.Clock) -> Iterator[Line]:
+def _omissions(omitted: Iterable[sumfw.Omission], bylines: Bylines) -> Iterator[Line]:
     yield Line("", "Left out", "bold")
     for omission in omitted:
         yield Line("  x ", omission.text)
-        yield Line("    ", f"from: {_cited(omission.document, when)}", "dim")
+        yield Line("    ", f"from: {_cited(omission.document, bylines)}", "dim")
         yield Line("    ", ": ".join(filter(None, [omission.reason, omission.like])), "dim")
 
 
-def _cited(document: sumfw.Document, when: outline.Clock) -> str:
-    return _dated(outline.name(document), document, when)
-
-
-def _dated(name: str, document: sumfw.Document, when: outline.Clock) -> str:
-    return f"{name} ({when(document)})" if document.date else name
+def _cited(document: sumfw.Document, bylines: Bylines) -> str:
+    return outline.name(document) + bylines.after_name(document)
 
 
 def _print(lines: Iterable[Line], out: TextIO) -> None:
