@@ -51,7 +51,8 @@ def _blocks(result: sumfw.Summary | sumfw.Timeline) -> Iterator[str]:
 
 def story_line(story: sumfw.Summary) -> str:
     about = stories.about(story)
-    return _linked(stories.lead(story)) + (about and f" ({_escaped(about)})")
+    title = _linked(stories.lead(story)) if story.is_headline else _escaped(story.title or "")
+    return title + (about and f" ({_escaped(about)})")
 
 
 def body(result: sumfw.Summary | sumfw.Timeline, summary: sumfw.Summary, top: int) -> Iterator[str]:
