@@ -237,7 +237,7 @@ def output_options(command: Command) -> Command:
             "writer",
             "--format",
             cls=_Format,
-            help="text, json, markdown, html or atom; else as --output.",
+            help="text, json, markdown, html, atom or cited; else as --output.",
         ),
         *([] if any(map(_is_set, _declared(command))) else [writer_set]),
         output_file_option,

@@ -45,22 +45,25 @@ class Output(NamedTuple):
         writer = sumfw.create("writer", {"name": format, **defaults, **notes().get("writer", {})})
         return cls(format, writer, path)
 
-    def write(self, result: Result) -> None:
-        """Write `result` whole, without its sources' secrets, and flush it; or raise."""
+    def write(self, result: Result, keep_unread: bool = False) -> None:
+        """Write `result` whole, without its sources' secrets, and flush it; or raise.
+
+        With `keep_unread`, an empty result replaces no page or feed, which may not have been read
+        yet. Another kind of file is kept only under `--exit-code`, which tells a script so.
+        """
         from .._contracts import blamed
         from .._io.results import published
+        from ..toolkit.results import shows_anything
 
-        with open_output(self.path) as out, blamed("writer", self.writer):
-            self.writer.write(cast("sumfw.Summary | sumfw.Timeline", published(result)), out)
+        notes()["empty"] = is_empty = not shows_anything(result)
+        may_keep = keep_unread and (self.format in ("html", "atom") or notes().get("exit_code"))
+        if is_empty and may_keep and self.path and self.path.is_file() and self.path.stat().st_size:
+            say(f"nothing to show, so {self.path} is left as it is")
+        else:
+            with open_output(self.path) as out, blamed("writer", self.writer):
+                self.writer.write(cast("sumfw.Summary | sumfw.Timeline", published(result)), out)
         if isinstance(result, sumfw.Summary) and result.reason:
             say(result.reason)
-        notes()["empty"] = not any(map(_shows_anything, result.summaries))
-
-
-def _shows_anything(summary: sumfw.Summary) -> bool:
-    return bool(
-        summary.sentences or summary.removed or (summary.headlines and not summary.continuing)
-    )
 
 
 def notes() -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ..stories.follow import printing
 from ..stories.follow.messages import list_stories, undone_line
 from ..stories.follow.story import Story
 from ..stories.follow.watches import Watching
+from .rules import rule_options
 from .watching import header_option, parsed_headers, part_options
 
 
@@ -24,9 +25,20 @@ from .watching import header_option, parsed_headers, part_options
 )
 @click.option("--digest/--no-digest", default=None, help="One short update for each story.")
 @click.option("--differ", metavar="NAME", help="What finds the edits in a document that changed.")
+@rule_options
+@click.option("--unset", multiple=True, metavar="TEXT", help="Take back a --mute or a --prefer.")
+@click.option(
+    "--notify",
+    multiple=True,
+    metavar="URL",
+    help="Deliver updates to this Apprise URL; repeatable.",
+)
+@click.option("--from-now", is_flag=True, help="Record what is there as read, and show nothing.")
 @part_options
 @header_option
+@click.option("--search", metavar="TEXT", help="Find read sentences, with dates and sources.")
 @click.option("--log", is_flag=True, help="Show the past updates.")
+@click.option("--since", metavar="DAY", help="With --log: one catch-up on all since this day.")
 @click.option("--undo", is_flag=True, help="Take back the last update, so it is unread again.")
 @click.option("--drop", multiple=True, metavar="SOURCE", help="Stop reading a source; repeatable.")
 @click.option("--forget", is_flag=True, help="Delete the story.")
@@ -40,6 +52,13 @@ def follow(
     full_text: bool | None,
     digest: bool | None,
     differ: str | None,
+    mute: tuple[str, ...],
+    prefer: tuple[str, ...],
+    total: int | None,
+    unset: tuple[str, ...],
+    notify: tuple[str, ...],
+    from_now: bool,
+    since: str | None,
     select: tuple[str, ...],
     ignore: tuple[str, ...],
     header: tuple[str, ...],
@@ -54,17 +73,37 @@ def follow(
     """
     reader = None if full_text is None else {"full_text": full_text}
     flags = flags.with_settings(reader=reader, differ=differ)
-    action = _the_action(actions, name, new, summarizes=peek or digest or any(flags))
+    has_rules = bool(mute or prefer or total is not None)
+    summarizes = bool(peek or digest or has_rules or (any(flags) and actions["search"] is None))
+    action = _the_action(actions, name, new, summarizes)
+    for flag, given in {"--unset": unset, "--from-now": from_now}.items():
+        if given and (peek or action):
+            raise click.UsageError(f"{flag} and --{action or 'peek'} do not go together.")
+    if notify and action:
+        raise click.UsageError(f"--notify and --{action} do not go together.")
+    if since is not None and action != "log":
+        raise click.UsageError("--since goes with --log.")
     if (select or ignore or header) and not new:
         raise click.UsageError("--select, --ignore and --header need the source that they are for.")
     if action == "list":
         list_stories(Story.stored(), output)
         return
-    story = Story(name, config=flags.config)
+    story = Story(
+        name, mute=mute, prefer=prefer, total=total, notify=notify or None, config=flags.config
+    )
     output = printing.output_for(story, new, output)
+    if total and not (story.options.get("digest") if digest is None else digest):
+        raise click.UsageError("--total limits a digest; add --digest, or use --words.")
+    if unset:
+        Story(name).unset(*unset)
+        say(f"took back {', '.join(unset)}")
+        if not (new or summarizes or notify or digest is not None):
+            return
     match action:
         case "log":
-            printing.log(story, output)
+            printing.log(story, output, since)
+        case "search":
+            output.write(story.search(actions["search"]))
         case "undo":
             say(undone_line(story.undo()))
         case "drop":
@@ -78,14 +117,14 @@ def follow(
         case _:
             headers = parsed_headers(header) if header else None
             watching = Watching(select=select or None, ignore=ignore or None, headers=headers)
-            printing.update(story, new, output, peek, digest, watching)
+            printing.update(story, new, output, peek, digest, watching, from_now)
 
 
 def _the_action(
     actions: dict[str, Any], name: str | None, new: Sequence[str], summarizes: bool
 ) -> str | None:
     """The one action that was asked for, if any. What it would ignore is refused."""
-    asked = [action for action, value in actions.items() if value]
+    asked = [action for action, value in actions.items() if value or value == ""]
     if len(asked) > 1:
         raise click.UsageError(f"--{asked[0]} and --{asked[1]} do not go together.")
     action = asked[0] if asked else None

@@ -1,6 +1,6 @@
 """The documents of one update, and a page of their edits and their news."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from functools import cached_property
 
 import attrs
@@ -10,15 +10,17 @@ from sumfw import Change, Mark
 from sumfw.toolkit.text import count_words
 from sumfw.toolkit.words import make_sentence
 
-from . import lenient_under_all
+from . import preferring
 from .changelogs import first_look
 from .documents import Arrival
 from .edits import compared, fitting, marked, with_best_previous
 from .history import History, key
+from .preferring import LATER
+from .rules import Phrases
 
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
 
-LATER = sumfw.Exclusion("left for later", kind=Mark.MORE)
+MUTED = sumfw.Exclusion("muted", kind=Mark.MUTED)
 REPEAT = sumfw.Exclusion("already read", kind=Mark.REPEAT)
 _UNDER_ALL = (Mark.MINOR, Mark.FURNITURE, Mark.EARLIER)
 
@@ -33,6 +35,12 @@ class Batch:
     """Those that matter most come first."""
     versions: Sequence[sumfw.Document | None]
     """For each arrival that is told as edits, the document that they are in."""
+    prefer: Phrases
+    muted: Set[sumfw.Sentence]
+    unmuted: Sequence[sumfw.Document]
+    """The articles that may be named."""
+    continues: bool
+    """In a digest: whether the reader has met the story before."""
 
     @classmethod
     def of(
@@ -59,8 +67,28 @@ class Batch:
             edits += [marked(edit, Mark.OFF_TOPIC) for edit in own] if is_off else own
         new = pipeline.analyse([v or a.document for v, a in zip(versions, arrivals, strict=True)])
         read = history.bearing_on(new, since, arrivals[0].thread)
-        edits.sort(key=lambda edit: -edit.pick.score)
-        return cls(pipeline, settled, new, read, edits, versions)
+        rules, first = history.rules, arrivals[0]
+        [language] = pipeline.languages([first.document]) if any(rules) else ["en"]
+        mute, prefer = Phrases(rules.mute, language), Phrases(rules.prefer, language)
+        unmuted = _unmuted(mute, settled, new)
+        muted = mute.among(new) if unmuted else set(new)
+        edits = [
+            marked(e, Mark.MUTED)
+            if not unmuted or mute.name(e.pick.document) or _has(mute, e)
+            else e
+            for e in edits
+        ]
+        edits.sort(key=lambda edit: (not _has(prefer, edit), -edit.pick.score))
+        # The reader never saw what is muted, so another outlet's report of it is still news.
+        unseen = mute.among(read)
+        read = [sentence for sentence in read if sentence not in unseen]
+        earlier = stored.in_thread(first.thread) if first.thread else ()
+        continues = not all(map(mute.name, earlier))
+        return cls(pipeline, settled, new, read, edits, versions, prefer, muted, unmuted, continues)
+
+    @cached_property
+    def preferred(self) -> Set[sumfw.Sentence]:
+        return self.prefer.among(self.new) - self.muted
 
     @property
     def to_remember(self) -> Sequence[sumfw.Sentence]:
@@ -93,22 +121,22 @@ class Batch:
         self, shown: Sequence[sumfw.Sentence] = (), barred: Exclusions | None = None
     ) -> sumfw.Context:
         """The context in which `shown` were read too. No sentence of an edited page is eligible."""
-        pipeline = lenient_under_all(self.pipeline)
-        first = _Exclude({**self._fates, **(barred or {})})
-        pipeline = pipeline.replace(filters=[first, *pipeline.filters, _Copies()])
+        muted = {sentence: MUTED for sentence in self.new if sentence in self.muted}
+        first = _Exclude({**muted, **self._fates, **(barred or {})})
+        pipeline = self.pipeline.replace(filters=[first, *self.pipeline.filters, _Copies()])
         return pipeline.context(self.new, [*self.read, *map(attrs.evolve, shown)])
 
     def page(self, context: sumfw.Context) -> sumfw.Summary:
         """The best news and the best edits. Each may use at least half of the limit."""
         budget, edits = self.pipeline.budget, self.edits_to_show
         if not edits:
-            return self.with_edits(self.pipeline.select(context), [], edits)
+            return self.with_edits(self._select(self.pipeline, context), [], edits)
         chosen = fitting(edits, self.cost, (budget.limit + 1) // 2 if context.eligible else 0)
         room = budget.limit - sum(map(self.cost, chosen))
         if self._shows_all:
             news = self.pipeline.select(context)
         elif room:
-            news = self.pipeline.replace(**{budget.unit: room}).select(context)
+            news = self._select(self.pipeline.replace(**{budget.unit: room}), context)
         else:
             news = self.showing(context, [])
         room -= news.words if budget.unit == "words" else len(news.sentences)
@@ -127,7 +155,9 @@ class Batch:
         self, news: sumfw.Summary, chosen: Sequence[Change], among: Sequence[Change]
     ) -> sumfw.Summary:
         """`news`, with the edits that were `chosen` from those still to be shown."""
-        news = attrs.evolve(news, pipeline=self.pipeline.config)
+        named = {*map(id, self.unmuted)}
+        headlines = (d for d in news.headlines if id(d) in named and id(d) not in self.edited)
+        news = attrs.evolve(news, pipeline=self.pipeline.config, headlines=tuple(headlines))
         if not self.edited:
             return news
         picks = [edit.pick for edit in chosen if not edit.removed]
@@ -141,11 +171,13 @@ class Batch:
             removed=tuple(edit.pick for edit in chosen if edit.removed),
             reason=None if chosen else news.reason,
             tally=tally,
-            headlines=tuple(each for each in news.headlines if id(each) not in self.edited),
             diagnostics={**news.diagnostics, "diff": {"more": more}},
             more_edits=more,
             edit_marks=frozenset(filter(None, (edit.pick.mark for edit in self.edits))),
         )
+
+    def _select(self, pipeline: sumfw.Pipeline, context: sumfw.Context) -> sumfw.Summary:
+        return preferring.select(pipeline, context, self.preferred)
 
     def _place(self, pick: sumfw.Pick) -> tuple[int, int]:
         return self.edited[id(pick.document)], pick.start
@@ -170,6 +202,22 @@ def covered_by(
     for pick in picks:
         covered[id(pick.document)][pick.start : pick.end] = b"\1" * (pick.end - pick.start)
     return [s for s in among if any(covered.get(id(s.document), b"")[s.start : s.end])]
+
+
+def _unmuted(
+    mute: Phrases, arrivals: Sequence[Arrival], new: Sequence[sumfw.Sentence]
+) -> list[sumfw.Document]:
+    """A story of a digest is muted whole if half of its articles open with a muted phrase."""
+    articles = [each.document for each in arrivals if not mute.name_source_of(each.document)]
+    if arrivals[0].thread is not None:
+        leads = {s.document.id: s.text for s in new if s.position == 0}
+        if 2 * sum(mute.are_in(a.title, leads.get(a.id)) for a in articles) >= len(articles):
+            return []
+    return [article for article in articles if not mute.are_in(article.title)]
+
+
+def _has(phrases: Phrases, edit: Change) -> bool:
+    return phrases.are_in(edit.pick.text, edit.pick.was, edit.pick.under)
 
 
 def _is_off_topic(versions: Sequence[sumfw.Document], pipeline: sumfw.Pipeline) -> bool:

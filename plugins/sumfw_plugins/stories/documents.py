@@ -48,13 +48,17 @@ class StoredDocuments:
 
     def __getitem__(self, number: int) -> sumfw.Document:
         if number not in self._documents:
-            text, name, title, date, url, time, outline = self._db.execute(
-                "SELECT text, name, title, date, url, time, outline FROM documents WHERE id = ?",
+            text, name, title, date, url, time, outline, author, section = self._db.execute(
+                "SELECT text, name, title, date, url, time, outline, author, section"
+                " FROM documents WHERE id = ?",
                 [number],
             ).fetchone()
             time = time and datetime.time.fromisoformat(time)
             blocks = map(_block, json.loads(outline))
-            self._hold(number, sumfw.Document(text, name, title, date, url, time, blocks))
+            self._hold(
+                number,
+                sumfw.Document(text, name, title, date, url, time, blocks, None, author, section),
+            )
         return self._documents[number]
 
     def number_of(self, document: sumfw.Document) -> int:
@@ -118,7 +122,8 @@ class StoredDocuments:
             )
             edits = previous and self.number_of(previous)
             self._db.execute(
-                "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)",
+                "INSERT INTO documents"
+                " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)",
                 [
                     number,
                     update,
@@ -127,6 +132,8 @@ class StoredDocuments:
                     last + 1 if thread == NEW_THREAD else thread,
                     language,
                     visit,
+                    d.author,
+                    d.section,
                 ],
             )
             self._hold(number, d)
@@ -175,6 +182,12 @@ class StoredDocuments:
         """A document that came outside a digest is the first of a thread of its own."""
         query = "SELECT ifnull(thread, id) FROM documents WHERE id = ?"
         return int(self._db.execute(query, [self.number_of(document)]).fetchone()[0])
+
+    def in_thread(self, thread: int) -> Iterator[sumfw.Document]:
+        rows = self._db.execute(
+            "SELECT ?1 UNION SELECT id FROM documents WHERE thread = ?1", [thread]
+        )
+        return (self[number] for (number,) in rows.fetchall())
 
     def recent_threads(self, language: str) -> dict[int, list[sumfw.Document]]:
         rows = self._db.execute(

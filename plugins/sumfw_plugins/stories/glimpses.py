@@ -8,7 +8,7 @@ import attrs
 import sumfw
 from sumfw import Mark
 
-_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC)
+_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC, Mark.MUTED)
 
 
 def with_glimpses(

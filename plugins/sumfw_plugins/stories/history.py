@@ -8,7 +8,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from itertools import chain
 from zlib import crc32
@@ -16,6 +16,7 @@ from zlib import crc32
 import sumfw
 
 from .documents import Arrival, StoredDocuments, checksum
+from .rules import NO_RULES, Rules
 
 RECENT = 1000
 """The last sentences read, which are always recalled."""
@@ -30,8 +31,11 @@ FRAMED = 24
 class History:
     """The sentences of the stored documents, as `pipeline` analyses them."""
 
-    def __init__(self, db: sqlite3.Connection, pipeline: sumfw.Pipeline) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, pipeline: sumfw.Pipeline, rules: Rules = NO_RULES
+    ) -> None:
         self._db, self.pipeline, self.stored = db, pipeline, StoredDocuments(db)
+        self.rules = rules
         self._loaded: dict[int, sumfw.Sentence] = {}
 
     def refresh(self) -> None:
@@ -156,7 +160,12 @@ class History:
 
 def key(sentence: sumfw.Sentence) -> bytes:
     """What all copies of a sentence have in common."""
-    return checksum(sentence.text.casefold())[:16]
+    return _key(sentence.text)
+
+
+@lru_cache(maxsize=2**15)  # Each period of a timeline asks for those of the recalled sentences.
+def _key(text: str) -> bytes:
+    return checksum(text.casefold())[:16]
 
 
 def _terms(sentence: sumfw.Sentence) -> list[int]:

@@ -146,7 +146,10 @@ def _is_reprint(document: sumfw.Document, held: sumfw.Document) -> bool:
 
 def _storable(document: sumfw.Document) -> sumfw.Document:
     """SQLite holds no lone surrogate, which a file's name or a JSON escape can bring."""
-    texts = {name: getattr(document, name) for name in ("text", "id", "title", "url")}
+    texts = {
+        name: getattr(document, name)
+        for name in ("text", "id", "title", "url", "author", "section")
+    }
     valid: dict[str, Any] = {name: _valid(text) for name, text in texts.items() if text}
     return attrs.evolve(document, **valid)
 

@@ -12,6 +12,7 @@ import attrs
 import sumfw
 
 from .documents import Arrival, StoredDocuments
+from .rules import Rules
 
 _DETAILS = ("under", "was_under", "difference", "mark", "retells", "shown")
 
@@ -34,6 +35,11 @@ class Overview(NamedTuple):
     """The `location`, `source`, `cause` and `since` of what the last run could not read."""
     watches: Mapping[str, Mapping[str, Sequence[str]]] = MappingProxyType({})
     """By source: its `select` and `ignore`, and the names of its `headers`."""
+    mute: Sequence[str] = ()
+    prefer: Sequence[str] = ()
+    total: int | None = None
+    notify: Sequence[str] = ()
+    """The scheme of each URL that updates are delivered to. The rest of it is a secret."""
 
 
 @attrs.frozen
@@ -71,6 +77,21 @@ class StoryTransaction:
     def set_watches(self, watches: Mapping[str, Mapping[str, Any]]) -> None:
         self.db.execute("UPDATE story SET watches = ?", [json.dumps(watches)])
 
+    def rules(self) -> Rules:
+        row = self.db.execute("SELECT rules FROM story").fetchone()
+        return Rules.checked(**json.loads(row[0])) if row else Rules()
+
+    def set_rules(self, rules: Rules) -> None:
+        self.db.execute("UPDATE story SET rules = ?", [json.dumps(rules._asdict())])
+
+    def recipients(self) -> list[str]:
+        """The Apprise URLs that updates are delivered to."""
+        row = self.db.execute("SELECT notify FROM story").fetchone()
+        return [*json.loads(row[0])] if row else []
+
+    def set_recipients(self, urls: Sequence[str]) -> None:
+        self.db.execute("UPDATE story SET notify = ?", [json.dumps(urls)])
+
     def count_visit(self) -> None:
         self.db.execute("UPDATE story SET visits = visits + 1")
 
@@ -82,7 +103,7 @@ class StoryTransaction:
             " (SELECT count(DISTINCT ifnull(digest, id)) FROM updates),"
             " (SELECT count(*) FROM documents) FROM story"
         ).fetchone()
-        return Overview(name, updated, updates, documents, *settings)
+        return Overview(name, updated, updates, documents, *settings, **self.rules()._asdict())
 
     def last(self) -> int:
         """The number of the latest update, or 0."""
@@ -102,9 +123,25 @@ class StoryTransaction:
         rows = self.db.execute("SELECT id FROM updates WHERE continues = ? ORDER BY id", [update])
         return [update, *(page for (page,) in rows)]
 
-    def join(self, update: int, first: int) -> None:
-        """Make `update` part of the digest that starts with `first`."""
-        self.db.execute("UPDATE updates SET digest = ? WHERE id = ?", [first, update])
+    def join(self, update: int, first: int, passed_over: str | None = None) -> None:
+        """Make `update` part of the digest that starts with `first`, which may only count it."""
+        query = "UPDATE updates SET digest = ?, passed_over = ? WHERE id = ?"
+        self.db.execute(query, [first, passed_over, update])
+
+    def passed_over(self) -> dict[int, str]:
+        """The updates that their digests only counted, each with its reason."""
+        return dict(
+            self.db.execute("SELECT id, passed_over FROM updates WHERE passed_over NOTNULL")
+        )
+
+    def first_page_of(self, update: int) -> int:
+        query = "SELECT ifnull(continues, id) FROM updates WHERE id = ?"
+        return int(self.db.execute(query, [update]).fetchone()[0])
+
+    def first_since(self, day: datetime.date) -> int:
+        """The number of the first update that was, or will be, recorded on `day` or later."""
+        query = "SELECT min(id) FROM updates WHERE time >= ?"
+        return int(self.db.execute(query, [day.isoformat()]).fetchone()[0] or self.last() + 1)
 
     def summary(self, update: int, stored: StoredDocuments) -> sumfw.Summary:
         """An update as it was shown, named by its time."""
@@ -135,6 +172,7 @@ class StoryTransaction:
             documents=tuple(stored[number] for number in details.get("documents", ())),
             outlets=tuple(details.get("outlets", ())),
             continuing=details.get("continuing", False),
+            section=details.get("section"),
             recorded=datetime.datetime.fromisoformat(time),
             serial=details.get("serial", 0),
             glimpses=tuple(
@@ -145,7 +183,7 @@ class StoryTransaction:
 
     def numbered(self, summaries: Sequence[sumfw.Summary], after: int) -> list[sumfw.Summary]:
         """`summaries` with their times and numbers, if they are the updates that follow `after`."""
-        query = "SELECT id, time FROM updates WHERE id > ? ORDER BY id"
+        query = "SELECT id, time FROM updates WHERE id > ? AND passed_over ISNULL ORDER BY id"
         if not (rows := self.db.execute(query, [after]).fetchall()):
             return [*summaries]
         return [
@@ -179,6 +217,7 @@ class StoryTransaction:
             "documents": [*map(stored.number_of, summary.documents)],
             "outlets": summary.outlets,
             "continuing": summary.continuing,
+            "section": summary.section,
         }
         self.db.execute(
             "UPDATE updates SET details = ? WHERE id = ?", [json.dumps(details), update]

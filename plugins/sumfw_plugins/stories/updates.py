@@ -34,7 +34,7 @@ def update(
         return empty(history, NO_DOCUMENT)
     history.refresh()
     batch = Batch.of(arrivals, history)
-    summary = first_page(batch)
+    summary = first_page(batch, batch.context())
     if may_wait and summary.tally[Mark.MORE] and not summary.has_news:
         return with_counts(summary, unread=len(arrivals), documents=0)
     transaction.record(summary, history.stored, batch.arrivals)
@@ -42,8 +42,21 @@ def update(
     return summary
 
 
-def first_page(batch: Batch) -> sumfw.Summary:
-    context = batch.context()
+def skip(
+    found: Iterable[Arrival], transaction: StoryTransaction, history: History
+) -> sumfw.Summary:
+    """Record what is new in `found` as read, and show none of it."""
+    if not (arrivals := unseen(found, history.stored)):
+        return empty(history, NO_DOCUMENT)
+    history.refresh()
+    summary = empty(history, "nothing is shown: the story starts from now")
+    transaction.record(summary, history.stored, arrivals)
+    history.add(arrivals, history.pipeline.analyse([each.document for each in arrivals]))
+    edited = sum(bool(arrival.previous) for arrival in arrivals)
+    return with_counts(summary, documents=len(arrivals), edited=edited)
+
+
+def first_page(batch: Batch, context: sumfw.Context) -> sumfw.Summary:
     summary = with_glimpses(batch.page(context), context, batch.edited)
     held = sum(map(batch.holds_back, batch.edits))
     if held and summary.reason and not (summary.held_back or summary.tally[Mark.MORE]):

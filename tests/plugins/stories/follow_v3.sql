@@ -14,9 +14,9 @@ CREATE TABLE "documents" (
     edits INTEGER,                       -- The earlier version, if this is shown as edits to it.
     thread INTEGER,                      -- In a digest: the first document of the same story,
     language TEXT                        -- and the language that it was grouped in.
-, visit INTEGER, whole BLOB);
+, visit INTEGER, whole BLOB, author TEXT, section TEXT);
 INSERT INTO "documents" VALUES(1,1,X'52E12B8FC67F3ED9F745B2D14DF282517751C89DBCAC42790F83FC8B31D52E65','/news/inbox/a.txt',NULL,NULL,NULL,'The flood has killed 12 people in the valley.
-',NULL,'[]',NULL,NULL,NULL,1,NULL);
+',NULL,'[]',NULL,NULL,NULL,1,NULL,'Ann Berg','Home');
 CREATE TABLE identities (  -- The versions of each document. The last row is the latest.
     id INTEGER PRIMARY KEY,
     identity TEXT NOT NULL,
@@ -77,16 +77,16 @@ CREATE TABLE story (
     sources TEXT NOT NULL,  -- A JSON list of absolute paths and URLs.
     options TEXT NOT NULL,  -- A JSON object: the keys of the config that are not the default.
     analysis TEXT           -- What made the rows of `sentences`.
-, spellings TEXT NOT NULL DEFAULT '{}', watches TEXT NOT NULL DEFAULT '{}', visits INTEGER NOT NULL DEFAULT 0);
-INSERT INTO "story" VALUES('s','["/news/inbox"]','{}','["0.2.0", "en", {"name": "rules"}]','{"/news/inbox": "inbox"}','{}',1);
+, spellings TEXT NOT NULL DEFAULT '{}', watches TEXT NOT NULL DEFAULT '{}', visits INTEGER NOT NULL DEFAULT 0, rules TEXT NOT NULL DEFAULT '{}', notify TEXT NOT NULL DEFAULT '[]');
+INSERT INTO "story" VALUES('s','["/news/inbox"]','{}','["0.2.0", "en", {"name": "rules"}]','{"/news/inbox": "inbox"}','{}',1,'{"mute": ["football"], "prefer": ["dam"], "total": 400}','["json://127.0.0.1:9/hook"]');
 CREATE TABLE updates (
     id INTEGER PRIMARY KEY,
     time TEXT NOT NULL,                         -- ISO 8601, with the offset from UTC.
     continues INTEGER REFERENCES updates (id),  -- Set for a page of --more.
     reason TEXT,                                -- Why nothing was shown.
     pipeline TEXT NOT NULL                      -- The resolved config, as JSON.
-, digest INTEGER, details TEXT NOT NULL DEFAULT '{}');
-INSERT INTO "updates" VALUES(1,'2026-12-29T19:19:13+00:00',NULL,NULL,'{"words": 100, "truncate": false, "language": "en", "seed": 0, "explain": false, "filters": [{"name": "ontopic"}, {"name": "unread", "changed": 0.65, "conflict": 0.75}, {"name": "wellformed", "strict": true}], "rewriters": [], "preprocessor": {"name": "rules"}, "judge": {"name": "words", "retold": 0.5}, "similarity": {"name": "tf"}, "ranker": {"name": "marginrank", "alpha1": 0.95, "alpha2": 0.015, "alpha3": 0.05, "beta": 0.03, "delta": 0.3, "prior": "position", "solver": "fast", "tolerance": 1e-07, "max_products": 2000, "step": 2.0}, "selector": {"name": "coverage", "lead": 3.0, "read": 0.7, "narrow": 0.25, "candidates": 150, "nodes": 1000}, "scorer": {"name": "rankboost"}, "orderer": {"name": "source"}, "grouper": {"name": "linkage", "threshold": 0.11, "continues": 0.17}}',NULL,'{"serial": 1, "tally": {"shown": 1, "more": 0, "retold": 0, "repeat": 0, "outdated": 0}, "compared": false, "headlines": [], "title": null, "documents": [], "outlets": [], "continuing": false}');
+, digest INTEGER, details TEXT NOT NULL DEFAULT '{}', passed_over TEXT);
+INSERT INTO "updates" VALUES(1,'2026-12-29T19:19:13+00:00',NULL,NULL,'{"words": 100, "truncate": false, "language": "en", "seed": 0, "explain": false, "filters": [{"name": "ontopic"}, {"name": "unread", "changed": 0.65, "conflict": 0.75}, {"name": "wellformed", "strict": true}], "rewriters": [], "preprocessor": {"name": "rules"}, "judge": {"name": "words", "retold": 0.5}, "similarity": {"name": "tf"}, "ranker": {"name": "marginrank", "alpha1": 0.95, "alpha2": 0.015, "alpha3": 0.05, "beta": 0.03, "delta": 0.3, "prior": "position", "solver": "fast", "tolerance": 1e-07, "max_products": 2000, "step": 2.0}, "selector": {"name": "coverage", "lead": 3.0, "read": 0.7, "narrow": 0.25, "candidates": 150, "nodes": 1000}, "scorer": {"name": "rankboost"}, "orderer": {"name": "source"}, "grouper": {"name": "linkage", "threshold": 0.11, "continues": 0.17}}',NULL,'{"serial": 1, "tally": {"shown": 1, "more": 0, "retold": 0, "repeat": 0, "outdated": 0}, "compared": false, "headlines": [], "title": null, "documents": [], "outlets": [], "continuing": false}',NULL);
 CREATE INDEX updates_by_first_page ON updates (continues);
 CREATE INDEX documents_by_update ON documents (update_id);
 CREATE INDEX documents_by_digest ON documents (digest);

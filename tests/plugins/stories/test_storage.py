@@ -245,6 +245,10 @@ def test_a_version_3_database_opens_whole():
     (update,) = sumfw.Story("s").log().summaries
     assert (update.text, update.serial) == ("The flood has killed 12 people in the valley.", 1)
     assert (update.sources[0].id, sumfw.Story("s").sources) == ("inbox/a.txt", ["/news/inbox"])
+    assert (update.sources[0].author, update.sources[0].section) == ("Ann Berg", "Home")
+    (story,) = sumfw.Story.stored()
+    assert (story.mute, story.prefer, story.total) == (("football",), ("dam",), 400)
+    assert story.notify == ["json"]
 
 
 def test_a_feed_that_version_1_dropped_keeps_its_secret():

@@ -187,6 +187,7 @@ def test_a_box_that_is_ticked_is_an_edit(page):
 def as_format_2():
     """Take from the story "s" all that format 3 added."""
     added = "story spellings,story watches,story visits,documents visit,documents whole"
+    added += ",story rules,story notify,documents author,documents section,updates passed_over"
     with closing(sqlite3.connect(path_of("s"))) as db, db:
         for table, column in map(str.split, added.split(",")):
             db.execute(f"ALTER TABLE {table} DROP COLUMN {column}")

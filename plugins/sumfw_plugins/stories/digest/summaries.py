@@ -3,52 +3,69 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Unpack
 
+import attrs
+
 import sumfw
-from sumfw.toolkit.display import host
-from sumfw.toolkit.reading import read_with
 from sumfw.toolkit.types import Config, Inputs, Settings
 
 from .. import DEFAULTS, database
+from ..briefing import digest_of
 from ..history import History
 from ..identity import anonymous
-from ..threads import SHORT, Thread, digest_of
+from ..rules import Rules, Texts
+from ..streams import read_stream
+from ..threads import SHORT, Thread
 from ..transaction import StoryTransaction
 
 
 def digest(
-    documents: Inputs, *, config: Config = None, **settings: Unpack[Settings]
+    documents: Inputs,
+    *,
+    mute: Texts = (),
+    prefer: Texts = (),
+    total: int | None = None,
+    config: Config = None,
+    **settings: Unpack[Settings],
 ) -> sumfw.Timeline:
-    """Sort `documents` into stories, and summarize each. Those with more outlets come first.
+    """Sort `documents` into stories, and summarize each. Those that matter most come first.
 
-    `config` and `settings` are those of `Pipeline`. The limit holds for each story.
+    `mute` and `prefer` take words, phrases, outlets and authors. `config` and `settings` are those
+    of `Pipeline`. Their limit holds for each story, and `total` for the words of the whole digest.
 
     >>> news = ["The Orle dam is leaking.", "Rovers won the cup.", "Crews mend the Orle dam."]
     >>> [len(story.documents) for story in digest(news).summaries]
     [2, 1]
+    >>> digest(news, mute="Rovers").passed_over
+    {'muted': 1}
     """
+    rules = Rules.checked(mute, prefer, total)
     pipeline = sumfw.Pipeline([DEFAULTS, SHORT, config], **settings)
-    return _digest(pipeline, pipeline.documents(documents))
+    return _digest(pipeline, rules, pipeline.documents(documents))
 
 
 def digest_at(
-    locations: Sequence[str], config: Config, headers: Mapping[str, str]
+    locations: Sequence[str], rules: Rules, config: Config, headers: Mapping[str, str]
 ) -> sumfw.Timeline:
     """The digest of files, folders and URLs, with a progress bar in a terminal."""
     from sumfw.cli import progress
 
     pipeline = sumfw.Pipeline([DEFAULTS, SHORT, config])
-    sent = {url: headers for url in locations if headers and host(url)}
-    documents = read_with(sent, locations, pipeline.config.get("reader", {}))
-    return _digest(pipeline, documents, lambda all: progress(all, "Summarizing"))
+    options = {"feeds": True, **pipeline.config.get("reader", {})}
+    documents, failures = read_stream(locations, options, headers)
+    result = _digest(pipeline, rules, documents, lambda all: progress(all, "Summarizing"))
+    return attrs.evolve(result, failures=failures)
 
 
 def _digest(
     pipeline: sumfw.Pipeline,
+    rules: Rules,
     documents: Sequence[sumfw.Document],
     watched: Callable[[list[Thread]], Iterable[Thread]] = iter,
 ) -> sumfw.Timeline:
     with database.scratch() as db:
-        summaries = digest_of(
-            anonymous(documents), StoryTransaction(db), History(db, pipeline), watched
-        )
-    return sumfw.Timeline("Digest", tuple(summaries))
+        history = History(db, pipeline, rules)
+        result = digest_of(anonymous(documents), StoryTransaction(db), history, watched)
+    # No story recorded these, and equal input must give equal output on any day.
+    stories = (attrs.evolve(each, recorded=None, serial=0) for each in result.summaries)
+    day = max((document.date for document in documents if document.date), default=None)
+    return attrs.evolve(result, summaries=tuple(stories), date=day)

@@ -17,8 +17,10 @@ from ..updates import NO_DOCUMENT
 
 def closing_line(result: Result, recorded: bool) -> str:
     """What became of the documents, and of all that the result does not show."""
+    passed_over = result.passed_over if isinstance(result, sumfw.Timeline) else {}
     if not (summaries := result.summaries):
-        return NO_DOCUMENT
+        stories = " and ".join(tallied(passed_over))
+        return f"no story to show: {stories}" if passed_over else NO_DOCUMENT
     counts, notes = [summary.counts for summary in summaries], []
     if any(each.documents for each in counts):
         notes.append(
@@ -34,10 +36,11 @@ def closing_line(result: Result, recorded: bool) -> str:
         listed, edits = tallied(held), sum(each.held_edits for each in counts)
         listed += [counted(edits, "edit")] if edits else []
         notes += [f"held back: {', '.join(listed)}"] if listed else []
-        if recorded and (listed or any(map(_has_more, summaries))):
+        is_reachable = held.keys() - {Mark.MUTED} or edits or any(map(_has_more, summaries))
+        if recorded and is_reachable:
             notes.append("--more shows more")
-    if stories := sum(each.stories for each in counts):
-        notes.append(f"these look like {stories} stories, and --digest tells each")
+    if mixed := sum(each.stories for each in counts):
+        notes.append(f"these look like {mixed} stories, and --digest tells each")
     return "; ".join(notes)
 
 
@@ -96,5 +99,8 @@ def _lines(story: Overview) -> Iterator[str]:
             yield from (f"    {key}: {value}" for value in values)
     for each in story.failing:
         yield f"  failing since {minute(each['since'])}: {each['cause']}"
-    for key, value in story.options.items():
+    for rule, texts in {"mute": story.mute, "prefer": story.prefer}.items():
+        yield from (f"  {rule}: {text}" for text in texts)
+    yield from (f"  notify: {scheme}://..." for scheme in story.notify)
+    for key, value in (story.options | ({"total": story.total} if story.total else {})).items():
         yield f"  {key} = {json.dumps(value, ensure_ascii=False)}"

@@ -1,11 +1,13 @@
 """What a story calls its sources in all that it shows. It stores them in full."""
 
+import datetime
 import os
 from collections.abc import Iterable
 from typing import TypeVar
 
+import sumfw
 from sumfw.toolkit.types import Result
-from sumfw.toolkit.writing import keep_private, public, published
+from sumfw.toolkit.writing import keep_private, keep_secret, public, published
 
 from ..transaction import Overview, StoryTransaction
 from .locations import Locations
@@ -22,6 +24,8 @@ def note_secrets(transaction: StoryTransaction) -> None:
         keep_private(location)
     for watch in watches_of(transaction).values():
         watch.keep_secrets()
+    for url in transaction.recipients():
+        keep_secret(url)
 
 
 def spellings_of(given: Iterable[str]) -> dict[str, str]:
@@ -46,6 +50,20 @@ def as_shown(result: R, transaction: StoryTransaction) -> R:
     return published(result, as_given)
 
 
+def failures_of(
+    transaction: StoryTransaction, named: Iterable[str] = ()
+) -> tuple[sumfw.Failure, ...]:
+    """What the last run could not read, of the story's sources and of those `named` beside them."""
+    settings = transaction.settings()
+    sources = {*named, *(settings.sources if settings else ())}
+    return tuple(
+        sumfw.Failure(
+            each["location"], each["cause"], datetime.date.fromisoformat(each["since"][:10])
+        )
+        for each in Locations(transaction.db).failing(sources)
+    )
+
+
 def overview(transaction: StoryTransaction) -> Overview | None:
     """A story as `--list` shows it."""
     note_secrets(transaction)
@@ -57,4 +75,5 @@ def overview(transaction: StoryTransaction) -> Overview | None:
         sources=[*map(public, story.sources)],
         failing=[{key: public(text) for key, text in each.items()} for each in failing],
         watches={public(source): watch.shown for source, watch in watches_of(transaction).items()},
+        notify=[url.partition(":")[0] for url in transaction.recipients()],
     )

@@ -1,16 +1,19 @@
 """`--more`: the rest of an update, a page at a time, with what is doubtful last."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import attrs
 
 import sumfw
 from sumfw import Change, Mark
+from sumfw.toolkit.text import count_words
 
 from ..batch import REPEAT, Batch, covered_by
 from ..documents import StoredDocuments
 from ..edits import fitting, marked
 from ..history import History, key
+from ..totals import words_of
 from ..transaction import StoryTransaction
 from ..updates import empty
 
@@ -38,6 +41,8 @@ def more(transaction: StoryTransaction, history: History) -> list[sumfw.Summary]
         batches = {u: Batch.of(stored.of_update(u), history, opening[0].document) for u in run}
         pages = {u: page for u in run if (page := _next_page(batches[u], shown[u]))}
         if pages := {u: page for u, page in pages.items() if not _is_doubtful(page)} or pages:
+            if total := history.rules.total:
+                pages = _within(total, pages, shown)
             return _recorded(
                 {u: _in_story_of(shown[u][0], page) for u, page in pages.items()},
                 transaction,
@@ -50,6 +55,16 @@ def more(transaction: StoryTransaction, history: History) -> list[sumfw.Summary]
     return [empty(history, reason)]
 
 
+def _within(
+    total: int, pages: dict[int, sumfw.Summary], shown: dict[int, list[sumfw.Summary]]
+) -> dict[int, sumfw.Summary]:
+    """The pages that fit a digest's total, or else one. The least told stories come first."""
+    waiting = sorted(pages, key=lambda update: sum(page.has_news for page in shown[update]))
+    sizes = (words_of(pages[u]) + count_words(shown[u][0].title or "") for u in waiting)
+    count = max(sum(size <= total for size in accumulate(sizes)), 1)
+    return {update: pages[update] for update in waiting[:count]}
+
+
 def _recorded(
     pages: dict[int, sumfw.Summary], transaction: StoryTransaction, stored: StoredDocuments
 ) -> list[sumfw.Summary]:
@@ -60,7 +75,8 @@ def _recorded(
 
 
 def _in_story_of(first: sumfw.Summary, page: sumfw.Summary) -> sumfw.Summary:
-    story = {name: getattr(first, name) for name in ("title", "documents", "outlets", "continuing")}
+    fields = "title", "documents", "outlets", "continuing", "section"
+    story = {name: getattr(first, name) for name in fields}
     id = first.documents[0].id if first.documents else ""
     return attrs.evolve(page, id=id, headlines=(), **story)
 
@@ -73,7 +89,10 @@ def _next_page(batch: Batch, pages: Sequence[sumfw.Summary]) -> sumfw.Summary | 
     picks = [pick for page in pages for pick in (*page.sentences, *(page.removed or ()))]
     places = {(id(pick.document), pick.start, pick.text) for pick in picks}
     edits = [
-        e for e in batch.edits if (id(e.pick.document), e.pick.start, e.pick.text) not in places
+        e
+        for e in batch.edits
+        if (id(e.pick.document), e.pick.start, e.pick.text) not in places
+        if e.pick.mark != Mark.MUTED
     ]
     batch = attrs.evolve(batch, edits=edits, pipeline=batch.pipeline.replace(truncate=False))
     starts = {(id(s.document), s.start): s.end for s in batch.new}
@@ -103,7 +122,7 @@ def _doubtful(batch: Batch, context: sumfw.Context) -> list[sumfw.Sentence]:
     read, distinct = set(map(key, context.history)), {}
     for sentence in context.new:
         held = excluded[sentence].kind != Mark.REPEAT and id(sentence.document) not in batch.edited
-        if held and key(sentence) not in read:
+        if held and key(sentence) not in read and sentence not in batch.muted:
             distinct[key(sentence)] = sentence
 
     def doubt(sentence: sumfw.Sentence) -> tuple[bool, float]:

@@ -30,13 +30,17 @@ def update(
     peek: bool,
     digest: bool | None,
     watching: Watching,
+    from_now: bool,
 ) -> None:
     """Write what is new: as a digest if that is asked for, or if the last update was one."""
     if new and not story.sources and os.path.isfile(story.name):
         sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
     with _delivering(output) as deliver:
-        if story.options.get("digest") if digest is None else digest:
-            result: Result = story.digest(sources=new, peek=peek, deliver=deliver, **watching)
+        if from_now:
+            result: Result = story.from_now(sources=new, digest=digest, **watching)
+            deliver(result)
+        elif story.options.get("digest") if digest is None else digest:
+            result = story.digest(sources=new, peek=peek, deliver=deliver, **watching)
         elif peek:
             deliver(result := story.peek(sources=new, **watching))
         else:
@@ -50,10 +54,10 @@ def more(story: Story, output: Output, peek: bool) -> None:
     _close(result, peek)
 
 
-def log(story: Story, output: Output) -> None:
-    output.write(updates := story.log())
+def log(story: Story, output: Output, since: str | None) -> None:
+    output.write(updates := story.log(since), keep_unread=since is not None)
     if not updates.summaries:
-        say("no updates yet")
+        say("no updates yet" if since is None else f"nothing was shown since {since}")
 
 
 @contextmanager
@@ -64,7 +68,7 @@ def _delivering(output: Output) -> Iterator[Callable[[Result], None]]:
 
         def deliver(result: Result) -> None:
             spinner.close()
-            output.write(result)
+            output.write(result, keep_unread=True)
 
         yield deliver
 

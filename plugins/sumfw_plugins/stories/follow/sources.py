@@ -33,8 +33,10 @@ class FetchedDocuments:
     """The documents in some sources, except in the files that are `known` not to have changed."""
 
     def __init__(
-        self, pipeline: sumfw.Pipeline, known: Known, watches: Mapping[str, Watch]
+        self, pipeline: sumfw.Pipeline, known: Known, watches: Mapping[str, Watch], feeds: bool
     ) -> None:
+        """With `feeds`, a site's page is read as the feed that it announces."""
+        self._feeds = feeds
         self._reader = pipeline.config.get("reader", {})
         self._known, self._watches = known, defaultdict(Watch, watches)
         self.arrivals: list[Arrival] = []
@@ -85,7 +87,7 @@ class FetchedDocuments:
             watch, own = self._watches[source], self._options_checksum(source)
             notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == own}
             headers = {source: dict(watch.headers)} if watch.headers else {}
-            options = {"whole": True, **self._reader, **watch.reader_options}
+            options = {"whole": True, "feeds": self._feeds, **self._reader, **watch.reader_options}
             found = read_each(locations, options, notes, headers)
             readings |= dict(zip(locations, found, strict=True))
         return readings

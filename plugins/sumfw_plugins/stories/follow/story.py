@@ -1,9 +1,11 @@
 """`sumfw.Story`."""
 
+import datetime
 import os
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import reduce
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
@@ -12,27 +14,33 @@ import attrs
 
 import sumfw
 from sumfw.toolkit.errors import unknown
+from sumfw.toolkit.results import shows_anything
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Config, Inputs, Result
 from sumfw.toolkit.types import Settings as PipelineSettings
-from sumfw.toolkit.writing import keep_private
+from sumfw.toolkit.writing import keep_private, keep_secret
 
-from .. import database
+from .. import database, delivery
+from ..briefing import digest_of
 from ..database import Mode
 from ..documents import Arrival, StoredDocuments
 from ..history import History
 from ..identity import identified
-from ..threads import count_if_mixed, digest_of
+from ..rules import Rules, Texts
+from ..search import search
+from ..threads import count_if_mixed
 from ..transaction import Overview, Settings, StoryTransaction
-from ..updates import update, with_counts
+from ..updates import skip, update, with_counts
 from .locations import Locations
-from .names import as_shown, note_secrets, overview, spellings_of
+from .log import as_recorded, catch_up, day_of
+from .names import as_shown, failures_of, note_secrets, overview, spellings_of
 from .options import as_digest, lasting, layers
 from .pages import more
 from .sources import FetchedDocuments, absolute, lasts
 from .watches import Watching, remember_watches, rewatched, watches_of
 
 R = TypeVar("R", bound=Result)
+T = TypeVar("T", bound=sumfw.Summary | sumfw.Timeline)
 Deliver = Callable[[R], object] | None
 
 
@@ -40,7 +48,9 @@ class Story:
     """What was read on one subject: the story of `sumfw follow NAME`, or one in memory.
 
     `config` and `settings` are those of `Pipeline`. They are laid over the options that the story
-    remembers, and an update remembers them in turn.
+    remembers, and an update remembers them in turn. So it is with the reader's rules: `mute` and
+    `prefer` add words, phrases, outlets or authors, and `total` limits the words of a digest.
+    `notify` replaces the Apprise URLs that each update is delivered to.
 
     >>> story = Story()
     >>> print(story.update("The old dam held through the night."))
@@ -53,6 +63,10 @@ class Story:
         self,
         name: str | None = None,
         *,
+        mute: Texts = (),
+        prefer: Texts = (),
+        total: int | None = None,
+        notify: Texts | None = None,
         config: Config = None,
         **settings: Unpack[PipelineSettings],
     ) -> None:
@@ -61,6 +75,8 @@ class Story:
         self.name = unicodedata.normalize("NFC", printable(name or "").strip())
         self._memory = None if name else database.connect()
         self._config, self._settings = config, settings
+        self._rules = Rules.checked(mute, prefer, total)
+        self._notify = None if notify is None else _checked_urls(notify)
         self._built: tuple[Mapping[str, Any], sumfw.Pipeline] | None = None
 
     def update(
@@ -102,16 +118,26 @@ class Story:
         mode: Mode = "rehearse" if peek else "write"
         return self._update(documents, sources, watching, deliver, mode, self._digest, digest=True)
 
+    def from_now(
+        self,
+        documents: Inputs = (),
+        *,
+        sources: str | Iterable[str] = (),
+        digest: bool | None = None,
+        **watching: Unpack[Watching],
+    ) -> sumfw.Summary:
+        """Record what is there as read, and show none of it. `digest` is as `--digest`."""
+        digest = bool(self.options.get("digest")) if digest is None else digest
+        return self._update(documents, sources, watching, None, "write", skip, digest)
+
     def more(self, *, peek: bool = False, deliver: Deliver[Result] = None) -> Result:
         """The next page of the last update. After a digest, its `summaries` are one for each story.
 
         What was held back comes last, with a `mark`.
         """
         with self._started("rehearse" if peek else "write") as (transaction, settings):
-            history, last = (
-                History(transaction.db, self._pipeline(settings.options)),
-                transaction.last(),
-            )
+            rules, last = transaction.rules().under(self._rules), transaction.last()
+            history = History(transaction.db, self._pipeline(settings.options), rules)
             pages = transaction.numbered(more(transaction, history), last)
             whole = sumfw.Timeline(self.name or "Digest", tuple(pages))
             page: Result = whole if pages[0].documents else attrs.evolve(pages[0], id=self.name)
@@ -136,12 +162,28 @@ class Story:
             whole = as_shown(sumfw.Timeline(self.name, tuple(undone)), transaction)
         return whole if undone[0].documents else whole.summaries[0]
 
-    def log(self) -> sumfw.Timeline:
-        """The past updates, as they were shown."""
+    def log(self, since: datetime.date | str | None = None) -> sumfw.Timeline:
+        """The past updates as they were shown, or all `since` a day as one catch-up."""
+        day = None if since is None else day_of(since)
         with self._started("read") as (transaction, _):
-            stored, updates = StoredDocuments(transaction.db), sorted(chain(*transaction.runs()))
-            summaries = tuple(transaction.summary(each, stored) for each in updates)
-            return as_shown(sumfw.Timeline(self.name, summaries), transaction)
+            if day:
+                past = catch_up(self.name, day, transaction)
+            else:
+                past = as_recorded(self.name, sorted(chain(*transaction.runs())), transaction)
+            return as_shown(attrs.evolve(past, failures=failures_of(transaction)), transaction)
+
+    def search(self, text: str) -> sumfw.Summary:
+        """The read sentences that match `text`, with their dates and sources."""
+        with self._started("read") as (transaction, settings):
+            found = search(transaction.db, text, self._pipeline(settings.options))
+            return as_shown(found, transaction)
+
+    def unset(self, *texts: str) -> None:
+        """Take back words, phrases, outlets or authors that were muted or preferred."""
+        with self._started("write") as (transaction, _):
+            rules = reduce(Rules.without, texts, transaction.rules().under(self._rules))
+            transaction.set_rules(rules)
+            self._rules = rules._replace(total=self._rules.total)
 
     @property
     def options(self) -> dict[str, Any]:
@@ -200,11 +242,11 @@ class Story:
         documents: Inputs,
         sources: str | Iterable[str],
         watching: Watching,
-        deliver: Deliver[R],
+        deliver: Deliver[T],
         mode: Mode,
-        summarize: Callable[[list[Arrival], StoryTransaction, History], R],
+        summarize: Callable[[list[Arrival], StoryTransaction, History], T],
         digest: bool = False,
-    ) -> R:
+    ) -> T:
         items = _listed(documents)
         given = [item for item in items if not isinstance(item, Path)]
         paths = [item for item in items if isinstance(item, Path)]
@@ -224,7 +266,7 @@ class Story:
         options = as_digest(options, digest)
         added = [source for source in named if source not in known]
         # Downloads can be slow, so they are made before other runs have to wait.
-        fetched = FetchedDocuments(self._pipeline(options), before, watches | changed)
+        fetched = FetchedDocuments(self._pipeline(options), before, watches | changed, digest)
         fetched.arrivals += identified(self._pipeline(options).documents(given))
         # A source whose selectors or headers change has to work with them, as a new one has to.
         tried = [*dict.fromkeys([*added, *changed])]
@@ -246,13 +288,20 @@ class Story:
             working = {s: watch for s, watch in changed.items() if s not in fetched.failed}
             remember_watches(transaction, working)
             transaction.count_visit()
-            history = History(transaction.db, pipeline)
-            result = as_shown(summarize(fetched.arrivals, transaction, history), transaction)
+            transaction.set_rules(rules := transaction.rules().under(self._rules))
+            if self._notify is not None:
+                transaction.set_recipients(self._notify)
+            history = History(transaction.db, pipeline, rules)
+            result = summarize(fetched.arrivals, transaction, history)
             if not (isinstance(result, sumfw.Summary) and result.counts.unread):
                 Locations(transaction.db).stamp(fetched.stamps, before)
             Locations(transaction.db).record(fetched.shapes, fetched.failures)
+            failures = failures_of(transaction, named)
+            result = as_shown(attrs.evolve(result, failures=failures), transaction)
             if deliver:
                 deliver(result)
+            if mode == "write" and (urls := transaction.recipients()) and shows_anything(result):
+                delivery.deliver(result, urls)
         if mode == "write":
             self._built = options, pipeline
         return result
@@ -276,9 +325,7 @@ class Story:
     def _digest(
         self, arrivals: list[Arrival], transaction: StoryTransaction, history: History
     ) -> sumfw.Timeline:
-        last = transaction.last()
-        summaries = transaction.numbered(digest_of(arrivals, transaction, history), last)
-        return sumfw.Timeline(self.name or "Digest", tuple(summaries))
+        return attrs.evolve(digest_of(arrivals, transaction, history), title=self.name or "Digest")
 
     def _pipeline(self, options: Mapping[str, Any]) -> sumfw.Pipeline:
         """The pipeline is reused until the options change, since it may have loaded a model."""
@@ -311,6 +358,15 @@ class Story:
         return sumfw.UserError(
             f"{error}; to start it, name its sources: sumfw follow NAME SOURCE..."
         )
+
+
+def _checked_urls(given: Texts) -> list[str]:
+    urls = [*dict.fromkeys(filter(None, map(str.strip, _listed(given))))]
+    for url in urls:
+        keep_secret(url)
+    if urls:
+        delivery.check(urls)
+    return urls
 
 
 def _listed(value: Any) -> list[Any]:

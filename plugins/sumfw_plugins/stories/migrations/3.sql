@@ -18,3 +18,12 @@ WHERE json_extract(location, '$') IN (
     SELECT name FROM documents WHERE name GLOB 'http*://*' OR name LIKE '%htm' OR name LIKE '%html'
     OR name LIKE '%.md' OR name LIKE '%.markdown'
 );
+ALTER TABLE documents ADD COLUMN author TEXT;
+-- The folder that its feed is in, in an OPML file.
+ALTER TABLE documents ADD COLUMN section TEXT;
+-- A JSON object: the reader's `mute`, `prefer` and `total`.
+ALTER TABLE story ADD COLUMN rules TEXT NOT NULL DEFAULT '{}';
+-- A JSON list of the Apprise URLs that updates are delivered to.
+ALTER TABLE story ADD COLUMN notify TEXT NOT NULL DEFAULT '[]';
+-- For a story that its digest only counted: why, as `muted` or `off_topic`.
+ALTER TABLE updates ADD COLUMN passed_over TEXT;

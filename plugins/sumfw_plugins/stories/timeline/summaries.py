@@ -13,6 +13,7 @@ from sumfw.toolkit.types import Config, Inputs, Settings
 from .. import DEFAULTS, database
 from ..history import History
 from ..identity import anonymous
+from ..streams import read_stream
 from ..transaction import StoryTransaction
 from ..updates import update
 from .periods import NAMES, UNDATED, Period, period_of, periods
@@ -44,8 +45,9 @@ def timeline_at(locations: Sequence[str], by: Period, config: Config) -> sumfw.T
     from sumfw.cli import progress
 
     pipeline = sumfw.Pipeline([DEFAULTS, config])
-    documents = pipeline.read(*locations)
-    return _timeline(documents, by, pipeline, lambda names: progress(names, "Summarizing"))
+    documents, failures = read_stream(locations, pipeline.config.get("reader", {}), {})
+    result = _timeline(documents, by, pipeline, lambda names: progress(names, "Summarizing"))
+    return attrs.evolve(result, failures=failures)
 
 
 def _timeline(

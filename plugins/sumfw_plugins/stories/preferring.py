@@ -1,0 +1,53 @@
+"""Select what the reader prefers first, and fill the room that is left as usual."""
+
+from collections.abc import Mapping, Set
+
+import attrs
+
+import sumfw
+from sumfw import Mark
+
+LATER = sumfw.Exclusion("left for later", kind=Mark.MORE)
+_SHOWN = sumfw.Exclusion("shown", kind=Mark.SHOWN)
+_RETOLD = sumfw.Exclusion("told by a sentence that is shown", kind=Mark.RETOLD)
+
+
+def select(
+    pipeline: sumfw.Pipeline, context: sumfw.Context, preferred: Set[sumfw.Sentence]
+) -> sumfw.Summary:
+    """Summaries joined, so that it works with any selector.
+
+    What a preferred sentence leans on is preferred in turn, and is put before it.
+    """
+    others = dict.fromkeys((s for s in context.eligible if s not in preferred), LATER)
+    if not (context.limited and 0 < len(others) < len(context.eligible)):
+        return pipeline.select(context)
+    first = pipeline.replace(truncate=False).select(_without(context, others))
+    sentence_at = {(id(s.document), s.start): s for s in context.eligible}
+
+    def sentence(pick: sumfw.Pick) -> sumfw.Sentence:
+        return sentence_at[id(pick.document), pick.start]
+
+    shown, budget = [*map(sentence, first.sentences)], pipeline.budget
+    room = budget.limit - (first.words if budget.unit == "words" else len(shown))
+    if room <= 0 or not shown:
+        return first if shown else pipeline.select(context)
+    rivals = {r for s in shown for r in context.rivals(s)}.intersection(context.eligible)
+    left = _without(context, dict.fromkeys(rivals, _RETOLD) | dict.fromkeys(shown, _SHOWN))
+    leans = context.screening.leans
+    leaning = {leans[s]: at for at, s in reversed([*enumerate(shown)]) if s in leans}
+    rest = select(pipeline.replace(**{budget.unit: room}), left, leaning.keys())
+    places = {s: float(at) for at, s in enumerate(shown)}
+    places |= {support: at - 0.5 for support, at in leaning.items() if support not in places}
+    picks = (*first.sentences, *rest.sentences)
+    ordered = sorted(picks, key=lambda pick: places.get(sentence(pick), len(shown)))
+    return attrs.evolve(rest, sentences=tuple(ordered), reason=None)
+
+
+def _without(
+    context: sumfw.Context, barred: Mapping[sumfw.Sentence, sumfw.Exclusion]
+) -> sumfw.Context:
+    found = context.screening
+    leans = {s: support for s, support in found.leans.items() if support not in barred}
+    screening = attrs.evolve(found, excluded={**found.excluded, **barred}, leans=leans)
+    return attrs.evolve(context, screening=screening)
