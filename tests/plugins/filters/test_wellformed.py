@@ -152,6 +152,8 @@ def test_strict_leaves_room_unfilled_but_loses_no_news():
     [
         ("Survivors plead for help Crews are digging in the rubble.", True),
         ("Mayor Seizes Control of Bridge With Emergency Order Invoking old law, he shut it.", True),
+        ("The National Transport Safety Board of Varn on Monday blamed the crew.", False),
+        ("Tropical Depression Three formed off Varn.", False),
         ("The storm hit Varn late on Monday.", False),
     ],
 )

@@ -4,13 +4,13 @@ import re
 from functools import cache
 
 from sumfw import Sentence
-from sumfw.toolkit.lexicon import NUMBERS
 from sumfw.toolkit.words import ATTRIBUTIONS, stop_words
 
 _ALSO_NAMES = {"I", "May", "Will", "Per", "Us", "Can"}
 _BEFORE_NAMES = stop_words("en") | ATTRIBUTIONS
 _FRONT_MATTER = re.compile(  # More capitals in a row than any name has, or a page's time.
-    r"^(?:[A-Z][^ ,]*+ (?:(?:of|for|to|on|in|as|[^\sA-Za-z]++) )*+){7}|(?: [A-Z]+\b){5}|ast updated"
+    r"^(?!The )(?:[A-Z][^ ,]*+ (?:(?:of|for|to|on|in|as|[^\sA-Za-z]++) )*+){7}"
+    r"|(?: [A-Z]+\b){5}|ast updated"
 )
 _RESTART = re.compile(r" ([a-z]+) ([A-Z][a-z]+) (?=[a-z])")
 
@@ -39,5 +39,5 @@ def _has_front_matter(first: Sentence, language: str) -> bool:
 
 @cache
 def _openers(language: str) -> frozenset[str]:
-    closed = (*stop_words(language), *(NUMBERS if language == "en" else ()))
+    closed = stop_words(language)
     return frozenset({word.capitalize() for word in closed}.difference(closed, _ALSO_NAMES))

@@ -94,5 +94,6 @@ def _vectors(text: str, model: str, layer: int) -> Floats:
 @cache
 def _load(model: str) -> Any:
     # It would report that the model's head goes unused, as it always does here.
-    logging.getLogger("transformers.modeling_utils").setLevel(logging.ERROR)
+    loader = logging.getLogger("transformers.modeling_utils")
+    loader.addFilter(lambda record: "LOAD REPORT" not in record.getMessage())
     return load_model("SentenceTransformer", model, kind="metric", name="bertscore").eval()
