@@ -41,6 +41,8 @@ class Batch:
     """The articles that may be named."""
     continues: bool
     """In a digest: whether the reader has met the story before."""
+    opening: sumfw.Sentence | None = None
+    """In a digest: a sentence that must be shown first, if it fits."""
 
     @classmethod
     def of(
@@ -177,7 +179,12 @@ class Batch:
         )
 
     def _select(self, pipeline: sumfw.Pipeline, context: sumfw.Context) -> sumfw.Summary:
-        return preferring.select(pipeline, context, self.preferred)
+        if not self.opening:
+            return preferring.select(pipeline, context, self.preferred)
+        news = preferring.select(pipeline, context, {self.opening}, self.preferred)
+        articles = [id(pick.document) for pick in news.sentences]
+        picks = sorted(news.sentences, key=lambda p: (articles.index(id(p.document)), p.start))
+        return attrs.evolve(news, sentences=tuple(picks))
 
     def _place(self, pick: sumfw.Pick) -> tuple[int, int]:
         return self.edited[id(pick.document)], pick.start

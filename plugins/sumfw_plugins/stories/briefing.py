@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import groupby
 
@@ -13,7 +13,7 @@ from sumfw import Mark
 
 from .batch import Batch
 from .documents import Arrival
-from .headlines import headline
+from .headlines import latest, opening_of
 from .history import History
 from .identity import unseen
 from .rules import Phrases, outlet
@@ -39,7 +39,8 @@ def digest_of(
     counted = [draft for draft in drafts if draft.passed_over]
     stories = [draft.story for draft in listed]
     if total := history.rules.total:
-        stories = within(total, stories, lambda at, words: listed[at].shortened(words))
+        # Only the first story is worth a sentence other than its opening.
+        stories = within(total, stories, lambda at, words: listed[at].shortened(words, at > 0))
     last = transaction.last()
     for draft, story in zip(listed + counted, stories + [d.story for d in counted], strict=True):
         batch = draft.batch
@@ -60,6 +61,7 @@ class _Draft:
 
     batch: Batch
     story: sumfw.Summary
+    opening: sumfw.Sentence | None
     is_on_topic: bool
     """Whether one of its articles is on the query's topic as a whole, and not just in passing."""
 
@@ -69,12 +71,15 @@ class _Draft:
         context = batch.context()
         off = {s for s, why in context.screening.excluded.items() if why.kind == Mark.OFF_TOPIC}
         articles = groupby(context.new, key=lambda sentence: id(sentence.document))
-        return cls(batch, _story(batch, context), any(off.isdisjoint(own) for _, own in articles))
+        return cls(batch, *_story(batch, context), any(off.isdisjoint(own) for _, own in articles))
 
-    def shortened(self, words: int) -> sumfw.Summary:
+    def shortened(self, words: int, must_open: bool) -> sumfw.Summary:
         """The story in at most `words`; or as it is, if it cannot be told in so few."""
-        batch = attrs.evolve(self.batch, pipeline=self.batch.pipeline.replace(words=words))
-        shorter, budget = _story(batch, batch.context()), self.batch.pipeline.budget
+        if must_open and not (self.opening and self.opening.words <= words):
+            return self.story
+        pipeline, budget = self.batch.pipeline.replace(words=words), self.batch.pipeline.budget
+        batch = attrs.evolve(self.batch, pipeline=pipeline, opening=self.opening)
+        shorter, _ = _story(batch, batch.context())
         is_over = budget.unit == "sentences" and len(shorter.sentences) > budget.limit
         if is_over or not shorter.has_news:
             return self.story
@@ -109,21 +114,33 @@ def _is_about(phrases: Phrases, batch: Batch) -> bool:
     return any(map(phrases.name, batch.unmuted)) or phrases.are_in(*leads)
 
 
-def _story(batch: Batch, context: sumfw.Context) -> sumfw.Summary:
-    summary = first_page(batch, context)
-    articles: Sequence[sumfw.Document] = batch.unmuted or [a.document for a in batch.arrivals]
-    cited = {id(pick.document) for pick in summary.sentences}
-    cited |= {id(batch.arrivals[at].document) for key, at in batch.edited.items() if key in cited}
-    sections = Counter(article.section for article in articles if article.section)
+def _story(batch: Batch, context: sumfw.Context) -> tuple[sumfw.Summary, sumfw.Sentence | None]:
+    """The story's update, and the first news of the article that gives it its headline."""
+    articles = batch.unmuted or [arrival.document for arrival in batch.arrivals]
     news = [*context.eligible] or [s for s in batch.new if s not in batch.muted]
+    summary = first_page(batch, context)
+    lead = latest(articles, news, _cited(batch, summary))
+    own = (s for s in context.eligible if s.document is (lead or articles[0]))
+    opening = next((s for s in own if batch.pipeline.budget.left([s]) >= 0), None)
+    # The text must bear out the headline, and a preferred detail must not stand alone.
+    if opening and (batch.preferred or (lead and id(lead) not in _cited(batch, summary))):
+        summary = first_page(attrs.evolve(batch, opening=opening), context)
+    cited = _cited(batch, summary)
+    sections = Counter(article.section for article in articles if article.section)
     return attrs.evolve(
         summary,
         id=articles[0].id,
-        title=headline(articles, news),
+        title=lead.title if lead else opening_of(news[0].text if news else articles[0].text),
         documents=tuple(articles),
         outlets=tuple(dict.fromkeys(filter(None, map(outlet, articles)))),
         section=max(sections, key=sections.__getitem__, default=None),
         continuing=batch.continues,
         headlines=tuple(article for article in articles if id(article) not in cited),
         glimpses=(),  # The story's headline stands for all its articles.
-    )
+    ), opening
+
+
+def _cited(batch: Batch, summary: sumfw.Summary) -> set[int]:
+    """The `id()` of each article that gave a sentence, itself or through its whole page."""
+    cited = {id(pick.document) for pick in summary.sentences}
+    return cited | {id(batch.arrivals[at].document) for v, at in batch.edited.items() if v in cited}

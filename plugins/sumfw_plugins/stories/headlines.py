@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import sumfw
 from sumfw.toolkit.display import host
@@ -12,24 +12,32 @@ from sumfw.toolkit.words import tokenize
 _WORDS = 12
 
 
-def headline(articles: Sequence[sumfw.Document], news: Sequence[sumfw.Sentence]) -> str:
-    """The title of the latest article that has any of `news`, since an earlier one may be stale.
+def latest(
+    articles: Sequence[sumfw.Document], news: Sequence[sumfw.Sentence], cited: Set[int]
+) -> sumfw.Document | None:
+    """The latest article that has a title and any of `news`, since an earlier one may be stale.
 
-    Of articles that are equally late, the one whose title shares most words with the others wins.
-    With no title, the headline is the opening of the news.
+    Of those that are equally late, one that is `cited` (by its `id()`) wins, and then the one whose
+    title shares most words with the other titles.
     """
-    titled = [article for article in articles if _has_title(article)]
-    if not titled:
-        opening = " ".join((news[0].text if news else articles[0].text)[:300].split())
-        return opening if (start := first_words(opening, _WORDS)) == opening else f"{start} …"
+    if not (titled := [article for article in articles if _has_title(article)]):
+        return None
     has_news = {sentence.document.id for sentence in news}
     fresh = [article for article in titled if article.id in has_news] or titled
     dated = [article for article in fresh if article.date] or fresh
     last = max(dated, key=lambda article: article.instant.timestamp() if article.instant else 0)
-    latest = [str(article.title) for article in dated if not article.predates(last)]
-    words = {str(article.title): set(tokenize(str(article.title))) for article in titled}
+    words = {article.title: set(tokenize(str(article.title))) for article in titled}
     uses = Counter(word for own in words.values() for word in own)
-    return max(latest[::-1], key=lambda title: sum(uses[word] - 1 for word in words[title]))
+    return max(
+        (article for article in reversed(dated) if not article.predates(last)),
+        key=lambda article: (id(article) in cited, sum(uses[w] - 1 for w in words[article.title])),
+    )
+
+
+def opening_of(text: str) -> str:
+    """The headline of a story whose articles have no title."""
+    opening = " ".join(text[:300].split())
+    return opening if (start := first_words(opening, _WORDS)) == opening else f"{start} …"
 
 
 def _has_title(article: sumfw.Document) -> bool:

@@ -13,15 +13,18 @@ _RETOLD = sumfw.Exclusion("told by a sentence that is shown", kind=Mark.RETOLD)
 
 
 def select(
-    pipeline: sumfw.Pipeline, context: sumfw.Context, preferred: Set[sumfw.Sentence]
+    pipeline: sumfw.Pipeline, context: sumfw.Context, *tiers: Set[sumfw.Sentence]
 ) -> sumfw.Summary:
-    """Summaries joined, so that it works with any selector.
+    """A summary of each tier in turn and one of the rest, joined, so that any selector will do.
 
     What a preferred sentence leans on is preferred in turn, and is put before it.
     """
-    others = dict.fromkeys((s for s in context.eligible if s not in preferred), LATER)
-    if not (context.limited and 0 < len(others) < len(context.eligible)):
+    if not (tiers and context.limited):
         return pipeline.select(context)
+    preferred, *later = tiers
+    others = dict.fromkeys((s for s in context.eligible if s not in preferred), LATER)
+    if not 0 < len(others) < len(context.eligible):
+        return select(pipeline, context, *later)
     first = pipeline.replace(truncate=False).select(_without(context, others))
     sentence_at = {(id(s.document), s.start): s for s in context.eligible}
 
@@ -31,12 +34,12 @@ def select(
     shown, budget = [*map(sentence, first.sentences)], pipeline.budget
     room = budget.limit - (first.words if budget.unit == "words" else len(shown))
     if room <= 0 or not shown:
-        return first if shown else pipeline.select(context)
+        return first if shown else select(pipeline, context, *later)
     rivals = {r for s in shown for r in context.rivals(s)}.intersection(context.eligible)
     left = _without(context, dict.fromkeys(rivals, _RETOLD) | dict.fromkeys(shown, _SHOWN))
     leans = context.screening.leans
     leaning = {leans[s]: at for at, s in reversed([*enumerate(shown)]) if s in leans}
-    rest = select(pipeline.replace(**{budget.unit: room}), left, leaning.keys())
+    rest = select(pipeline.replace(**{budget.unit: room}), left, leaning.keys(), *later)
     places = {s: float(at) for at, s in enumerate(shown)}
     places |= {support: at - 0.5 for support, at in leaning.items() if support not in places}
     picks = (*first.sentences, *rest.sentences)

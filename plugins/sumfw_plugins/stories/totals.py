@@ -8,8 +8,6 @@ import sumfw
 from sumfw import Mark
 from sumfw.toolkit.text import count_words
 
-_WORTH_TELLING = 25  # In fewer words, a story would get its shortest sentence and not its best.
-
 
 def within(
     total: int,
@@ -22,13 +20,13 @@ def within(
     stories still tells its main ones. `shortened(at, words)` tells `stories[at]` in fewer words.
     """
     room = total - min(sum(count_words(story.title or "") for story in stories), total // 2)
-    fitted, is_first = [], True
+    fitted = []
     for at, story in enumerate(stories):
         if words_of(story) > room:
-            shorter = shortened(at, room) if room >= (1 if is_first else _WORTH_TELLING) else story
+            shorter = shortened(at, room) if room else story
             story, room = shorter if words_of(shorter) <= room else _as_headline(story), 0
-        elif story.has_news:
-            room, is_first = room - words_of(story), False
+        else:
+            room -= words_of(story)
         # The titles of a told story's other articles would be words beyond the limit.
         fitted.append(attrs.evolve(story, headlines=()) if story.has_news else story)
     return fitted

@@ -174,6 +174,18 @@ def test_the_headline_is_of_the_newest_development():
     assert (story.title, story.documents) == (late.title, (*early, late, bare))
 
 
+def test_the_text_bears_out_the_headline():
+    early = [article(DAM[:2], h, f"Harrow dam leaks {h}", date="2025-03-03") for h in "ab"]
+    late = article(["The Harrow dam is now safe, engineers said."], "c", date="2025-03-04")
+    (story,) = sumfw.digest([*early, late], sentences=1).summaries
+    assert (story.title, story.text) == (late.title, late.text)
+
+
+def test_a_preferred_detail_follows_the_opening_of_its_story():
+    (story,) = sumfw.digest(article(DAM), prefer="army", words=26).summaries
+    assert story.text.splitlines() == [DAM[0], DAM[2]]
+
+
 def test_rules_are_remembered_listed_and_taken_back(site):
     url = feed(site, "/a", *MORNING)
     cli("follow", "s", url, "--digest", "--mute", "football", "--total", 60)
