@@ -18,7 +18,8 @@ from ._model import Budget, Sentence
 from ._verdicts import Case, Judge, Verdict
 
 if TYPE_CHECKING:
-    from ._graph import Graph, Rows, Similarity
+    from ._graph import Floats, Graph, Rows, Similarity
+    from ._selection import LazyRanker
 
 T = TypeVar("T")
 
@@ -98,6 +99,7 @@ class Context:
     """For an orderer: the ranker's last score for each sentence that could be chosen."""
     limited: bool = True
     """Whether the summary has a limit. Under `all` it has none."""
+    _ranker: LazyRanker = attrs.field(kw_only=True)
 
     @cached_property
     def candidates(self) -> tuple[Sentence, ...]:
@@ -126,6 +128,11 @@ class Context:
     def judge(self, cases: Sequence[Case]) -> Sequence[Verdict]:
         """The configured judge's verdict on each case."""
         return (self._judge or create("judge", DEFAULTS["judge"])).judge(cases)
+
+    def rank(self) -> Floats:
+        """The configured ranker's score for each of `candidates`. It is computed once."""
+        key = self._ranker, self.history, self.selected, self.candidates, self.query
+        return self.cached(key, lambda: self._ranker.rank(self))
 
     def rivals(self, sentence: Sentence) -> set[Sentence]:
         """The sentences that may not share a summary with `sentence`."""

@@ -234,6 +234,7 @@ class Pipeline:
             similarity=_contracts.CheckedSimilarity(self.similarity),
             judge=_contracts.CheckedJudge(self._stages["judge"]),
             limited=not self._settings.all,
+            ranker=_selection.LazyRanker(self._stages["ranker"]),
         )
         context = screened(context, self.filters, self.budget)
         query = context.query
@@ -244,6 +245,7 @@ class Pipeline:
 
     def select(self, context: Context) -> Summary:
         """The summary of a context."""
+        context = attrs.evolve(context, ranker=_selection.LazyRanker(self._stages["ranker"]))
         if self._settings.all or self.budget.left(context.eligible) >= 0:
             context = _selection.unbound(context)
         forms = _rewriting.rewritten(context, self.rewriters, self.budget)

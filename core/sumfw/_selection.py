@@ -35,6 +35,16 @@ class RememberingRanker:
 
 
 @attrs.frozen
+class LazyRanker:
+    """It builds the ranker on first use, since a context may be made only to be judged."""
+
+    stage: Stage
+
+    def rank(self, context: Context) -> Floats:
+        return CheckedRanker(self.stage.component).rank(context)
+
+
+@attrs.frozen
 class LazyScorer:
     """It builds the scorer on first use, since most selectors never call it."""
 

@@ -36,7 +36,6 @@ from ..scorers.rankboost import function
     "--feature",
     "features",
     multiple=True,
-    default=function.FEATURES,
     metavar="NAME[:KEY=VALUE]...",
     help="A scorer to blend, such as f2:normalize=true; repeatable; replaces the default ones.",
 )
@@ -77,6 +76,11 @@ from ..scorers.rankboost import function
     "--folds", type=click.IntRange(2), metavar="K", help="Cross-validate, and print two tables."
 )
 @click.option(
+    "--event",
+    metavar="REGEX",
+    help="The part of a task's id that names its event, such as '^[^-]+'.",
+)
+@click.option(
     "--search/--no-search",
     default=True,
     show_default=True,
@@ -95,6 +99,7 @@ def train(
     rounds: int,
     positive: bool,
     folds: int | None,
+    event: str | None,
     search: bool,
     flags: PipelineFlags,
     jobs: int,
@@ -102,7 +107,10 @@ def train(
 ) -> None:
     """Learn from the task files TASKS to rank whole summaries, for --scorer rankboost.
 
-    With --folds, tasks that share an id (such as translations) stay in one fold, and the
+    If tasks have a history or a query, it starts from the default's summary, and departs from
+    that only as far as it gains on unseen events.
+
+    With --folds, tasks that share an id, a document or an --event stay in one fold, and the
     pipeline's selector (default genetic) searches under each feature and under the model.
     """
     if not output and not folds:
@@ -114,13 +122,14 @@ def train(
         files,
         *flags.configs,
         columns=columns,
-        features=features,
+        features=features or None,
         metric=metric,
         measure=measure,
         lists=lists,
         rounds=rounds,
         positive=positive,
         folds=folds,
+        event=event,
         search=search,
         assignments=flags.assignments,
         jobs=jobs,
@@ -132,5 +141,7 @@ def train(
         training.save(output)
         right = training.pairs_right
         say(f"wrote {output}: it orders {right:.1%} of its own training pairs rightly, by weight")
+        if training.keeps_to_default:
+            say("it keeps to the default's choices: no gain on unseen events was beyond the noise")
     if folds:
         print(printable(training.tables))

@@ -1,3 +1,4 @@
+import json
 import math
 import pickle
 from itertools import combinations, islice
@@ -107,6 +108,15 @@ def test_a_version_1_file_opens_and_means_what_it_meant():
     assert scores == pytest.approx([0.25, 1 + 0.25, 1 + 0.5], abs=1e-5)
 
 
+def test_a_version_2_file_opens_and_is_written_again_as_it_was():
+    context = context_of("dam.\ndam holds.\ndam holds firm.", preprocessor="lines")
+    path = VERSION_1.with_name("rankboost-model-2.json")
+    scores = scorer_of(path).score(context, [[s] for s in context.new])
+    # The anchor `terms` gives 3, 5 and 6, and `position` ranks them 1, .5, 0.
+    assert scores == pytest.approx([12 * 3 / 6 + 0.25, 12 * 5 / 6 + 0.25, 12], abs=1e-5)
+    assert json.loads(model.dumps(model.load(path), {})) == json.loads(path.read_text())
+
+
 def test_a_model_from_before_sqrt_gives_the_scores_recorded_from_its_release():
     text = "dam dam dam flood.\ndam flood road.\nroad crew rain river.\nflood river dam road crew."
     context = context_of(text, preprocessor="lines")
@@ -118,7 +128,7 @@ def test_a_model_from_before_sqrt_gives_the_scores_recorded_from_its_release():
 
 def test_where_stumps_tie_the_ranks_decide():
     x = np.array([[0.9, 0, 0], [1.0, 0, 0], [0.7, 1, 1]])
-    lower, higher, last = model.load(VERSION_1).apply(x)
+    lower, higher, last = model.load(VERSION_1).apply(x, np.zeros(3))
     assert higher > lower == pytest.approx(higher, abs=1e-5)
     assert last < lower
 
@@ -147,7 +157,9 @@ def test_a_model_saved_by_an_editor_opens(tmp_path, encoding):
     [
         ('"features"', '"featu', "not JSON"),
         ("sumfw-rankboost", "other", "not a model"),
-        ('"version": 1', '"version": 2', "version 2 is newer"),
+        ('"version": 1', '"version": 3', "version 3 is newer"),
+        ('"version": 1', '"version": 2, "anchor": {"feature": 3, "weight": 1}', "`anchor` needs"),
+        ('"version": 1', '"version": 2, "anchor": {"feature": 0}', "`anchor` needs"),
         ('"version": 1', '"version": "1"', "`version` must be"),
         ('"features"', '"others"', "`features` must be"),
         ('"features"', '"features": [], "others"', "no feature has a weight"),

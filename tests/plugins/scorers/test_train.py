@@ -8,8 +8,8 @@ import pytest
 import sumfw
 from sumfw._registry import Offer, registry
 from sumfw_plugins.scorers.rankboost import validation
-from sumfw_plugins.scorers.rankboost.lists import Entry, Mixer
-from sumfw_plugins.scorers.rankboost.training import Lesson, Teacher, Trainer
+from sumfw_plugins.scorers.rankboost.lists import Entry, Lesson, Mixer
+from sumfw_plugins.scorers.rankboost.training import Teacher, Trainer
 from support import ROOT, STORY, cli, context_of
 
 TASKS = ROOT / "examples" / "tasks.jsonl"
@@ -60,7 +60,7 @@ def test_a_model_records_how_it_was_trained_and_can_be_used(model, lists):
     assert cli("train", TASKS, "--output", model, "--lists", lists, "--rounds", 9).exit_code == 0
     saved = json.loads(model.read_text())
     f2 = {"name": "f2", "slice": [2, 3], "normalize": True, "sqrt": False}
-    assert saved["features"][1]["scorer"] == f2
+    assert saved["features"][1]["scorer"] == (f2 if lists == "paper" else {"name": "rank"})
     assert 0 < sum(len(feature["weights"]) for feature in saved["features"]) <= 9
     training = saved["training"]
     assert (training["lists"], training["files"], training["tasks"]) == (lists, ["tasks.jsonl"], 3)
@@ -114,17 +114,18 @@ def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
     story_of, taught_by, tested = {}, {}, []
     lesson, fit, searches = Trainer.lesson, Trainer.fit, Trainer.searches
 
-    def noted_lesson(self, task):
-        story_of[id(made := lesson(self, task))] = task.id
+    def noted_lesson(self, example):
+        story_of[id(made := lesson(self, example))] = example.id
         return made
 
     def noted_fit(self, lessons):
-        taught_by[id(made := fit(self, lessons))] = {story_of[id(each)] for each in lessons}
+        made = fit(self, lessons)
+        taught_by[id(made.stumps)] = {story_of[id(each)] for each in lessons}
         return made
 
-    def noted_searches(self, task, scorers):
-        tested.append({task.id} ^ taught_by[id(scorers[-1].stumps)])
-        return searches(self, task, scorers)
+    def noted_searches(self, task, model):
+        tested.append({task.id} ^ taught_by[id(model.stumps)])
+        return searches(self, task, model)
 
     for name, noted in {
         "lesson": noted_lesson,
@@ -140,11 +141,10 @@ def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
 
 def test_a_table_pools_pairs_and_counts_stories():
     def outcome(story, scores, gap):
-        return validation.Outcome(
-            story, Lesson(np.array(scores), np.array([[0, gap], [-gap, 0]])), []
-        )
+        margins = np.array([[0, gap], [-gap, 0]])
+        return validation.Outcome(Lesson(np.array(scores), margins, np.zeros(2), story), [])
 
-    outcomes = [outcome("a", [[1, 0], [0, 1]], 0.3), outcome("b", [[0, 1], [1, 1]], 0.1)]
+    outcomes = [outcome(0, [[1, 0], [0, 1]], 0.3), outcome(1, [[0, 1], [1, 1]], 0.1)]
     assert rows(validation.table(validation.pairs_right, ["f1"], {"news": outcomes}))[1:] == [
         ["news", "0.250", "0.750"],
         ["stories where learned is ahead", "1/2", ""],

@@ -14,7 +14,7 @@ import sumfw
 from sumfw import Budget
 from sumfw_plugins.selectors.genetic.genetic import Genetic, _Breeder
 from sumfw_plugins.selectors.genetic.greedy import Greedy
-from support import STORY, context_of, story_task
+from support import STORY, context_of, story_context, story_task
 
 WORDS = ["dam", "river", "road", "bridge", "crew", "rain", "flood", "mayor"]
 texts = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6), min_size=1, max_size=10)
@@ -121,7 +121,7 @@ def test_survivors_are_rescored_with_their_children(story):
 
 def test_parents_are_drawn_by_the_papers_fitness():
     context = context_in([[word] for word in WORDS])
-    pool = Genetic().pool(context, Budget(2), Earliest())
+    pool = Genetic().pool(context, Budget(2), Earliest().rank(context))
     breeder = _Breeder(pool, Random(0))
     breeder.strangers = iter(lambda: 7, None)
     born = Counter(islice(breeder.children([(0,), (1,), (2,)]), 6000))
@@ -133,6 +133,30 @@ def test_it_can_start_from_the_rankers_best(story):
         return Genetic(summaries=1, start=start).select(story, Budget(100), Earliest(), Spy())
 
     assert list(first("ranker")) == story.fill(Budget(100), story.new) != list(first("random"))
+
+
+@pytest.mark.parametrize("focus", [True, False])
+@pytest.mark.parametrize("query", [None, "insurers"])
+def test_an_update_starts_from_the_defaults_summary(focus, query):
+    task = story_task(query)
+    first = sumfw.Pipeline(selector=Genetic(summaries=1, focus=focus)).run(task)
+    assert first.text == sumfw.Pipeline().run(task).text
+    assert "optimal" not in first.diagnostics["selector"]
+
+
+def test_the_start_ranker_leaves_the_defaults_summary_out():
+    context = story_context()
+    chosen = Genetic(summaries=1, start="ranker").select(context, Budget(100), Earliest(), Spy())
+    assert list(chosen) == context.fill(Budget(100), context.new[:12])
+
+
+@both
+def test_no_summary_holds_a_sentence_without_the_one_it_leans_on(selector):
+    context, spy = context_in([[word] for word in WORDS]), Spy()
+    needed, leaning = context.new[1:3]
+    context = attrs.evolve(context, screening=sumfw.Screening(leans={leaning: needed}))
+    selector.select(context, Budget(3), Earliest(), spy)
+    assert {needed in summary for summary in spy.seen() if leaning in summary} == {True}
 
 
 def test_the_seed_decides_and_the_process_does_not():

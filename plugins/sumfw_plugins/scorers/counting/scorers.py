@@ -1,17 +1,11 @@
 """Scorers that count what a summary covers, and where it comes from."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache
-from itertools import chain
-
 import attrs
 
-from sumfw import Context, Sentence
+from sumfw import Context
 from sumfw.toolkit.concepts import concepts
 
-Summaries = Sequence[Sequence[Sentence]]
-Units = Callable[[Sentence], Iterable[Hashable]]
+from .counts import Summaries, Weights, covered, frequencies, mean_over_words, terms
 
 
 @attrs.frozen
@@ -31,8 +25,8 @@ class Concepts:
     After Gillick and Favre, 2009.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[int]:
-        return _covered(context, summaries, concepts)
+    def score(self, context: Context, summaries: Summaries) -> list[float]:
+        return covered(context, summaries, concepts, _concept_frequencies)
 
 
 @attrs.frozen
@@ -49,8 +43,8 @@ class Terms:
     It costs one pass over the text, and then one over each summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[int]:
-        return _covered(context, summaries, _terms)
+    def score(self, context: Context, summaries: Summaries) -> list[float]:
+        return covered(context, summaries, terms, _term_frequencies)
 
 
 @attrs.frozen
@@ -66,33 +60,12 @@ class Position:
     """
 
     def score(self, context: Context, summaries: Summaries) -> list[float]:
-        return [
-            sum([s.words / (1 + s.position) for s in summary])
-            / (sum([s.words for s in summary]) or 1)
-            for summary in summaries
-        ]
+        return mean_over_words(summaries, lambda sentence: 1 / (1 + sentence.position))
 
 
-def _terms(sentence: Sentence) -> Iterable[str]:
-    return sentence.terms
+def _concept_frequencies(context: Context) -> Weights:
+    return frequencies(context.new, concepts)
 
 
-def _covered(context: Context, summaries: Summaries, units: Units) -> list[int]:
-    weights_in = context.cached((units, context.new), lambda: _weigher(context.new, units))
-    scores = []
-    for summary in summaries:
-        covered: dict[Hashable, int] = {}
-        for sentence in summary:
-            covered |= weights_in(sentence)
-        scores.append(sum(covered.values()))
-    return scores
-
-
-def _weigher(corpus: Sequence[Sentence], units: Units) -> Callable[[Sentence], dict[Hashable, int]]:
-    """The function from a sentence to its units, each with its frequency in `corpus`."""
-    documents = defaultdict(list)
-    for sentence in corpus:
-        documents[id(sentence.document)].append(sentence)
-    places = documents.values() if len(documents) >= 3 else ([sentence] for sentence in corpus)
-    frequency = Counter(chain.from_iterable(set().union(*map(units, place)) for place in places))
-    return cache(lambda sentence: {unit: frequency[unit] for unit in units(sentence)})
+def _term_frequencies(context: Context) -> Weights:
+    return frequencies(context.new, terms)

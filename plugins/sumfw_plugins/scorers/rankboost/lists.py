@@ -1,18 +1,22 @@
 """Lists of summaries to learn from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from itertools import chain, product
 from random import Random
 from typing import NamedTuple
 
 import attrs
+import numpy as np
 
-from sumfw import Budget, Context, Sentence
+from sumfw import Budget, Context, Scorer, Sentence
+from sumfw.toolkit.graph import Floats
 
 Summary = tuple[Sentence, ...]
 
 MIXTURES = 30
 STRAYS = 15
+FOUNDERS = 50
+FAVOURITES = 3
 
 
 class Entry(NamedTuple):
@@ -21,6 +25,44 @@ class Entry(NamedTuple):
     summary: Summary
     source: str | None = None
     """The reference that it takes sentences from. It is not graded against that one."""
+
+
+class Lesson(NamedTuple):
+    """One task's list of summaries, scored and graded."""
+
+    ranks: Floats
+    """A row for each summary, and a column for each feature."""
+    margins: Floats
+    """By how much summary j is better than summary i, at [i, j]."""
+    shares: Floats
+    """The anchor's score for each summary, as a share of the best; zeros if there is no anchor."""
+    event: int
+
+
+@attrs.frozen
+class Recorder:
+    """A scorer that keeps the summaries which a search shows it."""
+
+    scorer: Scorer
+    met: dict[Summary, None] = attrs.field(factory=dict)
+
+    def score(
+        self, context: Context, summaries: Sequence[Sequence[Sentence]]
+    ) -> Sequence[float] | Floats:
+        self.met.update(dict.fromkeys(map(tuple, summaries)))
+        return self.scorer.score(context, summaries)
+
+
+def contenders(ranks: Floats, shares: Floats) -> list[int]:
+    """Which of a search's summaries to learn from: the first ones, and each feature's favourites.
+
+    A feature names favourites alone, and twice more with a growing say for the default's objective,
+    so that the list holds what any model would seek.
+    """
+    rows = list(range(min(FOUNDERS, len(ranks))))
+    for column, pull in product(ranks.T, (0, 1, 4)):
+        rows += np.argsort(-column - pull * shares, kind="stable")[:FAVOURITES].tolist()
+    return list(dict.fromkeys(rows))
 
 
 @attrs.frozen

@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,17 +18,34 @@ from sumfw.toolkit.text import read_bytes
 from .boosting import Stump, combined, quantiles
 
 FORMAT = "sumfw-rankboost"
-VERSION = 1
+VERSION = 2
+"""Version 2 added `anchor`. A model with none is written as version 1."""
 
 _TIE_BREAK = 1e-6  # Too small to overturn a stump, and large enough to outlast rounding.
+
+
+class Anchor(NamedTuple):
+    """A feature that also counts by its score, as a share of the best in the list.
+
+    Ranks cannot tell a small loss from a great one, and so could not hold a search near anything.
+    """
+
+    feature: int
+    weight: float
 
 
 class Model:
     """Stumps over the ranks that some scorers, its features, give within a list of summaries."""
 
-    def __init__(self, features: Sequence[sumfw.Scorer], stumps: Sequence[Stump]) -> None:
+    def __init__(
+        self,
+        features: Sequence[sumfw.Scorer],
+        stumps: Sequence[Stump],
+        anchor: Anchor | None = None,
+    ) -> None:
         self.features = features
         self.stumps = stumps
+        self.anchor = anchor
         self.weights = [
             math.fsum(stump.weight for stump in stumps if stump.feature == j)
             for j in range(len(features))
@@ -36,22 +53,32 @@ class Model:
         """The total weight of each feature."""
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
-        used = {stump.feature for stump in self.stumps}
-        x = np.zeros((len(summaries), len(self.features)))
-        for j in sorted(used):
-            x[:, j] = ranks(self.features[j], context, summaries)
-        return self.apply(x)
+        anchor = self.anchor.feature if self.anchor else None
+        used = {anchor, *(stump.feature for stump in self.stumps)}
+        features = [feature if j in used else None for j, feature in enumerate(self.features)]
+        return self.apply(*measured(features, anchor, context, summaries))
 
-    def apply(self, x: Floats) -> Floats:
-        """H for each row of ranks. Where the stumps tie, the ranks themselves decide."""
-        return np.asarray(combined(self.stumps, x) + _TIE_BREAK * (x * self.weights).sum(axis=1))
+    def apply(self, ranks: Floats, shares: Floats) -> Floats:
+        """H for what `measured` gives. Where the stumps tie, the ranks themselves decide."""
+        h = combined(self.stumps, ranks) + _TIE_BREAK * (ranks * self.weights).sum(axis=1)
+        return np.asarray(h + self.anchor.weight * shares if self.anchor else h)
 
 
-def ranks(
-    feature: sumfw.Scorer, context: Context, summaries: Sequence[Sequence[Sentence]]
-) -> Floats:
-    """Where `feature` puts each summary in this list, from 0 to 1."""
-    return quantiles(CheckedScorer(feature).score(context, summaries))
+def measured(
+    features: Sequence[sumfw.Scorer | None],
+    anchor: int | None,
+    context: Context,
+    summaries: Sequence[Sequence[Sentence]],
+) -> tuple[Floats, Floats]:
+    """Where each feature puts each summary, from 0 to 1, and the anchor's share for each."""
+    ranks, shares = np.zeros((len(summaries), len(features))), np.zeros(len(summaries))
+    for j, feature in enumerate(features):
+        if feature is not None:
+            scores = CheckedScorer(feature).score(context, summaries)
+            ranks[:, j] = quantiles(scores)
+            if j == anchor and scores.any():
+                shares = scores / np.abs(scores).max()
+    return ranks, shares
 
 
 def dumps(model: Model, training: Mapping[str, Any]) -> str:
@@ -64,7 +91,9 @@ def dumps(model: Model, training: Mapping[str, Any]) -> str:
         }
         for j, feature in enumerate(model.features)
     ]
-    record = {"format": FORMAT, "version": VERSION, "training": training, "features": features}
+    record = {"format": FORMAT, "version": 1, "training": training, "features": features}
+    if model.anchor:
+        record |= {"version": VERSION, "anchor": model.anchor._asdict()}
     return json.dumps(record, indent=1) + "\n"
 
 
@@ -76,7 +105,8 @@ def load(path: Path) -> Model:
             record = json.loads(content)
         except (ValueError, RecursionError) as error:
             raise UserError(f"damaged, or not a model: it is not JSON ({error})") from error
-        return _model(_features(record))
+        scorers, stumps = _parts(_features(record))
+        return Model(scorers, stumps, _anchor(record.get("anchor"), len(scorers)))
 
 
 def _features(record: object) -> list[object]:
@@ -95,7 +125,7 @@ def _features(record: object) -> list[object]:
     return features
 
 
-def _model(features: Iterable[object]) -> Model:
+def _parts(features: Iterable[object]) -> tuple[list[sumfw.Scorer], list[Stump]]:
     scorers, stumps = [], []
     for j, feature in enumerate(features):
         match feature:
@@ -112,7 +142,16 @@ def _model(features: Iterable[object]) -> Model:
                 )
     if not stumps:
         raise UserError("damaged: no feature has a weight")
-    return Model(scorers, stumps)
+    return scorers, stumps
+
+
+def _anchor(record: object, features: int) -> Anchor | None:
+    match record:
+        case None:
+            return None
+        case {"feature": int(j), "weight": weight} if 0 <= j < features and _is_number(weight):
+            return Anchor(j, weight)
+    raise UserError("damaged: `anchor` needs the index of a `feature`, and a finite `weight`")
 
 
 def _is_number(value: Any) -> bool:

@@ -16,9 +16,13 @@ from sumfw.toolkit.evaluation import needs_references
 from sumfw.toolkit.graph import Floats
 from sumfw.toolkit.ranking import CheckedScorer
 
+from .anchoring import anchor_weight, best_pull
 from .boosting import Preferences, Stump, boost, merged, preferences
-from .lists import Entry, Mixer
-from .model import ranks
+from .lists import Entry, Lesson, Mixer, Recorder, contenders
+from .model import Anchor, Model, measured
+
+DEFAULT = "coverage"
+"""The name of the default selector, and of the scorer that is its objective."""
 
 
 @attrs.frozen
@@ -31,14 +35,18 @@ class Teacher:
 
     @classmethod
     def of(cls, metric: sumfw.Metric, measure: str, statistic: str, tasks: Sequence[Task]) -> Self:
-        """An empty name means the metric's first score. A task that cannot be graded fails here."""
+        """An empty name means the metric's first score."""
         for task in tasks:
             if not task.references and needs_references(metric):
                 raise UserError(f"{task.origin}: the metric needs `references`")
-        with located(tasks[0].origin):
-            table = metric.measure("", tasks[0])
+        if not (table := next(filter(None, (_blank(metric, task) for task in tasks)), None)):
+            raise UserError("the metric gives no score for any task")
         measure = _key("measure", measure, table)
         return cls(metric, measure, _key("statistic", statistic, table[measure]))
+
+    def can_grade(self, task: Task) -> bool:
+        """`facts`, for one, gives no score for a task with no new fact."""
+        return self.measure in _blank(self.metric, task)
 
     def grade(self, summary: str, task: Task) -> float:
         grade = self.metric.measure(summary, task)[self.measure][self.statistic]
@@ -66,13 +74,23 @@ class Teacher:
         return margins - margins.T
 
 
-class Lesson(NamedTuple):
-    """One task's list of summaries."""
+class Example(NamedTuple):
+    """A task to learn from, and the number of its event."""
 
-    ranks: Floats
-    """A row for each summary, and a column for each feature."""
-    margins: Floats
-    """What `Teacher.margins` gives."""
+    task: Task
+    event: int
+
+    @property
+    def id(self) -> str:
+        return self.task.id
+
+
+class Fit(NamedTuple):
+    """A model without its features, which a worker would have to load again for each task."""
+
+    stumps: list[Stump]
+    pull: int = 0
+    """How firmly it is held to the anchor; one of `anchoring.PULLS`."""
 
 
 @attrs.frozen
@@ -86,25 +104,42 @@ class Trainer:
     rounds: int
     positive: bool
 
-    def lesson(self, task: Task) -> Lesson:
+    @cached_property
+    def anchor(self) -> int | None:
+        """Which feature is the default's objective, if the lists hold the default's summary."""
+        names = [sumfw.describe("scorer", feature)["name"] for feature in self.features]
+        return names.index(DEFAULT) if DEFAULT in names and self.lists == "search" else None
+
+    def lesson(self, example: Example) -> Lesson:
+        task, event = example
         with located(task.origin):
             pipeline, context = self._prepared(task)
             entries = self._list(pipeline, context, task)
             summaries = [entry.summary for entry in entries]
-            x = np.column_stack([ranks(feature, context, summaries) for feature in self.features])
-            return Lesson(x, self.teacher.margins(entries, task))
+            ranks, shares = measured(self.features, self.anchor, context, summaries)
+            return Lesson(ranks, self.teacher.margins(entries, task), shares, event)
 
-    def fit(self, lessons: Sequence[Lesson]) -> list[Stump]:
-        rounds = islice(boost(*examples(lessons), self.positive), self.rounds)
-        stumps = merged(round.stump for round in rounds)
-        return [stump._replace(weight=round(stump.weight, 9)) for stump in stumps]
+    def fit(self, lessons: Sequence[Lesson]) -> Fit:
+        pull = 0 if self.anchor is None else best_pull(lessons, self._boosted)
+        return Fit(self._boosted(lessons), pull)
 
-    def searches(self, task: Task, scorers: Sequence[sumfw.Scorer]) -> list[float]:
-        """The grade of the summary that the pipeline's selector finds under each scorer."""
+    def model(self, fit: Fit) -> Model:
+        if self.anchor is None or not fit.pull:
+            return Model(self.features, fit.stumps)
+        weight = anchor_weight(fit.pull, fit.stumps)
+        return Model(self.features, fit.stumps, Anchor(self.anchor, weight))
+
+    def searches(self, task: Task, model: Model) -> list[float]:
+        """The grades of the searches under each feature, and last under `model`.
+
+        With an anchor, the grade of the default selector's summary comes before the last.
+        """
         with located(task.origin):
             pipeline, context = self._prepared(task)
-            found = (pipeline.replace(scorer=scorer).select(context) for scorer in scorers)
-            return [self.teacher.grade(summary.text, task) for summary in found]
+            rivals = [pipeline.replace(scorer=scorer) for scorer in (*self.features, model)]
+            if self.anchor is not None:
+                rivals.insert(-1, pipeline.replace(selector=DEFAULT))
+            return [self.teacher.grade(each.select(context).text, task) for each in rivals]
 
     def record(self, tasks: Sequence[Task]) -> dict[str, Any]:
         """How a model is trained on `tasks`, as plain data."""
@@ -124,15 +159,31 @@ class Trainer:
             "pipeline": shared,
         }
 
+    def _boosted(self, lessons: Sequence[Lesson]) -> list[Stump]:
+        rounds = islice(boost(*examples(lessons), self.positive), self.rounds)
+        stumps = merged(round.stump for round in rounds)
+        return [stump._replace(weight=round(stump.weight, 9)) for stump in stumps]
+
+    @cached_property
+    def _objective(self) -> sumfw.Scorer:
+        scorer: sumfw.Scorer = sumfw.create("scorer", DEFAULT)
+        return scorer
+
     @cached_property
     def _greedy(self) -> sumfw.Selector:
-        """Greedy search, on the candidates of the pipeline's selector if that is a search too."""
+        return self._search("greedy")
+
+    @cached_property
+    def _genetic(self) -> sumfw.Selector:
+        return self._search("genetic")
+
+    def _search(self, name: str) -> sumfw.Selector:
+        """A search on the candidates of the pipeline's selector, if that is a search too."""
         spec = sumfw.describe("selector", self.pipeline.selector)
         shared = ("candidates", "focus") if spec["name"] in ("greedy", "genetic") else ()
-        greedy: sumfw.Selector = sumfw.create(
-            "selector", {"name": "greedy", **{option: spec[option] for option in shared}}
-        )
-        return greedy
+        options = {option: spec[option] for option in shared}
+        search: sumfw.Selector = sumfw.create("selector", {"name": name, **options})
+        return search
 
     def _prepared(self, task: Task) -> tuple[Pipeline, Context]:
         pipeline = self.pipeline.for_task(task)
@@ -143,6 +194,8 @@ class Trainer:
         if not context.eligible:
             sumfw.warn("no sentence may be chosen, so there is nothing to learn from")
             return [Entry(())]
+        if self.lists == "search" and (context.history or context.query):
+            return self._met_by_a_search(pipeline, context)
         search = self._greedy
         greedy = [
             tuple(search.select(context, pipeline.budget, pipeline.ranker, CheckedScorer(feature)))
@@ -158,11 +211,25 @@ class Trainer:
         references = {text: pipeline.analyse([sumfw.Document(text)]) for text in listed}
         return mixer.as_in_the_paper(greedy, references)
 
+    def _met_by_a_search(self, pipeline: Pipeline, context: Context) -> list[Entry]:
+        """Summaries from a search that starts at the default's summary, under its objective."""
+        recorder = Recorder(CheckedScorer(self._objective))
+        best = self._genetic.select(context, pipeline.budget, pipeline.ranker, recorder)
+        met = [*recorder.met] or [tuple(best)]
+        ranks, shares = measured([self._objective, *self.features], 0, context, met)
+        return [Entry(met[i]) for i in contenders(ranks, shares)]
+
 
 def examples(lessons: Sequence[Lesson]) -> tuple[Floats, Preferences]:
     """The summaries of all lessons, and the pairs within each."""
     x = np.concatenate([lesson.ranks for lesson in lessons])
     return x, preferences(lesson.margins for lesson in lessons)
+
+
+def _blank(metric: sumfw.Metric, task: Task) -> Mapping[str, Mapping[str, float]]:
+    """The scores of an empty summary, which show what the metric measures for a task."""
+    with located(task.origin):
+        return metric.measure("", task)
 
 
 def _key(what: str, name: str, table: Mapping[str, object]) -> str:

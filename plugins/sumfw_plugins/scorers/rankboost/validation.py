@@ -7,21 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sumfw import Task, UserError, warn
+from sumfw import Task, warn
 from sumfw.toolkit.graph import Floats
 
-from .boosting import Stump
-from .model import Model
-from .training import Lesson, Teacher, Trainer, examples
+from .lists import Lesson
+from .training import Fit, Trainer, examples
 
 
 class Trial(NamedTuple):
-    """A task, with a model that has not seen its story."""
+    """A task, with a model that has not seen its event."""
 
     task: Task
     lesson: Lesson
-    stumps: list[Stump]
-    """The model without its features, which a worker would have to load again for each task."""
+    fit: Fit
 
     @property
     def id(self) -> str:
@@ -31,36 +29,25 @@ class Trial(NamedTuple):
 class Outcome(NamedTuple):
     """How each feature, and last the model, did on one task."""
 
-    story: str
     lesson: Lesson
-    """With the model's scores as one more column."""
+    """With the model's scores as one more column of `ranks`."""
     grades: list[float]
-    """The grades of the summaries that the searches found, if there were searches."""
+    """What `Trainer.searches` gave, if there were searches."""
 
 
-def assign_folds(tasks: Sequence[Task], count: int) -> list[int]:
-    """Deal stories to folds in turn. Tasks with one id, such as translations, are one story."""
-    stories = {id: n for n, id in enumerate(dict.fromkeys(task.id for task in tasks))}
-    if count > len(stories):
-        raise UserError(f"--folds {count} needs that many task ids, and there are {len(stories)}")
-    return [stories[task.id] % count for task in tasks]
-
-
-def fit_without(
-    trainer: Trainer, lessons: Sequence[Lesson], folds: list[int], fold: int
-) -> list[Stump]:
-    stumps = trainer.fit([each for each, own in zip(lessons, folds, strict=True) if own != fold])
-    if not stumps:
+def fit_without(trainer: Trainer, lessons: Sequence[Lesson], folds: int, fold: int) -> Fit:
+    """Events are dealt to the folds in turn."""
+    fit = trainer.fit([lesson for lesson in lessons if lesson.event % folds != fold])
+    if not fit.stumps:
         warn(f"no feature agrees with the metric outside fold {fold + 1}, so its model is blind")
-    return stumps
+    return fit
 
 
 def outcome(trainer: Trainer, search: bool, trial: Trial) -> Outcome:
-    ranks, margins = trial.lesson
-    model = Model(trainer.features, trial.stumps)
-    scores = np.column_stack([ranks, model.apply(ranks)])
-    found = trainer.searches(trial.task, [*trainer.features, model]) if search else []
-    return Outcome(trial.id, Lesson(scores, margins), found)
+    lesson, model = trial.lesson, trainer.model(trial.fit)
+    scores = np.column_stack([lesson.ranks, model.apply(lesson.ranks, lesson.shares)])
+    grades = trainer.searches(trial.task, model) if search else []
+    return Outcome(lesson._replace(ranks=scores), grades)
 
 
 def pairs_right(outcomes: Sequence[Outcome]) -> Floats:
@@ -73,19 +60,18 @@ def mean_grade(outcomes: Sequence[Outcome]) -> Floats:
 
 
 def tables(
-    by_file: dict[str, list[Outcome]], features: Sequence[str], teacher: Teacher, folds: int
+    by_file: dict[str, list[Outcome]], features: Sequence[str], trainer: Trainer, folds: int
 ) -> str:
     """The pairs that each scorer orders rightly, and the grade of the search under each."""
     columns = _shortest(features, lambda text: text.partition(":")[0])
     rows = _shortest(list(by_file), lambda file: Path(file).stem)
     named = dict(zip(rows, by_file.values(), strict=True))
-    figures = {"Pairs ordered rightly": pairs_right}
+    found = {"Pairs ordered rightly": table(pairs_right, columns, named)}
     if any(outcomes[0].grades for outcomes in by_file.values()):
-        figures[f"{teacher.measure} {teacher.statistic} of the search"] = mean_grade
-    return "\n\n".join(
-        f"{title}, in {folds} folds\n\n{table(figure, columns, named)}"
-        for title, figure in figures.items()
-    )
+        title = f"{trainer.teacher.measure} {trainer.teacher.statistic} of the search"
+        rivals = columns if trainer.anchor is None else [*columns, "default"]
+        found[title] = table(mean_grade, rivals, named)
+    return "\n\n".join(f"{title}, in {folds} folds\n\n{text}" for title, text in found.items())
 
 
 def table(
@@ -98,7 +84,7 @@ def table(
     groups = [*by_file.items(), ("all", everything)] if len(by_file) > 1 else by_file.items()
     stories = defaultdict(list)
     for each in everything:
-        stories[each.story].append(each)
+        stories[each.lesson.event].append(each)
     by_story = np.array([figure(outcomes) for outcomes in stories.values()])
     wins = (by_story[:, -1:] > by_story[:, :-1]).sum(axis=0)
     return _markdown(

@@ -6,3 +6,8 @@ import sumfw
 @sumfw.hookimpl
 def sumfw_selectors() -> dict[str, str]:
     return {"coverage": f"{__name__}.selector:Coverage"}
+
+
+@sumfw.hookimpl
+def sumfw_scorers() -> dict[str, str]:
+    return {"coverage": f"{__name__}.scorer:Objective"}

@@ -1,17 +1,19 @@
 """Genetic search."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from functools import cache
+from itertools import accumulate, chain, islice
 from random import Random
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import attrs
 import numpy as np
 
 import sumfw
-from sumfw import Budget, Context, Ranker, Scorer, Sentence
+from sumfw import Budget, Context, Ranker, Scorer, Selector, Sentence
+from sumfw.toolkit.graph import Floats
 
-from .pool import Choice, Pool, Search
+from .pool import Choice, Pool, Search, is_update
 
 PATIENCE = 200  # After this many known summaries in a row, there are next to no others.
 
@@ -22,8 +24,8 @@ class Genetic(Search):
 
     A parent is drawn with fitness = population size - rank + 1. A child takes one random
     sentence, and then its two parents' sentences in random order while they fit. Parents and
-    children are scored in one list, and the best of them survive. No summary is met twice, and
-    none has room for another sentence.
+    children are scored in one list, and the best of them survive. No summary is met twice. With a
+    query or a history, the first is that of the selector `coverage`.
 
     >>> news = ["The dam held.", "The old dam held.", "Both valley roads are shut."]
     >>> sumfw.summarize(news, selector=Genetic(), scorer="terms", sentences=2).text
@@ -40,24 +42,55 @@ class Genetic(Search):
 
     summaries: int = sumfw.option(1500, "How many distinct summaries to explore.", minimum=1)
     population: int = sumfw.option(50, "How many survive each generation.", minimum=1)
-    start: Literal["ranker", "random"] = sumfw.option(
-        "ranker", "Whether the first generation favours the ranker's best sentences."
+    start: Literal["coverage", "ranker", "random"] = sumfw.option(
+        "coverage",
+        "The first generation: `random`, or favouring the `ranker`'s best sentences; with a query"
+        " or a history, `coverage` adds that selector's summary to those.",
     )
 
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> tuple[Sentence, ...]:
-        pool = self.pool(context, budget, ranker)
+        scores = ranker.rank(context)
+        seeded = self.start == "coverage" and is_update(context)
+        seed = _by_coverage(context, budget, _Ranked(scores), scorer) if seeded else ()
+        pool = self.pool(context, budget, scores, seed)
         breeder = _Breeder(pool, Random(context.seed))
+        founders = breeder.founders(self.start != "random")
+        if seed:
+            founders = chain([pool.fill(pool.choice(seed))], founders)
         alive: list[Choice] = []
         while True:
-            births = breeder.children(alive) if alive else breeder.founders(self.start == "ranker")
+            births = breeder.children(alive) if alive else founders
             wanted = min(self.population, self.summaries - len(breeder.seen))
             if not (young := list(islice(breeder.unseen(births), wanted))):
                 break
             alive = _best_first(context, scorer, pool, alive + young)[: self.population]
         context.report("selector", candidates=len(pool), summaries=len(breeder.seen))
         return pool.summary(alive[0])
+
+
+class _Ranked(NamedTuple):
+    """A ranker that has its answer already."""
+
+    scores: Sequence[float] | Floats
+
+    def rank(self, context: Context) -> Sequence[float] | Floats:
+        return self.scores
+
+
+def _by_coverage(
+    context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
+) -> Sequence[Sentence]:
+    """The default selector's summary, without its notes and diagnostics."""
+    quiet = attrs.evolve(context, notes={}, diagnostics={})
+    return _coverage().select(quiet, budget, ranker, scorer)
+
+
+@cache
+def _coverage() -> Selector:
+    selector: Selector = sumfw.create("selector", "coverage")
+    return selector
 
 
 class _Breeder:

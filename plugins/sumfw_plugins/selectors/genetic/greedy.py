@@ -27,7 +27,7 @@ class Greedy(Search):
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> tuple[Sentence, ...]:
-        pool = self.pool(context, budget, ranker)
+        pool = self.pool(context, budget, ranker.rank(context))
         chosen, scored = pool.kept, 0
         while larger := [tuple(sorted((*chosen, i))) for i in pool.additions(chosen)]:
             scores = scorer.score(context, [pool.summary(choice) for choice in larger])

@@ -1,0 +1,102 @@
+import math
+from itertools import combinations
+
+import attrs
+import pytest
+from hypothesis import given, settings
+
+import sumfw
+from sumfw import Budget
+from sumfw.toolkit.concepts import concepts
+from sumfw_plugins.scorers.rankboost.function import UPDATE_FEATURES
+from support import context_of, cosine, story_context, story_task, texts
+
+
+@attrs.define
+class Longest:
+    calls: int = 0
+
+    def rank(self, context):
+        self.calls += 1
+        return [sentence.words for sentence in context.candidates]
+
+
+def score(name, context, *summaries):
+    return sumfw.create("scorer", name).score(context, summaries)
+
+
+def test_rank_is_the_mean_of_the_configured_rankers_scores_and_asks_it_once():
+    ranker = Longest()
+    context = context_of("dam\nroad crew\nrain town farm", preprocessor="lines", ranker=ranker)
+    one, two, three = context.new
+    assert score("rank", context, [one, three], []) == [(1 * 0 + 3 * 1) / 4, 0]
+    assert score("rank", context, [two]) == [0.5]
+    assert ranker.calls == 1
+
+
+def test_a_scorer_hears_the_ranker_of_the_pipeline_that_selects():
+    context = context_of("dam\nroad crew\nrain town farm", preprocessor="lines")
+    pipeline = sumfw.Pipeline(selector="greedy", scorer="rank", sentences=1)
+    found = [pipeline.replace(ranker=each).select(context).text for each in ("lead", Longest())]
+    assert found == ["dam", "rain town farm"]
+
+
+@given(texts(3), texts(1))
+def test_unread_and_surprise_equal_their_definitions(new, read):
+    context = context_of(new, read, preprocessor="lines")
+    summary = context.new[::2]
+
+    def documents(concept):
+        return len({s.document.id for s in context.new if concept in concepts(s)})
+
+    def log_ratio(term):
+        now, before = (sum(term in s.terms for s in x) for x in (context.new, context.history))
+        return math.log(now / (1 + before * len(context.new) / len(context.history)))
+
+    held, known = ({c for s in each for c in concepts(s)} for each in (summary, context.history))
+    assert score("unread", context, summary) == [sum(map(documents, held - known))]
+    surprise = sum(max(0, log_ratio(term)) for term in {t for s in summary for t in s.terms})
+    assert score("surprise", context, summary) == pytest.approx([surprise])
+
+
+def test_the_means_weigh_each_sentence_by_its_words():
+    context = story_context("bridge repairs", filters=["wellformed", "unread"])
+    summary, found = context.eligible[::3], context.screening
+    values = {
+        "novelty": lambda sentence: 1 - found.verdicts[sentence].known,
+        "query": lambda sentence: cosine(sentence, context.query),
+        "clarity": found.clarity.get,
+    }
+    for name, value in values.items():
+        mean = sum(s.words * value(s) for s in summary) / sum(s.words for s in summary)
+        assert 0 < mean < 1
+        assert score(name, context, summary) == pytest.approx([mean])
+
+
+def test_variety_falls_when_terms_repeat():
+    context = context_of("dam road\nthe dam crew\nrain", preprocessor="lines")
+    assert score("variety", context, context.new[:2], context.new[1:], []) == [3 / 4, 1, 0]
+
+
+@settings(max_examples=30)
+@given(texts(2), texts(1))
+def test_the_selector_coverage_finds_the_brute_force_optimum_of_the_scorer(new, read):
+    context, budget = context_of(new, read, preprocessor="lines", query="dam"), Budget(5)
+    allowed = [
+        each
+        for size in range(6)
+        for each in combinations(context.new, size)
+        if budget.left(each) >= 0 and not any(context.rivals(s) & set(each) for s in each)
+    ]
+    pipeline = sumfw.Pipeline()
+    chosen = pipeline.selector.select(context, budget, pipeline.ranker, None)
+    best = max(score("coverage", context, *allowed))
+    assert score("coverage", context, chosen) == pytest.approx([best], rel=1e-5)
+
+
+@pytest.mark.parametrize("name", UPDATE_FEATURES)
+@pytest.mark.parametrize("rewriters", [[], ["trim"]])
+def test_each_can_lead_a_search_alone(name, rewriters):
+    selector = {"name": "genetic", "summaries": 80}
+    pipeline = sumfw.Pipeline(selector=selector, scorer=name, rewriters=rewriters)
+    assert 70 < pipeline.run(story_task("flood damage")).words <= 100
