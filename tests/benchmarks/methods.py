@@ -1,59 +1,52 @@
-"""Print the tables of docs/quality.md: `sumfw evaluate` on each corpus, side by side."""
+"""Print the tables of docs/quality.md that compare methods, and languages."""
 
-import json
-import subprocess
-import tempfile
-from pathlib import Path
+import logging
 
+import learning
 import peers
-from harness import CORPORA, SUMFW
+from quality import BENCH, CORPORA
 
 import sumfw
 
-ENGLISH = ["multiling-en", "multiling-en-update", "squality-query"]
+RANKERS = ["marginrank", "manifoldrank", "pnr2", "smmr", "relevance", "lexrank", "lead"]
+PRESETS = [
+    *("marginrank-s", "marginrank-i", "manifoldrank", "pnr2", "smmr"),
+    *("relevance", "relevance-05", "relevance-03", "rankboost-200", "lead"),
+]
+CONFIGS = {
+    **{
+        f"`{ranker}` with `{selector}`": {"ranker": ranker, "selector": selector}
+        for selector in ("coverage", "updatesum")
+        for ranker in RANKERS
+    },
+    **{f"preset `{preset}`": preset for preset in PRESETS},
+}
 LANGUAGES = ["fr", "cs", "el", "ar", "he", "hi"]
-MIXES = {
-    "marginrank + updatesum": 'selector = "updatesum"',
-    "marginrank + mmr": 'selector = "mmr"',
-    "marginrank + genetic": 'selector = "genetic"',
-    "lexrank + top": 'ranker = "lexrank"\nselector = "top"',
-}
-PRESETS = (
-    "marginrank-s marginrank-i manifoldrank pnr2 smmr relevance relevance-05 relevance-03 lead"
-)
-PEERS = {
-    "sumy LexRank": lambda task, sentences: "\n".join(peers.ranked_by_sumy(sentences)),
-    "lede": lambda task, _: peers.summary_by_lede([d.text for d in task.documents], task.words),
-}
 
 
-def peer_run(name, corpus, folder):
-    pipeline, path = sumfw.Pipeline(), folder / f"{name}.jsonl"
-    with path.open("w") as file:
-        for task in sumfw.read_tasks(CORPORA / f"{corpus}.jsonl"):
-            sentences = [sentence.text for sentence in pipeline.analyse(task.documents)]
-            print(json.dumps({"id": task.id, "text": PEERS[name](task, sentences)}), file=file)
-    return f"--summaries={path}"
+def by_sumy(task, **settings):
+    sentences = sumfw.Pipeline(**settings).analyse(task.documents)
+    return "\n".join(peers.ranked_by_sumy([sentence.text for sentence in sentences]))
 
 
-def evaluate(corpus, *systems):
-    command = [SUMFW, "evaluate", CORPORA / f"{corpus}.jsonl", "--config=default", *systems]
-    command += [
-        "--truncate",
-        "--format=json",
-        "--jobs=-1",
-        "--set=metric.measures=['ROUGE-1','ROUGE-2']",
-    ]
-    found = json.loads(subprocess.check_output(command))
-    return {row["name"]: row for row in found["systems"] + found["baselines"]}
+def evaluated(tasks, configs, metric, **options):
+    found = sumfw.evaluate(tasks, configs, metrics=[metric], truncate=True, jobs=-1, **options)
+    return found.to_dict()
 
 
-def cells(row):
-    """ROUGE-1; then ROUGE-2 with its interval, and a mark if it differs from the default's."""
-    one, two = (row["means"][name]["recall"] for name in ("ROUGE-1", "ROUGE-2"))
-    interval = "{low:.3f}-{high:.3f}".format(**row["intervals"]["ROUGE-2"]["recall"])
-    mark = "†" * (row.get("p_values", {}).get("ROUGE-2", {}).get("recall", 1) < 0.05)
-    return f"{one:.3f} / {two:.3f}{mark} ({interval})".replace("0.", ".")
+def cell(row, measure="ROUGE-2", statistic="recall"):
+    """The mean with its interval, and a mark if it differs from the first system's."""
+    interval = "{low:.3f}-{high:.3f}".format(**row["intervals"][measure][statistic])
+    mark = "†" * (row.get("p_values", {}).get(measure, {}).get(statistic, 1) < 0.05)
+    return f"{row['means'][measure][statistic]:.3f}{mark} ({interval})".replace("0.", ".")
+
+
+def column(tasks, learned, **settings):
+    """A cell for each config, for the `learned` summaries and for sumy's."""
+    metric, score = ("facts", ("facts", "told")) if tasks[0].facts else (learning.ROUGE_2, ())
+    runs = [learned, {task.id: by_sumy(task, **settings) for task in tasks}]
+    found = evaluated(tasks, CONFIGS.values(), metric, summaries=runs, baselines=False, **settings)
+    return [cell(row, *score) for row in found["systems"]]
 
 
 def table(header, rows):
@@ -62,26 +55,33 @@ def table(header, rows):
     print(flush=True)
 
 
-def methods(folder):
-    systems = [f"--config={preset}" for preset in PRESETS.split()]
-    for name, config in MIXES.items():
-        (folder / f"{name}.toml").write_text(config)
-        systems.append(f"--config={folder / name}.toml")
-    columns = [
-        evaluate(corpus, *(peer_run(name, corpus, folder) for name in PEERS), *systems)
-        for corpus in ENGLISH
-    ]
-    rows = [[name, *(cells(c[name]) if name in c else "" for c in columns)] for name in columns[0]]
-    table(["System", *ENGLISH], rows)
+def methods():
+    paths = BENCH / "updates.jsonl", BENCH / "stream.jsonl", CORPORA / "multiling-en-update.jsonl"
+    updates, stream, other = (list(sumfw.read_tasks(path)) for path in paths)
+    transferred = learning.searching(learning.trained(updates), truncate=True)
+    lines = {"preprocessor": "lines"}
+    columns = {
+        "updates: ROUGE-2": column(updates, learning.cross_validated(updates, truncate=True)),
+        "stream: told": column(
+            stream, learning.cross_validated(stream, truncate=True, **lines), **lines
+        ),
+        "multiling-en-update: ROUGE-2": column(
+            other, {task.id: transferred.run(task).text for task in other}
+        ),
+    }
+    names = [*CONFIGS, "learned", "sumy's LexRank"]
+    table(["System", *columns], zip(names, *columns.values(), strict=True))
 
 
 def languages():
-    found = {code: evaluate(f"multiling-{code}", "--config=lead") for code in LANGUAGES}
-    names = list(found["en"])
-    table(["Language", *names], [[c, *(cells(found[c][name]) for name in names)] for c in found])
+    rows = []
+    for code in LANGUAGES:
+        found = evaluated(CORPORA / f"multiling-{code}.jsonl", ["default", "lead"], "rouge")
+        rows.append([code, *map(cell, found["systems"] + found["baselines"])])
+    table(["Language", "default", "`lead`", "references", "oracle"], rows)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        methods(Path(folder))
+    logging.disable()
+    methods()
     languages()
