@@ -71,8 +71,7 @@ def test_a_lead_is_clearer_than_an_aside_a_remark_or_a_headline():
         ("Crews dig in the rubble The UN has asked for aid.", wellformed.RUN_ON),
         ("Lee told The Times that the bridge is safe.", None),
         ("The court in The Hague will hear the case.", None),
-        ("By Ann Lee, Acme News Crews shut the bridge.", wellformed.BOILERPLATE),
-        ("By Monday Lee had shut the bridge.", None),
+        ("Home | World | Sport.", wellformed.BOILERPLATE),
         ("You are receiving this email because you joined.", wellformed.BOILERPLATE),
         (f"The road {'and the lane ' * 25}are shut.", wellformed.RUN_ON),
         ('The road is unsafe," said Lee.', wellformed.QUOTATION),
@@ -154,6 +153,8 @@ def test_strict_leaves_room_unfilled_but_loses_no_news():
         ("Mayor Seizes Control of Bridge With Emergency Order Invoking old law, he shut it.", True),
         ("The National Transport Safety Board of Varn on Monday blamed the crew.", False),
         ("Tropical Depression Three formed off Varn.", False),
+        ("By Ann Lee, Acme News Workers shut the bridge.", True),
+        ("By Monday Lee had shut the bridge.", False),
         ("The storm hit Varn late on Monday.", False),
     ],
 )

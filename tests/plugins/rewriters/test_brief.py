@@ -78,6 +78,6 @@ def test_a_row_of_a_table_is_left_whole(tmp_path):
 
 
 def test_a_lead_that_is_rewritten_is_still_the_lead():
-    body = "Engineers said the bridge was old. Engineers said the bridge was weak."
+    body = "Engineers said the bridge was old. Boats now avoid the river. Nobody was hurt."
     article = sumfw.Document(f"{SOURCE} {body}", title="Bridge falls", date="2025-03-06")
     assert sumfw.summarize(article, config="brief", sentences=1).text == SHOWN

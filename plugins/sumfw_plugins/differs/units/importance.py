@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 import attrs
 
 import sumfw
-from sumfw.toolkit.lexicon import NEGATIONS, NUMBERS, ROLES
+from sumfw.toolkit.lexicon import NUMBERS, ROLES, is_negation
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
@@ -113,12 +113,12 @@ class Scale:
 
     def _decisive(self, text: str) -> list[str]:
         """Its negations, modals and conditions."""
-        negations, english = NEGATIONS.get(self.language, ()), self.language == "en"
+        english = self.language == "en"
         return sorted(
             t
             for t in tokenize(text)
-            if t in negations
-            or (english and (t.endswith("n't") or ROLES.get(t) in _MODES or t in _BOUNDS))
+            if is_negation(t, self.language)
+            or (english and (ROLES.get(t) in _MODES or t in _BOUNDS))
         )
 
 

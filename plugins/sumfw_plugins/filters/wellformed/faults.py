@@ -1,9 +1,9 @@
 """The signs that a sentence is no whole sentence of the text's own prose."""
 
 import re
-import unicodedata
 
 import sumfw
+from sumfw.toolkit.punctuation import ends_sentence
 
 _QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
 _PICTURE_CREDIT = re.compile(r"(?i)(?:image|photo|photograph|picture)(?: credit)? ?: ?\w")
@@ -13,11 +13,11 @@ _BOILERPLATE_OPENING = re.compile(
     r"|graphic|sources?|watch|video) ?:"
     r"|(?:sign up|subscribe|log in) (?:for|to|now|today|here)\b|copyright\W+(?:c\W+)?\d{4}"
     r"|(?:additional )?(?:reporting|editing|writing) by |sent from my "
-    r"|(?-i:By (?:the )?(?![A-Z]\w+day)[A-Z][\w.]+ [A-Z])|[\w-]+\.(?:svg|png|jpe?g|gif)\b"
+    r"|[\w-]+\.(?:svg|png|jpe?g|gif)\b"
     r"|you(?: are|['’]re)? receiv(?:ing|ed) this |this e-?mail was sent to"
     r"|this (?:article|story) (?:was|has been|first|originally) )"
 )
-_BOILERPLATE_MARK = re.compile(r"©| \| | (?:Image|Photo): [A-Z]")
+_BOILERPLATE_MARK = re.compile(r"©| \| .* \| | (?:Image|Photo): [A-Z]")
 # Each phrase stands under one of its tokens, so that few sentences are searched at all.
 _BOILERPLATE_PHRASES = {
     "reserved": "all rights reserved",
@@ -46,8 +46,7 @@ def length(sentence: sumfw.Sentence) -> float:
 
 
 def lacks_stop(sentence: sumfw.Sentence) -> bool:
-    last = sentence.text.rstrip("\"'”“’‘»«)]」』 ")[-1:]
-    return last in ",;:-–—" or not unicodedata.category(last).startswith("P")
+    return not ends_sentence(sentence.text)
 
 
 def lacks_capital(sentence: sumfw.Sentence) -> bool:

@@ -8,9 +8,9 @@ from sumfw.toolkit.words import ATTRIBUTIONS, stop_words
 
 _ALSO_NAMES = {"I", "May", "Will", "Per", "Us", "Can"}
 _BEFORE_NAMES = stop_words("en") | ATTRIBUTIONS
-_FRONT_MATTER = re.compile(  # More capitals in a row than any name has, or a page's time.
+_FRONT_MATTER = re.compile(  # More capitals in a row than any name has, a time or a byline.
     r"^(?!The )(?:[A-Z][^ ,]*+ (?:(?:of|for|to|on|in|as|[^\sA-Za-z]++) )*+){7}"
-    r"|(?: [A-Z]+\b){5}|ast updated"
+    r"|(?: [A-Z]+\b){5}|ast updated| \| |^By (?:the )?(?![A-Z]\w+day)[A-Z][\w.]+ [A-Z]"
 )
 _RESTART = re.compile(r" ([a-z]+) ([A-Z][a-z]+) (?=[a-z])")
 

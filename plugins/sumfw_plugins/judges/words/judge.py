@@ -61,7 +61,11 @@ class Words:
         shares = dict(zip(case.read, likeness, strict=True))
         if max(len(each.tokens) for each in (new, *verdict.evidence)) > LONGEST:
             return verdict
-        alike = {old: share for old, share in shares.items() if share >= ALIKE or not new.terms}
+        alike = {
+            old: share
+            for old, share in shares.items()
+            if (share >= ALIKE or not new.terms) and len(old.tokens) <= LONGEST
+        }
         if change := _change(case, alike):
             return verdict._replace(kind="changed", evidence=change[:1], difference=change[1])
         if verdict.known < self.retold and new.terms:

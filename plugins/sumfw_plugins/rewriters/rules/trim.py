@@ -6,7 +6,7 @@ import attrs
 
 import sumfw
 from sumfw import Context, Edit, Sentence
-from sumfw.toolkit.lexicon import NEGATIONS, ROLES
+from sumfw.toolkit.lexicon import ROLES, is_negation
 from sumfw.toolkit.words import ATTRIBUTIONS, tokenize
 
 from . import asides, clauses
@@ -16,7 +16,7 @@ _LIMITS = """only except excluding until whether provided providing assuming dep
     subject contingent conditional but yet nor actually rather instead again mostly partly
     barring unless"""
 _HEDGES = {word for word, role in ROLES.items() if role in ("maybe", "if")}
-_KEPT = NEGATIONS["en"].union(_HEDGES, _LIMITS.split(), ATTRIBUTIONS - {"state", "states"})
+_KEPT = _HEDGES.union(_LIMITS.split(), ATTRIBUTIONS - {"state", "states"})
 _CONTESTED = re.compile(
     r"\b(?:accus|alleg|anonym|blam|citing|claim|contest|debunk|den[iy]|discredit|dismiss|disput"
     r"|believ|think|underst|most part|puts? it"
@@ -65,7 +65,7 @@ def _is_safe(sentence: Sentence, cut: Edit) -> bool:
     if is_quoted(sentence, cut.start) or is_quoted(sentence, cut.end):
         return False
     lost = text[cut.start : cut.end]
-    if any(word in _KEPT or word.endswith("n't") for word in tokenize(lost)):
+    if any(word in _KEPT or is_negation(word, "en") for word in tokenize(lost)):
         return False
     if _CONTESTED.search(lost.lower()):
         return False
