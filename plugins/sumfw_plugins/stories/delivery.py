@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 import sumfw
+from sumfw.toolkit.results import shows_anything
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.writing import keep_private, keep_secret, published
 
@@ -29,9 +30,9 @@ def check(urls: Sequence[str]) -> None:
 
 
 def deliver(result: sumfw.Summary | sumfw.Timeline, urls: Sequence[str]) -> None:
-    """Send `result` to each URL, unless it has no news. One that fails does not stop the others."""
+    """Send `result` to each URL, if it shows anything. One that fails does not stop the others."""
     services = _services(urls)
-    if not result.has_news:
+    if not shows_anything(result):
         return
     faults = []
     for number, (url, service) in enumerate(zip(urls, services, strict=True), 1):

@@ -118,6 +118,11 @@ def test_a_quiet_day_sends_nothing(hook):
     assert not hook.posts
 
 
+def test_a_new_article_that_gave_no_sentence_is_sent(hook):
+    deliver(sumfw.Summary((), headlines=(sumfw.Document("", title="Dam holds"),)), [hook.url])
+    assert "Dam holds" in hook.posts[0]["message"]
+
+
 def test_a_failure_is_an_error_after_the_others_were_tried(hook, inbox, caplog, capsys):
     hook.status = 500
     with caplog.at_level(logging.DEBUG), pytest.raises(sumfw.Error, match=r"1 of 2.*500") as e:
