@@ -60,11 +60,13 @@ def _condition(text: str, pipeline: sumfw.Pipeline) -> tuple[str, list[int | str
         terms = []
     # The index holds no stop words, so without terms every row is looked at.
     keys = [crc32(term.encode()) for term in terms]
-    runs = [[word] for word in terms or tokens]
-    runs += filter(None, (_words(phrase, pipeline)[0] for phrase in _PHRASE.findall(text)))
+    phrases = filter(None, (_words(phrase, pipeline)[0] for phrase in _PHRASE.findall(text)))
+    runs = [_as_stored(run) for run in (*phrases, *([word] for word in terms or tokens))]
     tests = ["id IN (SELECT sentence_id FROM postings WHERE key = ?)"] * len(keys)
-    tests += ["instr(words, ?)"] * len(runs)
-    return " AND ".join(tests), [*keys, *map(_as_stored, runs)]
+    # GLOB skips from one first letter to the next, where `instr` stops at every quotation mark.
+    tests += ["words GLOB ?", *["instr(words, ?)"] * len(runs)]
+    hint = re.sub(r"[*\[]", "?", runs[0][1:])
+    return " AND ".join(tests), [*keys, f"*{hint}*", *runs]
 
 
 def _words(text: str, pipeline: sumfw.Pipeline) -> tuple[list[str], list[str]]:
