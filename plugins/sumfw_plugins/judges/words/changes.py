@@ -17,6 +17,7 @@ ALIKE = 0.3  # The least likeness of two sentences on one toll,
 CLOSE = 0.5  # and on any other count.
 SAME = 0.75  # From this likeness on, a count may change by any amount.
 ONE_EVENT = 21  # Days. Like reports that lie further apart are mostly of two events.
+SPECIFIC = 5  # With fewer terms, two events may well be told in the same words.
 PLACE = 10  # The most words, old and new, that differ in one place.
 _NAME_START = 5  # Letters: enough to take "Afghan" for "Afghanistan".
 
@@ -27,7 +28,8 @@ def difference(old: Sentence, new: Sentence, likeness: float, language: str) -> 
         return ()
     before, after = wording(old.text, language), wording(new.text, language)
     is_named_alike = likeness >= CLOSE and keys(before, {"name"}) & keys(after, {"name"})
-    if _are_far_apart(old, new) and not is_named_alike:
+    is_copy = likeness >= SAME and len(new.terms) >= SPECIFIC
+    if _are_far_apart(old, new) and not (is_named_alike or is_copy):
         return ()
     at, was, now = differing(before, after)
     is_altered = len(was) + len(now) <= PLACE and _is_altered(after, at, was, now)
