@@ -159,6 +159,15 @@ def test_no_summary_holds_a_sentence_without_the_one_it_leans_on(selector):
     assert {needed in summary for summary in spy.seen() if leaning in summary} == {True}
 
 
+@both
+def test_sentences_that_lean_on_a_poor_one_do_not_starve_the_search(selector):
+    context = context_in([[word] for word in WORDS])
+    leans = dict.fromkeys(context.new[:6], context.new[-1])
+    context = attrs.evolve(context, screening=sumfw.Screening(leans=leans))
+    few = attrs.evolve(selector, candidates=1)
+    assert len(few.select(context, Budget(2), Earliest(), Spy())) == 2
+
+
 def test_the_seed_decides_and_the_process_does_not():
     def summary(seed):
         selector = Genetic(summaries=100, start="random")

@@ -119,12 +119,14 @@ def _best(context: Context, budget: Budget, ranked: list[Sentence], most: int) -
     eligible, ample = set(context.eligible), AMPLE * budget.limit
     by_text: dict[str, Sentence] = {}
     counted: set[Sentence] = set()  # A sentence counts once, however many forms it has.
-    length = 0
+    length, leans = 0, context.screening.leans
     for sentence in ranked:
         if sentence.original not in counted and len(counted) >= most and length >= ample:
             break
         usable = sentence in eligible and budget.cost(sentence) <= budget.limit
         if usable and by_text.setdefault(sentence.text.casefold(), sentence) is sentence:
-            length += budget.cost(sentence) * (sentence.original not in counted)
+            # One that leans on another may be of no use, if that one is not among the best.
+            if sentence.original not in counted and sentence.original not in leans:
+                length += budget.cost(sentence)
             counted.add(sentence.original)
     return list(by_text.values())
