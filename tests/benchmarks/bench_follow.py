@@ -1,7 +1,9 @@
-"""Adding ten articles to a long story and to a short one, and a timeline by day."""
+"""Adding ten articles to a long story and to a short one, and how a timeline grows."""
 
+import datetime
 import json
 import os
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -44,20 +46,36 @@ def adding(articles, size, folder):
     return min(time for time, _ in runs), max(peak for _, peak in runs)
 
 
+def stream(size):
+    """Ten articles a day. Each pass through 200 real ones respells their long words, to be news."""
+    news = sorted(sumfw.read(*sorted(CORPORA.glob("wikinews-*"))), key=lambda each: each.date)
+    for number in range(size):
+        turn, at = divmod(number, 200)
+        text = re.sub(r"\b([A-Za-z]{3})(?=[a-z]{3})", rf"\1{'bcdfghjklm'[turn]}", news[at].text)
+        day = datetime.date(2020, 1, 1) + datetime.timedelta(number // 10)
+        yield {"text": text, "title": f"{news[at].title} {turn}", "date": str(day)}
+
+
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         articles = save(folder / "new.jsonl", records("multiling-en.jsonl")[0]["documents"])
         short, _ = adding(articles, 500, folder)
         long, peak = adding(articles, 50_000, folder)
+        few, many = (
+            process(SUMFW, "timeline", save(folder / "stream.jsonl", stream(size)))[0]
+            for size in (200, 2000)
+        )
     detail = f"{long:.2f} s and {short:.2f} s"
     report(
         "follow: ten articles on 50,000 read sentences, over 500", long / short, detail, at_most=5
     )
     report("follow: memory on 50,000 read sentences (GB)", peak, at_most=1.5)
 
-    stream = [SUMFW, "timeline", CORPORA / "wikinews-2020.csv"]
-    days, months = (process(*stream, "--by", period)[0] for period in ("day", "month"))
+    detail = f"{many:.1f} s and {few:.1f} s"
+    report("timeline: 2,000 articles, over 200", many / few, detail, at_most=11)
+    command = [SUMFW, "timeline", CORPORA / "wikinews-2020.csv"]
+    days, months = (process(*command, "--by", period)[0] for period in ("day", "month"))
     report("timeline: by day, over by month", days / months, f"{days:.1f} s and {months:.1f} s")
 
 

@@ -8,8 +8,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, lru_cache
-from heapq import nlargest
+from functools import cache, lru_cache, partial
 from itertools import chain
 from zlib import crc32
 
@@ -37,6 +36,7 @@ class History:
         self._db, self.pipeline, self.stored = db, pipeline, StoredDocuments(db)
         self.rules = rules
         self._loaded: dict[int, sumfw.Sentence] = {}
+        self._postings: dict[int, tuple[int, list[int]]] = {}
 
     def refresh(self) -> None:
         """Analyse all documents again, if another release or preprocessor analysed them."""
@@ -96,9 +96,13 @@ class History:
         older = end if thread is not None else max(end - RECENT, 1)
         found = {*range(older, end), *(self._older(new, older) if older > 1 else ())}
         found.update(self._in_thread(thread, end) if thread else ())
-        texts = {key(self._load(number)) for number in found} | {*map(key, new)}
-        latest = filter(None, (self._latest(text, end) for text in texts))
-        return [*map(self._load, sorted(latest))]
+        found.update(filter(None, (self._latest(key(sentence), end) for sentence in new)))
+        latest_copies = self._db.execute(
+            "SELECT DISTINCT (SELECT max(id) FROM sentences WHERE digest = own.digest AND id < ?)"
+            " FROM sentences AS own WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1",
+            [end, json.dumps([*found])],
+        )
+        return [self._load(number) for (number,) in latest_copies.fetchall()]
 
     def _in_thread(self, thread: int, end: int) -> list[int]:
         rows = self._db.execute(
@@ -111,25 +115,32 @@ class History:
         return [number for (number,) in rows]
 
     def _older(self, new: Sequence[sumfw.Sentence], end: int) -> set[int]:
-        @cache
-        def holders(term: int) -> list[int]:
-            rows = self._db.execute(
-                "SELECT sentence_id FROM postings WHERE key = ? AND sentence_id < ?"
-                " ORDER BY sentence_id DESC LIMIT ?",
-                [term, end, POSTINGS],
-            )
-            return [number for (number,) in rows]
-
+        holders = cache(partial(self._holders, end=end))
         query = self.pipeline.query
         found = set(chain.from_iterable(map(holders, _terms(query)))) if query else set()
         # A copy of a read sentence is news only if it changes a fact back. That needs a date.
         for sentence in (s for s in new if s.document.date or not self._latest(key(s), end)):
             terms = _terms(sentence)
             shared = Counter(chain.from_iterable(map(holders, terms)))
-            nearest = nlargest(NEAREST, zip(shared.values(), shared, strict=True))
-            found.update(number for count, number in nearest if count >= min(2, len(terms)))
+            least = min(2, len(terms))
+            near = sorted([(count, number) for number, count in shared.items() if count >= least])
+            found.update(number for _, number in near[-NEAREST:])
             found.update(*(holders(frame)[:FRAMED] for frame in _frames(sentence)))
         return found
+
+    def _holders(self, term: int, end: int) -> list[int]:
+        """The latest sentences before `end` that have `term`. Only the unfetched are fetched."""
+        start, known = self._postings.get(term, (0, []))
+        if start > end:
+            start, known = 0, []
+        rows = self._db.execute(
+            "SELECT sentence_id FROM postings WHERE key = ? AND sentence_id BETWEEN ? AND ? - 1"
+            " ORDER BY sentence_id DESC LIMIT ?",
+            [term, start, end, POSTINGS],
+        )
+        if holders := ([number for (number,) in rows] + known)[:POSTINGS]:
+            self._postings[term] = end, holders
+        return holders
 
     def _end(self, before: sumfw.Document | None = None) -> int:
         """The number after that of the last sentence that counts as read."""
