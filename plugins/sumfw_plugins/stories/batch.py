@@ -159,7 +159,11 @@ class Batch:
         """`news`, with the edits that were `chosen` from those still to be shown."""
         named = {*map(id, self.unmuted)}
         headlines = (d for d in news.headlines if id(d) in named and id(d) not in self.edited)
-        news = attrs.evolve(news, pipeline=self.pipeline.config, headlines=tuple(headlines))
+        muted = {sentence.text for sentence in self.muted}
+        omitted = tuple(each for each in news.omitted if each.text not in muted)
+        news = attrs.evolve(
+            news, pipeline=self.pipeline.config, headlines=tuple(headlines), omitted=omitted
+        )
         if not self.edited:
             return news
         picks = [edit.pick for edit in chosen if not edit.removed]

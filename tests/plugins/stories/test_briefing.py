@@ -105,6 +105,10 @@ def test_a_muted_sentence_is_counted_and_comes_back_once_the_rule_is_gone():
     assert story.more().text == DAM[1]
 
 
+def test_an_explanation_quotes_nothing_muted():
+    assert sumfw.Story(mute="dam", explain=True).update(" ".join(DAM)).omitted == ()
+
+
 def test_a_muted_edit_is_not_shown():
     story = sumfw.Story(mute="gravel")
     story.update(sumfw.Document(f"{DAM[0]}\n\n{TAX[0]}", "page"))

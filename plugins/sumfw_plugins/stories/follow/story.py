@@ -316,7 +316,8 @@ class Story:
         summary = attrs.evolve(summary, id=self.name)
         if not summary.counts.documents:
             return summary
-        if summary.reason and (summary.held_back or summary.counts.held_edits):
+        held = summary.held_back.keys() - {sumfw.Mark.MUTED}
+        if summary.reason and (held or summary.counts.held_edits):
             summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
         latest = history.stored.of_update(next(transaction.runs()).start)
         documents = [arrival.document for arrival in latest if not arrival.previous]
