@@ -18,7 +18,6 @@ from ._model import Budget, Document, Edit, Sentence
 from ._registry import registry
 from ._verdicts import KINDS, Case, Judge, Verdict
 from ._versions import Comparison, Differ, Versions
-from ._weighing import weighed
 
 if TYPE_CHECKING:
     from ._graph import Floats, Graph, Rows, Similarity
@@ -203,7 +202,7 @@ def diff(differ: Differ, versions: Versions) -> Comparison:
         found = differ.diff(versions)
         if fault := next(comparison_faults(found, versions), None):
             raise Breach(fault)
-    return weighed(found, versions)
+        return found
 
 
 def comparison_faults(found: object, versions: Versions) -> Iterator[str]:

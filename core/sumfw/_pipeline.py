@@ -19,12 +19,14 @@ from ._context import Context
 from ._errors import UserError, located, warn
 from ._graph import Similarity
 from ._io.reading import read
+from ._io.texts import warn_if_place
 from ._model import Budget, Document, Sentence, Task
 from ._protocols import Filter, Grouper, Orderer, Preprocessor, Ranker, Rewriter, Scorer, Selector
 from ._screening import screened
 from ._summary import Summary
 from ._verdicts import Judge
 from ._versions import Comparison, Differ, Versions
+from ._weighing import weighed
 
 Input = str | Path | Document | Summary
 Inputs = Input | Iterable[Input]
@@ -214,8 +216,9 @@ class Pipeline:
         return Versions(tuple(old), tuple(new), language, self.query, self.analyse)
 
     def diff(self, old: Sequence[Document], new: Sequence[Document]) -> Comparison:
-        """The differ's answer, checked."""
-        return _contracts.diff(self.differ, self.versions(old, new))
+        """The differ's answer, checked, with a page's furniture and noise marked."""
+        versions = self.versions(old, new)
+        return weighed(_contracts.diff(self.differ, versions), versions)
 
     def context(self, new: Sequence[Sentence], history: Sequence[Sentence] = ()) -> Context:
         """The filtered context of analysed sentences, ready for a ranker or a selector."""
@@ -324,6 +327,7 @@ def _named(documents: Iterable[Document], prefix: str) -> list[Document]:
 def _given(item: object) -> list[Document]:
     match item:
         case str():
+            warn_if_place(item)
             return [Document(item)]
         case Document():
             return [item]

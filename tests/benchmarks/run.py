@@ -7,7 +7,14 @@ from pathlib import Path
 from harness import CORPORA
 
 # Their figures stand on other pages.
-OWN_TABLES = {"bench_brief", "bench_diff", "bench_judges", "bench_ontopic", "bench_watch"}
+OWN_TABLES = {
+    "bench_archive",
+    "bench_brief",
+    "bench_diff",
+    "bench_judges",
+    "bench_ontopic",
+    "bench_watch",
+}
 
 if __name__ == "__main__":
     if not CORPORA.is_dir():

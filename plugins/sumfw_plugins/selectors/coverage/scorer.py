@@ -1,7 +1,6 @@
 """The selector's objective, as a scorer."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cache
 
@@ -9,15 +8,10 @@ import attrs
 
 from sumfw import Budget, Context, Sentence
 from sumfw.toolkit.concepts import concepts
-from sumfw.toolkit.ranking import rescaled
 
-from .selector import LOWEST_RANK, Coverage
-from .values import values
-from .weights import add_own_concepts, answer_shares, change_shares, weigh
+from .selector import Coverage
 
 Held = Mapping[Hashable, float]
-
-OPTIONS = Coverage()
 
 
 @attrs.frozen
@@ -48,13 +42,7 @@ class Objective:
 
 def _holder(context: Context) -> Callable[[Sentence], Held]:
     """The function from any sentence to the concepts that it holds, with their weights."""
-    scores = rescaled(context.rank(), LOWEST_RANK).tolist()
-    rank = dict(zip(context.candidates, scores, strict=True))
-    holdings = weigh(context, values(context, rank, OPTIONS.lead), OPTIONS.read)
-    shares = Counter(change_shares(context, rank))
-    if context.query:
-        shares.update(answer_shares(context, OPTIONS.narrow))
-    add_own_concepts(holdings, Budget(1), shares)
+    _, holdings = Coverage().weighed(context, Budget(1), context.rank())
     weights = {unit: weight for held in holdings.values() for unit, weight in held.items()}
 
     @cache

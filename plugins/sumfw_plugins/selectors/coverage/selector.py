@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from itertools import count
 
 import attrs
+from numpy.typing import ArrayLike
 
 import sumfw
 from sumfw import Budget, Context, Ranker, Scorer, Sentence
@@ -55,6 +56,17 @@ class Coverage:
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> list[Sentence]:
         scores = ranker.rank(context)
+        value, holdings = self.weighed(context, budget, scores)
+        ranked = best_first(context, scores)
+        chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
+        for sentence in chosen:
+            context.notes[sentence] = _note(sentence, holdings)
+        return context.fill(budget, sorted(ranked, key=lambda s: -_news(s, value, context)), chosen)
+
+    def weighed(
+        self, context: Context, budget: Budget, scores: ArrayLike
+    ) -> tuple[dict[Sentence, float], Holdings]:
+        """Each sentence's value, and the concepts that it holds, given the ranker's `scores`."""
         rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
         value = values(context, rank, self.lead)
         holdings = weigh(context, value, self.read)
@@ -62,11 +74,7 @@ class Coverage:
         if context.query:
             shares.update(answer_shares(context, self.narrow))
         add_own_concepts(holdings, budget, shares)
-        ranked = best_first(context, scores)
-        chosen = self._cover(context, budget, {s: holdings[s] for s in ranked if s in holdings})
-        for sentence in chosen:
-            context.notes[sentence] = _note(sentence, holdings)
-        return context.fill(budget, sorted(ranked, key=lambda s: -_news(s, value, context)), chosen)
+        return value, holdings
 
     def _cover(self, context: Context, budget: Budget, holdings: Holdings) -> list[Sentence]:
         """The best cover; of equal ones, that of the sentences which come first in `holdings`."""
