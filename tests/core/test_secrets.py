@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
-from helpers.secrets import forget_secrets
+from helpers.private import forget_secrets
 from sumfw.toolkit.writing import keep_private, keep_secret, public, published
 
 HOST = "https://port.example"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import sumfw
-from helpers.secrets import forget_secrets
+from helpers.private import forget_secrets
 from helpers.site import entry, opml, rss
 from sumfw_plugins.stories.database import path_of
 from support import cli
