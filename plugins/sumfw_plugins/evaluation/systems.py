@@ -18,7 +18,8 @@ Config = str | Path | Mapping[str, Any] | sumfw.Pipeline
 Step = dict[str, object]
 
 # Settings that describe the tasks, and so make sense with finished runs alone.
-_ABOUT_TASKS = {"words", "sentences", "truncate", "language", "query", "seed"}
+_LIMITS = {"words", "sentences", "characters", "tokens", "tokenizer", "all", "truncate"}
+_ABOUT_TASKS = {*_LIMITS, "language", "query", "seed"}
 
 
 class System(NamedTuple):

@@ -6,6 +6,7 @@ from statistics import fmean
 import attrs
 import pytest
 
+import sumfw
 from helpers.evaluation import REFERENCES, TEXT, report, task, write
 from sumfw import rouge
 from sumfw._plugins.registry import Offer, registry
@@ -49,10 +50,16 @@ def test_a_pipeline_scores_as_its_batch_does():
         ("--summaries run.jsonl --config lead --config lead", ["run", "lead", "lead (2)"]),
         ("--summaries run.jsonl --ranker lead --selector top", ["run", "lead + top"]),
         ("--summaries run.jsonl --words 9 --set metric.stem=false", ["run"]),
+        ("--summaries run.jsonl --characters 40", ["run"]),
     ],
 )
 def test_rows_come_in_the_order_given(arguments, wanted):
     assert names(report("tasks", *arguments.split())["systems"]) == wanted
+
+
+def test_a_limit_in_tokens_adds_no_row():
+    result = sumfw.evaluate("tasks", summaries="run.jsonl", tokens=40, tokenizer=len)
+    assert names(result.to_dict()["systems"]) == ["run"]
 
 
 @pytest.mark.parametrize("options", [{}, {"jackknife": True, "combine": "best"}])
