@@ -212,7 +212,7 @@ class Pipeline:
         self, documents: Sequence[Document], stories: Sequence[Sequence[Document]], language: str
     ) -> list[int]:
         """Return the grouper's answer, checked."""
-        return contracts.group(self.grouper, documents, stories, language)
+        return [*map(int, contracts.call("grouper", self.grouper, documents, stories, language))]
 
     def versions(self, old: Sequence[Document], new: Sequence[Document]) -> Versions:
         """Return what a differ is handed."""
@@ -222,7 +222,7 @@ class Pipeline:
 
     def diff(self, old: Sequence[Document], new: Sequence[Document]) -> Comparison:
         """Return the differ's answer, once it is checked."""
-        return contracts.diff(self.differ, self.versions(old, new))
+        return cast(Comparison, contracts.call("differ", self.differ, self.versions(old, new)))
 
     def context(self, new: Sequence[Sentence], history: Sequence[Sentence] = ()) -> Context:
         """Return the filtered context of analysed sentences, ready for a ranker or a selector."""

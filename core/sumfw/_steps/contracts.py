@@ -1,38 +1,30 @@
-"""Call components, check what they return, and name the component in any error.
+"""Call a component, check what it returns, and name it in any error.
 
 The pipeline stops at a component's first fault. The conformance checks look for the same faults.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from itertools import filterfalse
 from math import isfinite
 from numbers import Integral
 from operator import index
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import attrs
 
 from .._budget import Budget
-from .._context import VERDICT_KINDS, Case, Context, Exclusion, Screening, Selection, Verdict
-from .._graph import Pairs
+from .._context import VERDICT_KINDS, Case, Context, Exclusion, Screening, Verdict
+from .._graph import Graph, Pairs, Similarity
 from .._model import Document, Edit, Sentence
 from .._plugins.components import Breach, Stage, blame
-from .._protocols import Comparison
+from .._plugins.hooks import METHODS
+from .._protocols import Comparison, Scorer, Versions
 
 if TYPE_CHECKING:
-    from .._graph import Floats, Graph, Rows, Similarity
-    from .._protocols import (
-        Differ,
-        Filter,
-        Grouper,
-        Orderer,
-        Ranker,
-        Rewriter,
-        Scorer,
-        Selector,
-        Versions,
-    )
+    from .._graph import Floats, Rows
 
 
 class Fault(NamedTuple):
@@ -45,6 +37,21 @@ class Fault(NamedTuple):
 Faults = Iterator[Fault]
 
 
+def call(kind: str, component: object, *arguments: Any) -> Any:
+    """Return what the component's method answers to `arguments`, or raise a `PluginError`."""
+    with blame(kind, component):
+        answer, faults = examine(kind, component, *arguments)
+        _refuse(faults)
+        return answer
+
+
+def examine(kind: str, component: object, *arguments: Any) -> tuple[Any, Faults]:
+    """Return what the component's method answers to `arguments`, and the faults in that."""
+    answer = getattr(component, METHODS[kind])(*arguments)
+    answer = [*answer] if isinstance(answer, Iterator) else answer
+    return answer, _FAULT_FINDERS[kind](answer, *arguments)
+
+
 @attrs.frozen
 class Checked:
     """The ranker, scorer, judge or similarity of a stage. It is built on first use."""
@@ -52,19 +59,13 @@ class Checked:
     stage: Stage
 
     def rank(self, context: Context) -> Floats:
-        with blame("ranker", ranker := self.stage.component):
-            raw = ranker.rank(context) if context.candidates else []
-            return _round(_check_numbers(raw, len(context.candidates)))
+        return _round(call("ranker", self.stage.component, context) if context.candidates else [])
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
         return CheckedScorer(self.stage.component).score(context, summaries)
 
     def judge(self, cases: Sequence[Case]) -> list[Verdict]:
-        if not cases:
-            return []
-        with blame("judge", judge := self.stage.component):
-            _refuse(find_verdict_faults(verdicts := [*judge.judge(cases)], cases))
-            return verdicts
+        return [*call("judge", self.stage.component, cases)] if cases else []
 
     def build(self, sentences: Sequence[Sentence], query: Sentence | None) -> Graph:
         with blame("similarity", similarity := self.stage.component):
@@ -78,9 +79,7 @@ class CheckedScorer:
     scorer: Scorer
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
-        with blame("scorer", self.scorer):
-            raw = self.scorer.score(context, summaries) if summaries else []
-            return _round(_check_numbers(raw, len(summaries)))
+        return _round(call("scorer", self.scorer, context, summaries) if summaries else [])
 
 
 @attrs.frozen
@@ -109,51 +108,6 @@ class _CheckedGraph:
             return Pairs(*self.graph.pairs(rows, columns, threshold))
 
 
-def screen(filter: Filter, context: Context) -> Screening:
-    with blame("filter", filter):
-        _refuse(find_screening_faults(found := filter.screen(context), context))
-        return found
-
-
-def rewrite(rewriter: Rewriter, context: Context, sentence: Sentence) -> list[Edit]:
-    with blame("rewriter", rewriter):
-        _refuse(find_edit_faults(edits := [*rewriter.rewrite(context, sentence)], sentence))
-        return edits
-
-
-def select(
-    selector: Selector, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
-) -> list[Sentence]:
-    with blame("selector", selector):
-        answer = selector.select(context, budget, ranker, scorer)
-        _refuse(find_selection_faults(chosen := [*answer], context, budget))
-        return answer if isinstance(answer, Selection) else chosen
-
-
-def order(orderer: Orderer, context: Context, chosen: Sequence[Sentence]) -> list[Sentence]:
-    with blame("orderer", orderer):
-        _refuse(find_order_faults(ordered := [*orderer.order(context, tuple(chosen))], chosen))
-        return ordered
-
-
-def group(
-    grouper: Grouper,
-    documents: Sequence[Document],
-    stories: Sequence[Sequence[Document]],
-    language: str,
-) -> list[int]:
-    with blame("grouper", grouper):
-        labels = [*grouper.group(documents, stories, language)]
-        _refuse(find_label_faults(labels, documents))
-        return [*map(int, labels)]
-
-
-def diff(differ: Differ, versions: Versions) -> Comparison:
-    with blame("differ", differ):
-        _refuse(find_comparison_faults(found := differ.diff(versions), versions))
-        return found
-
-
 def _refuse(faults: Faults) -> None:
     if fault := next(faults, None):
         raise Breach(fault.what)
@@ -162,21 +116,22 @@ def _refuse(faults: Faults) -> None:
 def _check_numbers(raw: object, *shape: int) -> Floats:
     import numpy as np
 
-    _refuse(find_number_faults(values := np.asarray(raw, np.float64), *shape))
-    return values
+    _refuse(find_number_faults(raw, *shape))
+    return np.asarray(raw, np.float64)
 
 
-def _round(scores: Floats) -> Floats:
+def _round(scores: object) -> Floats:
     """Return nine digits or so: noise must not break a tie, or differ between processes."""
     import numpy as np
 
-    mantissa, exponent = np.frexp(scores)
+    mantissa, exponent = np.frexp(np.asarray(scores, np.float64))
     return np.asarray(np.ldexp(np.round(mantissa * 2**30), exponent - 30))
 
 
-def find_number_faults(values: Floats, *shape: int) -> Faults:
+def find_number_faults(raw: object, *shape: int) -> Faults:
     import numpy as np
 
+    values = np.asarray(raw, np.float64)
     if values.shape != shape:
         if values.ndim == len(shape) == 1:
             yield Fault("shape", f"gave {len(values)} scores where {shape[0]} were due")
@@ -186,7 +141,7 @@ def find_number_faults(values: Floats, *shape: int) -> Faults:
         yield Fault("finite", f"gave {values[~finite][0]}, which is not finite")
 
 
-def find_verdict_faults(verdicts: Sequence[object], cases: Sequence[Case]) -> Faults:
+def _find_verdict_faults(verdicts: Sequence[object], cases: Sequence[Case]) -> Faults:
     if len(verdicts) != len(cases):
         yield Fault("shape", f"gave {len(verdicts)} verdicts on {len(cases)} cases")
     for case, verdict in zip(cases, verdicts, strict=False):
@@ -203,7 +158,7 @@ def find_verdict_faults(verdicts: Sequence[object], cases: Sequence[Case]) -> Fa
             yield Fault("evidence", f"gave {sentence!r} as evidence, which its case has not read")
 
 
-def find_screening_faults(found: object, context: Context) -> Faults:
+def _find_screening_faults(found: object, context: Context) -> Faults:
     if not isinstance(found, Screening):
         yield Fault("new_only", f"gave a {type(found).__name__}, not a Screening")
         return
@@ -217,7 +172,7 @@ def find_screening_faults(found: object, context: Context) -> Faults:
         yield Fault("new_only", f"named {sentence!r}, which is not among the new sentences")
 
 
-def find_edit_faults(edits: Sequence[object], sentence: Sentence) -> Faults:
+def _find_edit_faults(edits: Sequence[object], _context: Context, sentence: Sentence) -> Faults:
     for edit in edits:
         if not isinstance(edit, Edit) or not isinstance(edit.text, str):
             yield Fault("spans", f"gave {edit!r}, not an Edit with a text")
@@ -225,13 +180,14 @@ def find_edit_faults(edits: Sequence[object], sentence: Sentence) -> Faults:
             yield Fault("spans", f"gave {edit!r}, which is not within `sentence.text`")
 
 
-def find_selection_faults(chosen: Sequence[Sentence], context: Context, budget: Budget) -> Faults:
+def _find_selection_faults(
+    chosen: Sequence[Sentence], context: Context, budget: Budget, *_advisers: object
+) -> Faults:
     distinct = set(chosen)
     if len(distinct) < len(chosen):
         yield Fault("eligible", "chose a sentence twice")
-    if ineligible := distinct.difference(context.eligible):
-        first = min(ineligible, key=chosen.index)
-        yield Fault("eligible", f"chose {first!r}, which is not eligible")
+    for sentence in filterfalse(set(context.eligible).__contains__, chosen):
+        yield Fault("eligible", f"chose {sentence!r}, which is not eligible")
     if (left := budget.left(chosen)) < 0:
         size = f"{budget.limit - left} {budget.unit}"
         yield Fault("limit", f"chose {size}, over the limit of {budget.limit} {budget.unit}")
@@ -240,14 +196,14 @@ def find_selection_faults(chosen: Sequence[Sentence], context: Context, budget: 
             yield Fault("conflicts", f"chose {sentence.text!r} and {rival.text!r}, which conflict")
 
 
-def find_order_faults(ordered: Sequence[object], chosen: Sequence[Sentence]) -> Faults:
-    if len(ordered) != len(chosen) or set(ordered) != set(chosen):
-        yield Fault(
-            "same", f"gave {len(ordered)} sentences, not the {len(chosen)} chosen, each once"
-        )
+def _find_order_faults(ordered: Sequence[object], _: Context, chosen: Sequence[Sentence]) -> Faults:
+    if Counter(ordered) != Counter(chosen):
+        yield Fault("same", f"gave {len(ordered)} sentences, not the chosen ones, each once")
 
 
-def find_label_faults(labels: Sequence[object], documents: Sequence[Document]) -> Faults:
+def _find_label_faults(
+    labels: Sequence[object], documents: Sequence[Document], *_: object
+) -> Faults:
     if len(labels) != len(documents):
         yield Fault("shape", f"gave {len(labels)} numbers for {len(documents)} documents")
     for label in labels:
@@ -255,7 +211,7 @@ def find_label_faults(labels: Sequence[object], documents: Sequence[Document]) -
             yield Fault("shape", f"gave {label!r}, not a whole number from 0")
 
 
-def find_comparison_faults(found: object, versions: Versions) -> Faults:
+def _find_comparison_faults(found: object, versions: Versions) -> Faults:
     if not isinstance(found, Comparison):
         yield Fault("shape", f"gave a {type(found).__name__}, not a Comparison")
         return
@@ -269,3 +225,17 @@ def find_comparison_faults(found: object, versions: Versions) -> Faults:
             yield Fault("shape", f"placed {pick.text!r} at {span}, outside its document")
         elif not isfinite(pick.score):
             yield Fault("shape", f"gave {pick.text!r} the score {pick.score}")
+
+
+# Each is handed an answer, and then the arguments of the method that gave it.
+_FAULT_FINDERS: dict[str, Callable[..., Faults]] = {
+    "filter": _find_screening_faults,
+    "judge": _find_verdict_faults,
+    "differ": _find_comparison_faults,
+    "rewriter": _find_edit_faults,
+    "ranker": lambda scores, context: find_number_faults(scores, len(context.candidates)),
+    "scorer": lambda scores, _context, summaries: find_number_faults(scores, len(summaries)),
+    "selector": _find_selection_faults,
+    "orderer": _find_order_faults,
+    "grouper": _find_label_faults,
+}

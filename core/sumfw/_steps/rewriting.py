@@ -1,9 +1,8 @@
-"""Offer a selector each form of a sentence as a rival sentence, and hide this from the ranker."""
-
-from __future__ import annotations
+"""Offer a selector each form of a sentence as a rival sentence."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from itertools import filterfalse
+from typing import TypeVar
 
 import attrs
 
@@ -11,14 +10,11 @@ from .._budget import Budget
 from .._context import Context, Exclusion, Screening
 from .._model import Edit, Sentence
 from .._outline import outlined
+from .._protocols import Rewriter
 from .._text.tokens import tokenize
 from .._text.wordings import pieces
-from . import contracts
+from .contracts import call
 from .screening import group_copies
-
-if TYPE_CHECKING:
-    from .._graph import Floats
-    from .._protocols import Ranker, Rewriter, Scorer
 
 T = TypeVar("T")
 Forms = Mapping[Sentence, Sequence[Sentence]]
@@ -30,7 +26,7 @@ def find_forms(context: Context, rewriters: Sequence[Rewriter], budget: Budget) 
     """Return the forms to choose from, for each eligible sentence that has an edit."""
     forms = {}
     for sentence in context.eligible if rewriters else ():
-        edits = [edit for each in rewriters for edit in contracts.rewrite(each, context, sentence)]
+        edits = [edit for each in rewriters for edit in call("rewriter", each, context, sentence)]
         if edits and (was := context.screening.changed.get(sentence)):
             edits = _spare_changes(edits, sentence.text, was.text)
         if edits and not (sentence.is_code or _is_row(sentence)):
@@ -75,39 +71,14 @@ def offer_forms(context: Context, forms: Forms) -> Context:
     return attrs.evolve(context, new=tuple(new), screening=screening)
 
 
-@attrs.frozen
-class OnOriginals:
-    """A ranker and scorer for a context with forms. Theirs has each sentence once, as written."""
-
-    ranker: Ranker
-    scorer: Scorer
-    screening: Screening
-
-    def rank(self, context: Context) -> Floats:
-        import numpy as np
-
-        plain = self._drop_forms(context)
-        scores = dict(zip(plain.candidates, self.ranker.rank(plain), strict=True))
-        lowest = min(scores.values(), default=0)  # For the other forms of what is chosen already.
-        return np.array([scores.get(s.original, lowest) for s in context.candidates], float)
-
-    def score(
-        self, context: Context, summaries: Sequence[Sequence[Sentence]]
-    ) -> Sequence[float] | Floats:
-        return self.scorer.score(self._drop_forms(context), summaries)
-
-    def _drop_forms(self, context: Context) -> Context:
-        history, new, selected = (
-            dict.fromkeys(sentence.original for sentence in sentences)
-            for sentences in (context.history, context.new, context.selected)
-        )
-        return attrs.evolve(
-            context,
-            history=tuple(history),
-            new=tuple(sentence for sentence in new if sentence not in history),
-            selected=tuple(selected),
-            screening=self.screening,
-        )
+def drop_forms(context: Context, screening: Screening) -> Context:
+    """Return the context that has each sentence once, as written, and their `screening`."""
+    history, new, selected = (
+        tuple(dict.fromkeys(sentence.original for sentence in sentences))
+        for sentences in (context.history, context.new, context.selected)
+    )
+    new = tuple(filterfalse(set(history).__contains__, new))
+    return attrs.evolve(context, history=history, new=new, selected=selected, screening=screening)
 
 
 def _make_forms(sentence: Sentence, edits: Sequence[Edit]) -> list[Sentence]:

@@ -19,7 +19,7 @@ def apply_filters(context: Context, filters: Iterable[Filter], budget: Budget) -
     """Return `context` with the findings of all `filters`."""
     context = attrs.evolve(context, screening=Screening(conflicts=group_copies(context.new)))
     for filter in filters:
-        found = contracts.screen(filter, context)
+        found = contracts.call("filter", filter, context)
         context = attrs.evolve(context, screening=_combine(context.screening, found))
     return _relax(attrs.evolve(context, screening=_exclude_unsupported(context)), budget)
 

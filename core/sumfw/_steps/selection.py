@@ -10,7 +10,7 @@ import attrs
 
 from .._budget import Budget
 from .._config import Setup
-from .._context import Context, Selection
+from .._context import Context, Screening, Selection
 from .._model import Sentence
 from .._outline import under
 from .._summary import Pick, Summary
@@ -20,7 +20,6 @@ from .screening import can_hold
 
 if TYPE_CHECKING:
     from .._graph import Floats
-    from .._protocols import Ranker, Scorer
 
 
 def select_summary(context: Context, setup: Setup) -> Summary:
@@ -33,7 +32,7 @@ def select_summary(context: Context, setup: Setup) -> Summary:
     context, whole, last = _choose(context, setup)
 
     forms = {form.original: form for form in whole}
-    shown = contracts.order(setup.stages["orderer"].component, context, [*forms])
+    shown = [*contracts.call("orderer", setup.stages["orderer"].component, context, tuple(forms))]
     picks = [_make_pick(context, forms[sentence]) for sentence in shown]
     if last and (start := budget.cut(last.text, budget.left(whole))):
         shown.append(last.original)
@@ -50,34 +49,48 @@ def _choose(context: Context, setup: Setup) -> tuple[Context, Sequence[Sentence]
     budget, chosen = setup.settings.budget, []
     forms = rewriting.find_forms(context, setup.list_components("rewriters"), budget)
     offered = rewriting.offer_forms(context, forms)
-    ranker = _RememberingRanker(contracts.Checked(setup.stages["ranker"]))
+    advisers = _Advisers(setup, context.screening if forms else None)
     if setup.settings.all:
         chosen = _choose_everything(offered, budget)
     elif context.eligible:
-        scorer = contracts.Checked(setup.stages["scorer"])
-        on_originals = rewriting.OnOriginals(ranker, scorer, context.screening)
-        helpers: tuple[Ranker, Scorer] = (on_originals, on_originals) if forms else (ranker, scorer)
-        chosen = contracts.select(setup.stages["selector"].component, offered, budget, *helpers)
-    if not all(sentence in ranker.latest for sentence in context.eligible):
-        ranker.rank(context)
-    whole, last = _complete(offered, budget, chosen, ranker.latest)
+        selector = setup.stages["selector"].component
+        chosen = contracts.call("selector", selector, offered, budget, advisers, advisers)
+    if not all(sentence in advisers.latest for sentence in context.eligible):
+        advisers.rank(context)
+    whole, last = _complete(offered, budget, chosen, advisers.latest)
     notes = {s.original: context.notes[s] for s in (*whole, last) if s and s in context.notes}
     if isinstance(chosen, Selection):
         notes |= {sentence.original: note for sentence, note in chosen.notes.items()}
-    return attrs.evolve(context, scores=ranker.latest, notes=notes), whole, last
+    return attrs.evolve(context, scores=advisers.latest, notes=notes), whole, last
 
 
-@attrs.frozen
-class _RememberingRanker:
-    """A ranker that keeps each sentence's latest score, for the core to finish the summary with."""
+@attrs.frozen(eq=False)
+class _Advisers:
+    """The ranker and the scorer that a selector is handed. They see no rewriter's forms."""
 
-    ranker: contracts.Checked
-    latest: dict[Sentence, float] = attrs.field(factory=dict, eq=False)
+    setup: Setup
+    without_forms: Screening | None
+    """The screening before any forms were offered, or None if there are none."""
+    latest: dict[Sentence, float] = attrs.field(factory=dict)
+    """Each sentence's latest score, for the core to finish the summary with."""
 
     def rank(self, context: Context) -> Floats:
-        scores = self.ranker.rank(context)
-        self.latest.update(zip(context.candidates, scores.tolist(), strict=True))
-        return scores
+        import numpy as np
+
+        plain = self._hide_forms(context)
+        ranked = contracts.Checked(self.setup.stages["ranker"]).rank(plain)
+        self.latest.update(scores := dict(zip(plain.candidates, ranked.tolist(), strict=True)))
+        if plain is context:
+            return ranked
+        lowest = min(scores.values(), default=0)  # For the other forms of what is chosen already.
+        return np.array([scores.get(s.original, lowest) for s in context.candidates], float)
+
+    def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
+        scorer = contracts.Checked(self.setup.stages["scorer"])
+        return scorer.score(self._hide_forms(context), summaries)
+
+    def _hide_forms(self, context: Context) -> Context:
+        return rewriting.drop_forms(context, self.without_forms) if self.without_forms else context
 
 
 def _choose_everything(context: Context, budget: Budget) -> list[Sentence]:

@@ -5,7 +5,7 @@ is the same for equal answers. Two runs are compared by these.
 """
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
 from reprlib import repr as abbreviate
@@ -20,8 +20,7 @@ from .._errors import UserError
 from .._model import Document, Sentence, Source, Task
 from .._pipeline import Pipeline
 from .._plugins.components import Stage, describe
-from .._steps import contracts
-from .._steps.contracts import Checked, Fault
+from .._steps.contracts import Checked, Fault, examine, find_number_faults
 from .._steps.rewriting import apply_edits
 from .._summary import Pick, Summary, Timeline
 
@@ -63,6 +62,13 @@ class Setup:
         self.summaries = [[], [*context.new[:1]], [*reversed(context.new)], [*context.history]]
 
 
+def _ask(kind: str, component: object, *arguments: Any) -> Generator[object, None, Any]:
+    """Yield the component's answer and the faults that the pipeline would find; then return it."""
+    answer, faults = examine(kind, component, *arguments)
+    yield from (answer, *faults)
+    return answer
+
+
 def try_reader(reader: Any, setup: Setup) -> Findings:
     """The source has both content and a URL, to suit a reader of a suffix or of a scheme.
 
@@ -97,9 +103,7 @@ def try_preprocessor(preprocessor: Any, setup: Setup) -> Findings:
 
 
 def try_filter(filter: Any, setup: Setup) -> Findings:
-    found = filter.screen(setup.context)
-    yield from contracts.find_screening_faults(found, setup.context)
-    yield [*found.excluded, *found.changed, *found.verdicts, *found.conflicts]
+    return _ask("filter", filter, setup.context)
 
 
 def try_judge(judge: Any, setup: Setup) -> Findings:
@@ -110,8 +114,7 @@ def try_judge(judge: Any, setup: Setup) -> Findings:
         for sentence in new
         for read in ((), history, tuple(s for s in new if s is not sentence))
     ]
-    yield (verdicts := [*judge.judge(cases)])
-    yield from contracts.find_verdict_faults(verdicts, cases)
+    return _ask("judge", judge, cases)
 
 
 def try_differ(differ: Any, setup: Setup) -> Findings:
@@ -120,8 +123,7 @@ def try_differ(differ: Any, setup: Setup) -> Findings:
     edited = [attrs.evolve(d, text=d.text.replace("five", "six")) for d in text]
     for other in [*map(attrs.evolve, text)], edited, [], [*setup.read, _UNTIDY]:
         for old, new in (text, other), (other, text):
-            yield (found := differ.diff(versions := setup.pipeline.versions(old, new)))
-            yield from contracts.find_comparison_faults(found, versions)
+            found = yield from _ask("differ", differ, setup.pipeline.versions(old, new))
             if old == new and found.changes:
                 yield Fault("equal", f"reported {found.changes[0].pick.text!r}")
             if (differing := {d.text for d in old} ^ {d.text for d in new}) and not found.changes:
@@ -132,8 +134,7 @@ def try_rewriter(rewriter: Any, setup: Setup) -> Findings:
     pipeline = Pipeline(filters=[])
     for context in setup.context, pipeline.context(pipeline.analyse([_UNTIDY])):
         for sentence in context.eligible:
-            yield (edits := [*rewriter.rewrite(context, sentence)])
-            yield from contracts.find_edit_faults(edits, sentence)
+            edits = yield from _ask("rewriter", rewriter, context, sentence)
             if not apply_edits(sentence.text, edits):
                 yield Fault("words_left", f"left nothing of {sentence.text!r}")
 
@@ -172,18 +173,13 @@ def try_similarity(similarity: Any, setup: Setup) -> Findings:
             yield Fault("consistent", f"gave in `{method}` {values}")
 
 
-def _inspect_scores(scores: object, count: int) -> Findings:
-    yield (values := np.asarray(scores, float)).tolist()
-    yield from contracts.find_number_faults(values, count)
-
-
 def try_ranker(ranker: Any, setup: Setup) -> Findings:
     for context in setup.context, setup.context.choose(*setup.context.new[:1]):
-        yield from _inspect_scores(ranker.rank(context), len(context.candidates))
+        yield from _ask("ranker", ranker, context)
 
 
 def try_scorer(scorer: Any, setup: Setup) -> Findings:
-    return _inspect_scores(scorer.score(setup.context, setup.summaries), len(setup.summaries))
+    return _ask("scorer", scorer, setup.context, setup.summaries)
 
 
 class _Shortest(NamedTuple):
@@ -201,22 +197,18 @@ class _Shortest(NamedTuple):
 def try_selector(selector: Any, setup: Setup) -> Findings:
     for budget, weight in product(_BUDGETS, (1, 0)):
         helpers = (Checked(Stage(kind, _Shortest(weight))) for kind in ("ranker", "scorer"))
-        yield (chosen := [*selector.select(setup.context, budget, *helpers)])
-        yield from contracts.find_selection_faults(chosen, setup.context, budget)
+        yield from _ask("selector", selector, setup.context, budget, *helpers)
 
 
 def try_orderer(orderer: Any, setup: Setup) -> Findings:
     new = setup.context.new
     context = attrs.evolve(setup.context, scores={s: -s.words for s in new})
     for chosen in (), new[::-2], new:
-        yield (ordered := [*orderer.order(context, chosen)])
-        yield from contracts.find_order_faults(ordered, chosen)
+        yield from _ask("orderer", orderer, context, chosen)
 
 
 def try_grouper(grouper: Any, setup: Setup) -> Findings:
-    stories = [[document] for document in setup.read]
-    yield (labels := [*grouper.group(setup.documents, stories, setup.language)])
-    yield from contracts.find_label_faults(labels, setup.documents)
+    return _ask("grouper", grouper, setup.documents, [[d] for d in setup.read], setup.language)
 
 
 def try_metric(metric: Any, setup: Setup) -> Findings:
@@ -227,7 +219,7 @@ def try_metric(metric: Any, setup: Setup) -> Findings:
     named = metric.measure("\n".join(s.text for s in setup.context.new[:3]), task)
     if not (scores := [float(score) for table in named.values() for score in table.values()]):
         yield Fault("shape", "gave no score")
-    yield from _inspect_scores(scores, len(scores))
+    yield from (scores, *find_number_faults(scores, len(scores)))
 
 
 def try_writer(writer: Any, setup: Setup) -> Findings:
