@@ -48,7 +48,9 @@ class Settings:
     truncate: bool = option(False, "Fill the limit by cutting the last sentence.")
     query: str | None = option(None, "The topic.")
     language: str = attrs.field(
-        default="auto", converter=parse_language, metadata={"help": "An ISO 639 code, or auto."}
+        default="auto",
+        converter=parse_language,
+        metadata={"help": "An ISO 639 code, such as fr; auto detects it."},
     )
     seed: int = option(0, "The seed of every random choice.", minimum=0)
     explain: bool = option(False, "Say why sentences were chosen or left out.")

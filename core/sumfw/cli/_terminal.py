@@ -6,10 +6,10 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, TypeVar, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, TypeVar
 
 import click
 
@@ -31,6 +31,22 @@ _SQLITE = b"SQLite format 3\0"
 _FORMATS = {".json": "json", ".md": "markdown", ".html": "html", ".htm": "html", ".atom": "atom"}
 
 
+class Invocation:
+    """What the shared options of the running command said, and what came of it."""
+
+    configs: tuple[str, ...] = ()
+    assignments: tuple[str, ...] = ()
+    writer: str | None = None
+    writer_options: Mapping[str, Any] = {}
+    quiet = exit_code = showed_nothing = False
+
+
+def get_invocation() -> Invocation:
+    """Return the record of the running command; outside a command, a blank one."""
+    context = click.get_current_context(silent=True)
+    return context.meta.setdefault(__name__, Invocation()) if context else Invocation()
+
+
 class Output(NamedTuple):
     """The writer and the file that the user asked for."""
 
@@ -46,10 +62,8 @@ class Output(NamedTuple):
         """
         check_output(path)
         format = format or _FORMATS.get(path.suffix.lower() if path else "", "text")
-        writer = sumfw.create(
-            "writer", {"name": format, **defaults, **get_notes().get("writer", {})}
-        )
-        return cls(format, writer, path)
+        options = {**defaults, **get_invocation().writer_options}
+        return cls(format, sumfw.create("writer", {"name": format, **options}), path)
 
     def write(self, result: Result, keep_unread: bool = False) -> None:
         """Write `result` whole, without its sources' secrets, and flush it; or raise.
@@ -60,7 +74,8 @@ class Output(NamedTuple):
         from .._plugins.components import blame
 
         _spinner.close()
-        get_notes()["empty"] = is_empty = not any(each.shows_anything for each in result.summaries)
+        is_empty = not any(each.shows_anything for each in result.summaries)
+        get_invocation().showed_nothing = is_empty
         has_earlier = self.path and self.path.is_file() and self.path.stat().st_size
         if is_empty and keep_unread and has_earlier:
             say(f"nothing to show, so {self.path} is left as it is")
@@ -69,12 +84,6 @@ class Output(NamedTuple):
                 self.writer.write(published(result), out)
         if isinstance(result, sumfw.Summary) and result.reason:
             say(result.reason)
-
-
-def get_notes() -> dict[str, Any]:
-    """Return what the running command has noted, such as that it should be quiet."""
-    context = click.get_current_context(silent=True)
-    return cast(dict[str, Any], context.meta.setdefault("sumfw", {}) if context else {})
 
 
 def check_output(output: Path | None, *inputs: str) -> None:
@@ -88,7 +97,7 @@ def check_output(output: Path | None, *inputs: str) -> None:
     with suppress(OSError), output.open("rb") as existing:
         if existing.read(len(_SQLITE)) == _SQLITE:
             raise UserError(f"{output}: writing there would overwrite a database")
-    inputs += tuple(get_notes().get("configs", ()))
+    inputs += get_invocation().configs
     with collected_warnings():  # The reading itself will give them.
         files = [f for name in inputs for f in (walk(name) if os.path.isdir(name) else [name])]
     is_piped_in = "-" in inputs and is_open_as(output, sys.stdin)
@@ -111,7 +120,7 @@ def open_output(path: Path | None) -> Iterator[TextIO]:
 
 def say(message: str) -> None:
     """Print a line to standard error; under `--quiet`, only a "warning:" or an "error:"."""
-    if message.startswith(("warning:", "error:")) or not get_notes().get("quiet"):
+    if message.startswith(("warning:", "error:")) or not get_invocation().quiet:
         print(printable(public(message)), file=sys.stderr)
 
 
@@ -130,7 +139,7 @@ class WarningHandler(logging.Handler):
 
 def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
     """Count `items` as they pass, if standard error is a terminal."""
-    if not sys.stderr.isatty() or get_notes().get("quiet"):
+    if not sys.stderr.isatty() or get_invocation().quiet:
         yield from items
         return
     from rich import progress as bars
@@ -151,7 +160,7 @@ def progress(items: Iterable[T], description: str, total: int | None = None) -> 
 @contextmanager
 def working(description: str) -> Iterator[None]:
     """Show a spinner meanwhile, if standard error is a terminal."""
-    if not sys.stderr.isatty() or get_notes().get("quiet"):
+    if not sys.stderr.isatty() or get_invocation().quiet:
         yield
         return
     from rich.console import Console
