@@ -78,9 +78,17 @@ class Budget:
         )
 
 
+def load_tokenizer(given: object) -> Tokenizer:
+    """Return the counter of a `tokenizer.json` or of a model on the hub; a function is its own."""
+    if isinstance(given, str | os.PathLike) and given:
+        return _load_named(os.fspath(given))
+    if not callable(given):
+        raise UserError("--tokens needs --tokenizer: a tokenizer.json, or a model's name")
+    return given
+
+
 @cache
-def load_tokenizer(name: str) -> Tokenizer:
-    """Return the token counter of a `tokenizer.json`, or of a model on the Hugging Face hub."""
+def _load_named(name: str) -> Tokenizer:
     try:
         import tokenizers
     except ImportError as error:

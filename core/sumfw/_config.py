@@ -39,9 +39,7 @@ class Settings:
     sentences: int | None = option(None, "The limit in sentences.", minimum=1)
     characters: int | None = option(None, "The limit in characters.", minimum=1)
     tokens: int | None = option(None, "The limit in tokens, which needs a tokenizer.", minimum=1)
-    tokenizer: object = attrs.field(
-        default=None, metadata={"help": "A tokenizer.json, or a model on the Hugging Face hub."}
-    )
+    tokenizer: object = option(None, "A tokenizer.json, or a model on the Hugging Face hub.")
     fit_format: str | None = option(
         None, "A format whose whole output must fit a limit in characters or tokens."
     )
@@ -57,14 +55,8 @@ class Settings:
     all: bool = option(False, "No limit: all that is new or changed.")
 
     def __attrs_post_init__(self) -> None:
-        if not (callable(self.tokenizer) or isinstance(self.tokenizer, str | Path | None)):
-            raise UserError(
-                f"tokenizer is a path, a name or a function, not {self.tokenizer!r:.60}"
-            )
-        if self.tokens and not self.tokenizer:
-            raise UserError("--tokens needs --tokenizer: a tokenizer.json, or a model's name")
-        if self.tokens and not callable(self.tokenizer):
-            load_tokenizer(str(self.tokenizer))  # A fault must show before any work is done.
+        if self.tokens:
+            load_tokenizer(self.tokenizer)  # A fault must show before any work is done.
 
     @property
     def has_limit(self) -> bool:
@@ -72,18 +64,11 @@ class Settings:
 
     @cached_property
     def budget(self) -> Budget:
-        if self.all:
-            return Budget(_limits.SENTENCES, "sentences")
-        if self.sentences:
-            return Budget(self.sentences, "sentences")
-        if self.characters:
-            return Budget(self.characters, "characters", self.truncate)
-        if self.tokens:
-            count = (
-                self.tokenizer if callable(self.tokenizer) else load_tokenizer(str(self.tokenizer))
-            )
-            return Budget(self.tokens, "tokens", self.truncate, tokenizer=count)
-        return Budget(self.words or 100, "words", self.truncate)
+        if self.all or self.sentences:
+            return Budget(self.sentences or _limits.SENTENCES, "sentences")
+        unit: Unit = next((unit for unit in _UNITS if getattr(self, unit)), "words")
+        tokenizer = load_tokenizer(self.tokenizer) if self.tokens else None
+        return Budget(getattr(self, unit) or 100, unit, self.truncate, tokenizer=tokenizer)
 
     def to_table(self) -> Table:
         """Return the settings as plain data, without those that have no effect."""

@@ -1,7 +1,7 @@
 """How much input is too much. Each limit is far above real use."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ._errors import UserError
 from ._model import Document, Sentence
@@ -23,10 +23,6 @@ def check_size(size: int) -> None:
         raise UserError(f"larger than the limit of {SOURCE_BYTES // 10**6} MB; split it")
 
 
-def check_documents(documents: Iterable[Document]) -> None:
-    check_characters(sum(len(document.text) for document in documents))
-
-
 def check_characters(size: int) -> None:
     """Raise a `UserError` if `size` characters are more text than is analysed at one time."""
     if size > CHARACTERS:
@@ -35,8 +31,8 @@ def check_characters(size: int) -> None:
 
 def check_before_analysis(documents: Sequence[Document]) -> None:
     """Refuse too many sentences by a rough count, which is far quicker than finding them."""
-    check_documents(documents)
-    if sum(len(document.text) for document in documents) > 2 * SENTENCES:
+    check_characters(size := sum(len(document.text) for document in documents))
+    if size > 2 * SENTENCES:
         count = sum(
             1 + max(len(end.findall(document.text)) for end in (_STOP, _LINE))
             for document in documents

@@ -187,7 +187,7 @@ def _read_one(
         with located(name):
             found = [*_resolve(opened(), source, kinds)]
             documents = [each for each in found if isinstance(each, Document)]
-            _limits.check_documents(documents)
+            _limits.check_characters(sum(len(document.text) for document in documents))
     except Error as error:
         return Reading(source.name, error=error)
     finally:
