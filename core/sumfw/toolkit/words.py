@@ -3,12 +3,11 @@
 import threading
 from collections.abc import Callable
 from functools import cache
-from itertools import chain
 
 from .._languages import load_function_words
 from .._model import Document, Sentence
 from .._text import is_code
-from .._text.tokens import LONGEST, REMEMBERED, Memo, tokenize
+from .._text.tokens import Memo, tokenize
 
 __all__ = ["ATTRIBUTIONS", "make_sentence", "stemmer", "stop_words", "tokenize"]
 
@@ -38,26 +37,6 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
     """Return the function from a token to its stem; the identity if the language has no stemmer."""
-    stem = _load_stemmer(language)
-    return str if stem is str else Memo(stem).__getitem__
-
-
-def make_sentence(
-    document: Document, start: int, end: int, position: int, language: str
-) -> Sentence:
-    """Return the sentence at `document.text[start:end]`, analysed."""
-    source = document.text[start:end]
-    chunks, analyses = source.split(), _analyses(language)
-    found: list[str] = []
-    for chunk in chunks:
-        found += analyses[chunk]
-    words = tuple(found)
-    tokens, stems, terms = words[::3], words[1::3], tuple(filter(None, words[2::3]))
-    text = source.replace("\r\n", "\n") if "\n" in source and is_code(source) else " ".join(chunks)
-    return Sentence(text, document, start, end, position, tokens, stems, terms)
-
-
-def _load_stemmer(language: str) -> Callable[[str], str]:
     import snowballstemmer  # It hands the work to PyStemmer, in C, where that is installed.
 
     code = _LIBRARY_CODE.get(language, language)
@@ -72,42 +51,38 @@ def _load_stemmer(language: str) -> Callable[[str], str]:
         with lock:
             return snowball.stemWord(token) or token
 
-    return stem
+    return Memo(stem).__getitem__
 
 
-class _Analyses(dict[str, tuple[str, ...]]):
-    """For a chunk of text between spaces, each word's token, stem and term (or ""), in a row.
+def make_sentence(
+    document: Document, start: int, end: int, position: int, language: str
+) -> Sentence:
+    """Return the sentence at `document.text[start:end]`, analysed."""
+    source = document.text[start:end]
+    chunks, analyses = source.split(), _remember_analyses(language)
+    found: list[str] = []
+    for chunk in chunks:
+        found += analyses[chunk]
+    words = tuple(found)
+    tokens, stems, terms = words[::3], words[1::3], tuple(filter(None, words[2::3]))
+    text = source.replace("\r\n", "\n") if "\n" in source and is_code(source) else " ".join(chunks)
+    return Sentence(text, document, start, end, position, tokens, stems, terms)
+
+
+@cache
+def _remember_analyses(language: str) -> Memo[str, list[str]]:
+    """Return, for a chunk of text between spaces, each word's token, stem and term (or "").
 
     No token crosses a space, and most chunks have been met before, so few are ever analysed.
     """
+    stem, stop = stemmer(language), stop_words(language)
 
-    def __init__(self, language: str) -> None:
-        self._stem, self._stop_words = _load_stemmer(language), stop_words(language)
-        self._words: dict[str, tuple[str, ...]] = {}
-        self._strings: dict[str, str] = {}  # Equal words are one object, and so compare at once.
-
-    def __missing__(self, chunk: str) -> tuple[str, ...]:
-        if len(self) >= REMEMBERED or len(self._words) >= REMEMBERED:
-            for table in (self, self._words, self._strings):
-                table.clear()
+    def analyse(chunk: str) -> list[str]:
         bare = chunk.strip(_AROUND_WORDS)
-        if bare.isascii() and bare.isalnum():  # The usual case needs no tokenizer.
-            token = bare.lower()
-            found = self._words.get(token) or self._analyse(token)
-        else:
-            words = (self._words.get(token) or self._analyse(token) for token in tokenize(chunk))
-            found = tuple(chain.from_iterable(words))
-        if len(chunk) <= LONGEST:
-            self[self._strings.get(chunk, chunk)] = found  # One string less to fetch from memory.
+        is_plain = bare.isascii() and bare.isalnum()  # The usual case needs no tokenizer.
+        found = []
+        for token in [bare.lower()] if is_plain else tokenize(chunk):
+            found += [token, stem(token), "" if token in stop else stem(token)]
         return found
 
-    def _analyse(self, token: str) -> tuple[str, ...]:
-        stem = self._stem(token)
-        if len(token) > LONGEST:
-            return token, stem, stem
-        token, stem = self._strings.setdefault(token, token), self._strings.setdefault(stem, stem)
-        word = self._words[token] = token, stem, "" if token in self._stop_words else stem
-        return word
-
-
-_analyses = cache(_Analyses)
+    return Memo(analyse)

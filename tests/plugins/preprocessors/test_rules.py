@@ -21,7 +21,7 @@ def cut(text, language="en", preprocessor=Rules, title=None):
     [
         ("en", "Gen. Lee met Spc. Ray at 1 p.m. EST on Jan. 3.| They left at 5 p.m.| Rain fell."),
         ("en", "The firm moved to the U.S.| Sales rose.| It met in Washington, D.C.| Two left."),
-        ("en", "It was sold to Varn Inc.| Workers struck.| He is in L.A.| Sadly, it rained."),
+        ("en", "It was sold to Varn Inc.| Workers struck.| He is in L.A.| Police came."),
         ("en", "She lives in Troy, N.Y.| Lee said so.| Varn Corp. Monday named a chief."),
         ("en", "She joined the U.S. Marines in May.| He left the U.S. Navy last year."),
         ("en", "It went to the U.S. Centers for Disease Control.| Ask the U.N. Assembly first."),
@@ -343,3 +343,8 @@ def test_notes_under_a_sentence_stay_separate():
 
 def test_items_with_letters_stay_separate():
     assert cut("Bring these.\na. warm coat\nb. boots.") == ["Bring these.", "warm coat", "boots."]
+
+
+def test_quotations_in_wire_copy_are_paired_and_are_no_code():
+    first, second = "``We won. It is over,'' Lee said.", "``Go home.''"
+    assert cut(f"{first} {second} Crews left.") == [first, second, "Crews left."]

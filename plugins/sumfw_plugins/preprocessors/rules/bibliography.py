@@ -7,9 +7,9 @@ A run of such blocks is a bibliography if it cites two works, or stands under su
 import re
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
-
-import attrs
 
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import stop_words
@@ -48,101 +48,82 @@ _PIECES = 4  # The blocks that a PDF's lines may cut one entry into.
 _LONGEST_PIECE = 200  # Characters.
 _MARK_WEIGHT = 2.5  # In function words, of which a cited title has a few.
 
+Marks = Counter[str]
 
-def drop_bibliography(
-    text: str, blocks: list[Block], function_words: frozenset[str]
-) -> list[Block]:
+
+def drop_bibliography(text: str, blocks: list[Block], language: str) -> list[Block]:
     """Return the blocks that are no part of a list of references."""
-    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(text))
-    near = (at for at, following in pairwise([*years, len(text)]) if following - at < _NEAR)
-    seeds = sorted({bisect_right(blocks, (at + 1,)) - 1 for at in near})
-    entries = _Entries(text, blocks, function_words)
     dropped: set[int] = set()
-    last = -1
-    for seed in seeds:
-        if seed > last and entries.count_marks(seed):
-            first, last = entries.extend(seed, -1), entries.extend(seed, 1)
-            marks = sum(map(entries.count_marks, range(first, last + 1)), Counter[str]())
-            # A changelog has dates and links too, but few authors for its length.
-            works = min(marks["year"], marks["author"] + marks["label"]) if marks["source"] else 0
-            # A paper's title block has the same marks, but stands above all prose.
-            cites_works = works >= max(2, (last - first) / _PIECES) and entries.follows_prose(first)
-            if cites_works or (len(marks) > 1 and entries.is_headed(first)):
-                dropped.update(range(first, last + 1))
-                if first and entries.is_headed(first) and not entries.follows_marked_heading(first):
-                    dropped.add(first - 1)
-    return [block for at, block in enumerate(blocks) if at not in dropped] if dropped else blocks
+    for run in _find_runs(text, blocks, _list_prose_words(language)):
+        first, last, marks = min(run), max(run), sum(run.values(), Marks())
+        # A changelog has dates and links too, but few authors for its length.
+        works = min(marks["year"], marks["author"] + marks["label"]) if marks["source"] else 0
+        if len(marks) > 1 and (heading := _find_heading(text, blocks[first])):
+            has_own_block = first > 0 and blocks[first - 1].start >= heading.start()
+            dropped.update(range(first - has_own_block, last + 1))
+        # A paper's title block has the same marks, but stands above all prose.
+        elif works >= max(2, (last - first) / _PIECES) and any(
+            _is_prose(text, block) for block in blocks[:first]
+        ):
+            dropped.update(range(first, last + 1))
+    return [block for at, block in enumerate(blocks) if at not in dropped]
 
 
-@attrs.frozen
-class _Entries:
-    """The blocks of a text, each looked at as an entry when it is first asked for."""
-
-    text: str
-    blocks: list[Block]
-    function_words: frozenset[str]
-    _marks: dict[int, Counter[str]] = attrs.field(factory=dict, init=False)
-
-    def count_marks(self, index: int) -> Counter[str]:
-        """Return the marks of a citation in a block, by kind; none if it is no entry."""
-        if index not in self._marks:
-            marks: Counter[str] = Counter()
-            if 0 <= index < len(self.blocks) and not self.blocks[index].is_whole:
-                start, end, *_ = self.blocks[index]
-                marks = _count_marks(self.text[start:end], self.function_words)
-            # "The trial ended in 2022." has a mark too.
-            self._marks[index] = Counter() if len(marks) == 1 and self._is_prose(index) else marks
-        return self._marks[index]
-
-    def extend(self, index: int, step: int) -> int:
-        """Return the last entry in one direction. A piece of an entry may lie between two."""
-        while True:
-            following = index + step
-            if not self.count_marks(following):
-                following += step
-                if not self.count_marks(following) or self._is_prose(index + step):
-                    return index
-            if any(map(self._opens_section, range(*sorted((index + 1, following + 1))))):
-                return index
-            index = following
-
-    def is_headed(self, index: int) -> bool:
-        """Return whether the line above a block is a heading such as "References"."""
-        start = self.blocks[index].start
-        return bool(re.search(_HEADING, self.text[max(0, start - 80) : start], re.VERBOSE))
-
-    def follows_marked_heading(self, index: int) -> bool:
-        """Return whether a marked heading, which is no block by now, lies above a block."""
-        gap = self.text[self.blocks[index - 1].end : self.blocks[index].start]
-        return any(map(str.isalpha, gap))
-
-    def follows_prose(self, index: int) -> bool:
-        """Return whether any block above this one is prose."""
-        return any(map(self._is_prose, range(index)))
-
-    def _opens_section(self, index: int) -> bool:
-        return self.follows_marked_heading(index) or self.is_headed(index)
-
-    def _is_prose(self, index: int) -> bool:
-        """Return whether a block is long, or is a paragraph of its own that ends in a stop."""
-        start, end, _, is_whole = self.blocks[index]
-        is_paragraph = self.text[max(0, start - 2) : start].count("\n") == min(start, 2)
-        is_sentence = self.text[start].isupper() and ends_sentence(self.text[start:end])
-        return is_whole or end - start > _LONGEST_PIECE or (is_paragraph and is_sentence)
+def _find_runs(
+    text: str, blocks: list[Block], function_words: frozenset[str]
+) -> Iterator[dict[int, Marks]]:
+    """Yield the marks of each run of entries, by block. A piece of an entry may lie between two."""
+    run: dict[int, Marks] = {}
+    openers = _find_openers(text, blocks)
+    for at, block in enumerate(blocks):
+        if not run and at not in openers:
+            continue
+        marks = _count_marks(text[block.start : block.end], function_words)
+        # "The trial ended in 2022." has a mark too.
+        is_entry = marks and not block.is_whole and (len(marks) > 1 or not _is_prose(text, block))
+        if run:
+            is_piece = at - 1 in run and not _is_prose(text, block)
+            is_under_marked_heading = any(map(str.isalpha, text[blocks[at - 1].end : block.start]))
+            if not (is_entry or is_piece) or is_under_marked_heading or _find_heading(text, block):
+                yield run
+                run = {}
+        if is_entry:
+            run[at] = marks
+    if run:
+        yield run
 
 
-def _count_marks(block: str, function_words: frozenset[str]) -> Counter[str]:
+def _find_openers(text: str, blocks: list[Block]) -> set[int]:
+    """Return the blocks that may open a bibliography: those just before years that lie close."""
+    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(text))
+    close = (at for at, following in pairwise([*years, len(text)]) if following - at < _NEAR)
+    return {bisect_right(blocks, (at + 1,)) - 1 - back for at in close for back in range(_PIECES)}
+
+
+def _count_marks(block: str, function_words: frozenset[str]) -> Marks:
     """Return the marks of a citation in a block, by kind; none if function words prevail."""
-    english = stop_words("en")  # Titles are often in English, whatever the text that cites them.
-
-    def count_function_words(text: str) -> int:
-        words = text.split()
-        return sum(word in english or word in function_words for word in words) - words.count("and")
-
-    count = count_function_words(block)
+    count = sum(map(function_words.__contains__, block.split()))
     if count > 2 * block.count(".") + block.count(",") + 1:
-        return Counter()  # Most prose ends here, and never meets the slow pattern.
+        return Marks()  # Most prose ends here, and never meets the slow pattern.
     marks = [m for m in re.finditer(_MARKS, block, re.VERBOSE) if m.lastgroup != "in_text"]
-    count -= count_function_words(" ".join(mark[0] for mark in marks))
-    is_entry = _MARK_WEIGHT * len(marks) > count
-    return Counter(str(mark.lastgroup) for mark in marks if is_entry)
+    count -= sum(word in function_words for mark in marks for word in mark[0].split())
+    return Marks(str(mark.lastgroup) for mark in marks if _MARK_WEIGHT * len(marks) > count)
+
+
+@cache
+def _list_prose_words(language: str) -> frozenset[str]:
+    """Return the words that show prose. Titles are often in English, whatever text cites them."""
+    return (stop_words(language) | stop_words("en")) - {"and"}
+
+
+def _find_heading(text: str, block: Block) -> re.Match[str] | None:
+    """Return the line above a block, if it is a heading such as "References"."""
+    return re.compile(_HEADING, re.VERBOSE).search(text, max(0, block.start - 80), block.start)
+
+
+def _is_prose(text: str, block: Block) -> bool:
+    """Return whether a block is long, or is a paragraph of its own that ends in a stop."""
+    start, end, _, is_whole = block
+    is_paragraph = text[max(0, start - 2) : start].count("\n") == min(start, 2)
+    is_sentence = text[start].isupper() and ends_sentence(text[start:end])
+    return is_whole or end - start > _LONGEST_PIECE or (is_paragraph and is_sentence)

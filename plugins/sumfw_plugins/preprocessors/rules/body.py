@@ -6,41 +6,51 @@ from itertools import groupby
 import sumfw
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import count_words
+from sumfw.toolkit.words import stop_words
 
 from .bibliography import drop_bibliography
-from .layout import FRONT_LINES, Block, is_credit
-from .wire import drop_dateline, drop_wire_marks
+from .layout import Block, find_blocks
+from .wire import drop_wire_marks
 
+FRONT_LINES = 5  # Bylines and date lines are looked for in this many blocks.
 TITLE_WORDS = 20
 HEADING_WORDS = 10
 ROW_WORDS = 50
+CREDIT_CHARACTERS = 90
 
 _PERSONAL = re.compile(r"(?:I|We|You|He|She|They|It)\b")  # How a remark opens, not a heading.
+_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
+_BYLINE = re.compile(
+    rf"(?i:(?:written |posted |story )?by|par|von|por|door)\s+{_NAME}(?:,? (?:and |& )?{_NAME})+"
+    r"(?:\s*[|/•·–—].*|, [A-Z][^.]{,40})?"  # The writer's title or outlet.
+    r"|(?i:(?:last |first )?(?:published|updated|posted|modified))\b:?(?: on| at)?"
+    r"(?:\W+(?:\d\w*|[A-Z]\w*|at|[ap]\.?m|ago|hours?|minutes?|days?))+\.?"
+)
+# Only the shape is looked at, so that no language's names of days and months need be known.
+_WORD, _DAY = r"[^\s\d,]+", r"(?:ה-? ?)?\d\d?(?:\.|st|nd|rd|th|er)?"
+_DATE_LINE = re.compile(
+    rf"(?:{_WORD}(?: {_WORD})? ?, ?|{_WORD} )?"  # The day of the week.
+    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
+    r"(?:,? \d\d?:\d\d.{,12})?"  # The time.
+)
 
 
-def find_body(
-    document: sumfw.Document, blocks: list[Block], function_words: frozenset[str]
-) -> list[Block]:
+def find_body(document: sumfw.Document, language: str) -> list[Block]:
     """Return the blocks that hold sentences. If none seems to, all do, so that no text vanishes."""
     text, title = document.text, (document.title or "").strip()
-    marked = _follow_outline(document, blocks)
-    copy = drop_wire_marks(text, drop_bibliography(text, marked, function_words))
-    front = [
-        block
-        for block in copy[:FRONT_LINES]
-        if (line := text[block.start : block.end]) != title or line.endswith(".")
-        if not is_credit(line)
-    ]
-    body = front + copy[FRONT_LINES:]
-    if not any(block.kind == "heading" for block in document.outline or ()):
+    blocks = find_blocks(text, stop_words(language))
+    if document.outline:
+        blocks = _follow_outline(document, blocks)
+    body = drop_wire_marks(text, drop_bibliography(text, blocks, language))
+    front = body[:FRONT_LINES]
+    body[:FRONT_LINES] = [b for b in front if not _is_front_matter(text[b.start : b.end], title)]
+    if not any(block.kind == "heading" for block in document.outline):
         body = _drop_headings(text, body)  # Headings are guessed only if no reader marked any.
-    return [drop_dateline(text, body[0]), *body[1:]] if body else marked
+    return drop_wire_marks(text, body[:1], is_lead=True) + body[1:] or blocks
 
 
 def _follow_outline(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
     """Return the blocks without the marked headings, and with each short row as one."""
-    if not document.outline:
-        return blocks
     found: list[Block] = []
     for outer, inner in groupby(blocks, key=lambda block: document.block_at(block.start)):
         if not outer or outer.kind not in ("row", "heading"):
@@ -49,11 +59,20 @@ def _follow_outline(document: sumfw.Document, blocks: list[Block]) -> list[Block
         words = count_words(document.text[outer.start : outer.end])
         if outer.kind == "row" and words <= ROW_WORDS:
             found.append(Block(outer.start, outer.end, is_item=True, is_whole=True))
-        elif outer.kind == "row":
-            found += (block._replace(is_item=True) for block in inner)
         elif words > TITLE_WORDS:
-            found += inner
+            found += (block._replace(is_item=True) for block in inner)
     return found or blocks
+
+
+def _is_front_matter(line: str, title: str) -> bool:
+    """Return whether `line` is the title, a byline, or a date in any language."""
+    if line == title:
+        return not line.endswith(".")
+    if len(line) > CREDIT_CHARACTERS:
+        return False
+    if _DATE_LINE.fullmatch(line):  # But "12 died in 2007." has the same shape.
+        return stop_words("en").isdisjoint(line.split())
+    return bool(_BYLINE.fullmatch(line))
 
 
 def _drop_headings(text: str, blocks: list[Block]) -> list[Block]:
@@ -61,19 +80,15 @@ def _drop_headings(text: str, blocks: list[Block]) -> list[Block]:
 
     Several such lines in a row are notes, except for the few that open a document.
     """
-    runs = [
-        (is_bare, list(run))
-        for is_bare, run in groupby(blocks, lambda b: text[b.end - 1] != "." and _is_bare(text, b))
-    ]
+    runs = [(is_bare, list(run)) for is_bare, run in groupby(blocks, lambda b: _is_bare(text, b))]
     kept: list[Block] = []
     for index, (is_bare, run) in enumerate(runs):
         is_introduced = kept and text[kept[-1].end - 1] == ":"
         if is_bare and index + 1 < len(runs) and not is_introduced:
             most, longest = (3, TITLE_WORDS) if index == 0 else (2, HEADING_WORDS)
             is_title = index == 0 and len(run) == 1
-            if len(run) <= most and (
-                is_title or _count_characters(runs[index + 1][1]) > _count_characters(run)
-            ):
+            is_above_more = _count_characters(runs[index + 1][1]) > _count_characters(run)
+            if len(run) <= most and (is_title or is_above_more):
                 run = [block for block in run if _measure_length(text, block) > longest]
         kept += run
     return kept
@@ -81,10 +96,10 @@ def _drop_headings(text: str, blocks: list[Block]) -> list[Block]:
 
 def _is_bare(text: str, block: Block) -> bool:
     """Return whether a block lacks all that marks a sentence or a remark."""
-    line = text[block.start : block.end]
-    if block.is_item or ends_sentence(line) or line[-1] in ",;:":
+    if block.is_item or text[block.end - 1] in ".,;:":
         return False
-    return not (line[:2].islower() or _PERSONAL.match(line))
+    line = text[block.start : block.end]
+    return not (ends_sentence(line) or line[:2].islower() or _PERSONAL.match(line))
 
 
 def _count_characters(blocks: list[Block]) -> int:

@@ -7,37 +7,16 @@ from typing import NamedTuple
 
 from sumfw.toolkit.outline import BULLETS, fenced
 from sumfw.toolkit.punctuation import CLOSERS, STOPS, ends_sentence
-from sumfw.toolkit.words import stop_words
 
-Span = tuple[int, int]
 Line = re.Match[str]
-
-FRONT_LINES = 5
-"""Bylines and date lines are looked for in this many lines."""
 
 _LINE = re.compile(r"[^\s\ufeff](?:.*\S)?")
 _MARKER = re.compile(rf"(?:[{BULLETS}]\s*|[-*+–·]\s+|(?P<number>\(?(?:\d\d?|[a-z])[.)]\s+))(?=\S)")
 _SPEAKER = re.compile(r"(?:\[?\d\d?:\d\d\S*\s+)?(?:<[^\s>]+>|\w+(?: \w+)?:)\s")
-_STOP = re.compile(rf"[{STOPS}](?<!\d\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
-_LINE_BREAK = re.compile(r"\n(?<!\n\n)(?!\n|\Z)")  # One that may lie within a paragraph.
+# A stop that is not the dot of "3." or "a.m.".
+_STOP = re.compile(rf"[{STOPS}](?<!\d\.)(?<!\.\w\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
 _WIDTHS = range(30, 141)  # The widths at which text is wrapped.
 _FULL_LINE = 0.85  # Of the width. Lines in a proportional font differ by about this much.
-
-_LONGEST_CREDIT = 90  # Characters.
-_NAME = r"[A-ZÀ-Þ][\w.'’-]*"
-_BYLINE = re.compile(
-    rf"(?i:(?:written |posted |story )?by|par|von|por|door)\s+{_NAME}(?:,? (?:and |& )?{_NAME})+"
-    r"(?:\s*[|/•·–—].*|, [A-Z][^.]{,40})?"
-    r"|(?i:(?:last |first )?(?:published|updated|posted|modified))\b:?(?: on| at)?"
-    r"(?:\W+(?:\d\w*|[A-Z]\w*|at|[ap]\.?m|ago|hours?|minutes?|days?))+\.?"
-)
-# Only the shape is looked at, so that no language's names of days and months need be known.
-_WORD, _DAY = r"[^\s\d,]+", r"(?:ה-? ?)?\d\d?(?:\.|st|nd|rd|th|er)?"
-_DATE_LINE = re.compile(
-    rf"(?:{_WORD}(?: {_WORD})? ?, ?|{_WORD} )?"  # The day of the week.
-    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
-    r"(?:,? \d\d?:\d\d.{,12})?"
-)
 
 
 class Block(NamedTuple):
@@ -51,8 +30,7 @@ class Block(NamedTuple):
 
 def find_lines(text: str) -> list[Line]:
     """Return the lines that are not blank, without the white space around them."""
-    if "\r" in text:
-        text = text.replace("\r\n", " \n")
+    text = text.replace("\r\n", " \n")
     for line_end in "\r\f\v\x85\u2028\u2029":
         text = text.replace(line_end, "\n")
     return list(_LINE.finditer(text))
@@ -61,60 +39,34 @@ def find_lines(text: str) -> list[Line]:
 def find_blocks(text: str, function_words: frozenset[str]) -> list[Block]:
     """Return the blocks of `text`, with wrapped lines joined and list markers left out."""
     code = [Block(start, end, is_item=True, is_whole=True) for start, end in fenced(text)]
-    if not code:
-        return _find_prose(text, function_words)
     edges = [0, *(at for block in code for at in (block.start, block.end)), len(text)]
     pieces = [text[start:end] for start, end in pairwise(edges)]
     pieces[1::2] = ["\n" * len(piece) for piece in pieces[1::2]]  # The offsets must not move.
-    return sorted(_find_prose("".join(pieces), function_words) + code)
-
-
-def is_credit(line: str) -> bool:
-    """Return whether `line` is a byline, or a date in any language."""
-    if len(line) > _LONGEST_CREDIT:
-        return False
-    if _DATE_LINE.fullmatch(line):  # But "12 died in 2007." has the same shape.
-        return stop_words("en").isdisjoint(line.split())
-    return bool(_BYLINE.fullmatch(line))
-
-
-def _find_prose(text: str, function_words: frozenset[str]) -> list[Block]:
-    lines = find_lines(text)
+    lines = find_lines("".join(pieces))
     items = _find_items(lines)
-    wrapped: set[int] = set()
-    if lines and _LINE_BREAK.search(lines[0].string):
-        for paragraph in _find_paragraphs(lines):
-            wrapped.update(_find_continuations(paragraph, function_words))
     blocks: list[Block] = []
-    for line in lines:
-        start, end = line.span()
-        if start in items:
-            blocks.append(Block(items[start], end, is_item=True))
-        elif start in wrapped or (items and blocks and _is_indented_under(blocks[-1], line)):
-            blocks[-1] = Block(blocks[-1].start, end, blocks[-1].is_item)
-        else:
-            blocks.append(Block(start, end))
-    return blocks
+    for paragraph in _find_paragraphs(lines):
+        wrapped = set(_find_continuations(paragraph, function_words)) if paragraph[1:] else ()
+        for line in paragraph:
+            start, end = line.span()
+            is_indented = line is not paragraph[0] and text[start - 1] in " \t"
+            if start in items:
+                blocks.append(Block(items[start], end, is_item=True))
+            elif start in wrapped or (is_indented and blocks[-1].is_item):
+                blocks[-1] = Block(blocks[-1].start, end, blocks[-1].is_item)
+            else:
+                blocks.append(Block(start, end))
+    return sorted(blocks + code)
 
 
-def _find_paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    """Yield the runs of several lines with no blank line between them. A credit stands alone."""
-    first = 0
-    for index, (line, following) in enumerate(pairwise(lines), 1):
-        is_parted = line.string.count("\n", line.end(), following.start()) > 1
-        if is_parted or (index <= FRONT_LINES and _is_set_off(line[0], following[0])):
-            if index - first > 1:
-                yield lines[first:index]
-            first = index
-    if len(lines) - first > 1:
-        yield lines[first:]
-
-
-def _is_set_off(line: str, following: str) -> bool:
-    """Return whether one of two adjacent lines is a credit, and no part of a wrapped sentence."""
-    if is_credit(line):
-        return not (following[0].islower() or line.endswith("."))
-    return is_credit(following) and not following.endswith(".")
+def _find_paragraphs(lines: list[Line]) -> list[list[Line]]:
+    """Return the runs of lines with no blank line between them."""
+    paragraphs = [lines[:1]]
+    for previous, line in pairwise(lines):
+        if line.string.count("\n", previous.end(), line.start()) > 1:
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
 
 
 def _find_items(lines: list[Line]) -> dict[int, int]:
@@ -131,11 +83,6 @@ def _find_items(lines: list[Line]) -> dict[int, int]:
         marked = [(start, marker) for start, marker in marked if marker[0][0] in BULLETS + "*"]
     items = {start: start for start in turns} if len(turns) > max(1, len(lines) / 2) else {}
     return items | {start: start + marker.end() for start, marker in marked}
-
-
-def _is_indented_under(item: Block, line: Line) -> bool:
-    gap = line.string[item.end : line.start()]
-    return item.is_item and gap.count("\n") == 1 and gap[-1] in " \t"
 
 
 def _find_continuations(paragraph: list[Line], function_words: frozenset[str]) -> Iterator[int]:

@@ -8,12 +8,14 @@ import attrs
 import sumfw
 from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import count_words, decode, first_words, read_bytes
-from sumfw.toolkit.words import make_sentence, stop_words, tokenize
+from sumfw.toolkit.words import make_sentence, tokenize
 
 from .body import find_body
 from .languages import check_language
-from .layout import Span, find_blocks, find_lines
+from .layout import find_lines
 from .sentences import split_sentences
+
+Span = tuple[int, int]
 
 LONGEST_WORDS = 1_000
 """Anything longer is no sentence, but a transcript without stops or the like."""
@@ -37,10 +39,8 @@ class _Preprocessor:
         check_language(documents, language)
         sentences: list[sumfw.Sentence] = []
         for document in documents:
-            spans, position = self._find_spans(document, language), 0
-            if any(end - start > LONGEST_WORDS for start, end in spans):
-                spans = list(_cut_long_spans(document, spans))
-            for start, end in spans:
+            position = 0
+            for start, end in _cut_long_spans(document, self._find_spans(document, language)):
                 sentence = make_sentence(document, start, end, position, language)
                 if sentence.tokens:
                     sentences.append(sentence)
@@ -65,10 +65,9 @@ class Rules(_Preprocessor):
     """
 
     def _find_spans(self, document: sumfw.Document, language: str) -> list[Span]:
-        text, function_words = document.text, stop_words(language)
-        blocks = find_body(document, find_blocks(text, function_words), function_words)
+        text = document.text
         spans: list[Span] = []
-        for start, end, _, is_whole in blocks:
+        for start, end, _, is_whole in find_body(document, language):
             spans += [(start, end)] if is_whole else split_sentences(text, start, end, language)
         return spans
 
@@ -88,24 +87,24 @@ class Lines(_Preprocessor):
 
 def _cut_long_spans(document: sumfw.Document, spans: list[Span]) -> Iterator[Span]:
     """Yield `spans`, with each one of over `LONGEST_WORDS` in pieces. Code stays whole."""
-    text, warned = document.text, False
+    text, longest = document.text, 0
     for start, end in spans:
-        words = count_words(text[start:end])
+        words = count_words(text[start:end]) if end - start > LONGEST_WORDS else 0
         if words <= LONGEST_WORDS or text.startswith(("```", "~~~"), start):
             yield start, end
             continue
-        if not warned:
-            sumfw.warn(
-                f"{document.id or 'the text'}: {words:,} words with no end of a sentence;"
-                f" cutting them into pieces of {PIECE_WORDS}"
-            )
-            warned = True
+        longest = max(longest, words)
         while start < end:
             window = text[start : min(end, start + 50 * PIECE_WORDS)]
             piece = first_words(window, PIECE_WORDS)
             if piece:
                 yield start + len(piece) - len(piece.lstrip()), start + len(piece)
             start += len(piece or window)
+    if longest:
+        sumfw.warn(
+            f"{document.id or 'the text'}: {longest:,} words with no end of a sentence;"
+            f" cutting them into pieces of {PIECE_WORDS}"
+        )
 
 
 def _read_stop_list(path: str) -> frozenset[str]:
