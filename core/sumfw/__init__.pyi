@@ -3,7 +3,7 @@ from sumfw_plugins.differs.units.report import diff as diff
 from sumfw_plugins.evaluation.function import evaluate as evaluate
 from sumfw_plugins.filters.unread.filter import compare as compare
 from sumfw_plugins.metrics.rouge.function import rouge as rouge
-from sumfw_plugins.scorers.rankboost.function import train as train
+from sumfw_plugins.scorers.rankboost.training import train as train
 from sumfw_plugins.stories.digest.summaries import digest as digest
 from sumfw_plugins.stories.follow.story import Story as Story
 from sumfw_plugins.stories.timeline.summaries import timeline as timeline

@@ -13,7 +13,7 @@ import numpy as np
 from sumfw_plugins.similarities.embedding.graph import NeighbourGraph
 vectors = np.random.default_rng(0).standard_normal(({VECTORS}, 384), np.float32)
 vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-graph, rows = NeighbourGraph.create(vectors, vectors[:1]), np.arange(len(vectors))
+graph, rows = NeighbourGraph(vectors, vectors[:1]), np.arange(len(vectors))
 graph.product(rows)(np.ones(len(rows)))
 graph.pairs(rows[::2], rows[1::2], 0)
 """

@@ -70,5 +70,6 @@ def test_no_built_in_component_is_built_twice(arguments, monkeypatch):
 
     monkeypatch.setattr(components, "build", counted)
     assert cli(*arguments.split(), TASKS).exit_code == 0
-    assert [each for each, count in builds.items() if count > 1] == []
+    searches = {"Coverage", "Objective", "Greedy", "Genetic"}  # They hold nothing but options.
+    assert {name for (name, _), count in builds.items() if count > 1} <= searches
     assert "Rouge" in dict(list(builds))

@@ -1,26 +1,17 @@
 """`sumfw train`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import click
 
-from sumfw import UserError
-from sumfw.cli import (
-    PipelineFlags,
-    check_output,
-    column_option,
-    parallel_options,
-    pipeline_options,
-    progress,
-    say,
-)
+from sumfw import UserError, cli
 from sumfw.toolkit.text import printable
 
-from ..scorers.rankboost import function
+from ..scorers.rankboost import training
 
 
-@click.command()
+@click.command(context_settings={"show_default": True})
 @click.argument(
     "files",
     metavar="TASKS...",
@@ -28,7 +19,7 @@ from ..scorers.rankboost import function
     required=True,
     type=click.Path(dir_okay=False, allow_dash=True),
 )
-@column_option
+@cli.column_option
 @click.option(
     "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write the model here."
 )
@@ -41,69 +32,42 @@ from ..scorers.rankboost import function
 )
 @click.option(
     "--lists",
-    type=click.Choice(function.LISTS),
+    type=click.Choice(training.LISTS),
     default="search",
-    show_default=True,
     help="Learn from summaries like those a search meets, or from the paper's, with references.",
 )
 @click.option(
     "--metric",
     default="rouge",
-    show_default=True,
     metavar="NAME",
     help="What grades the summaries; --set metric.KEY=VALUE sets its options.",
 )
 @click.option(
     "--measure",
     default="",
+    show_default=False,
     metavar="NAME[:STATISTIC]",
     help="Which of its scores to raise, such as ROUGE-2:f (default: the first).",
 )
-@click.option(
-    "--rounds",
-    type=click.IntRange(1),
-    default=200,
-    show_default=True,
-    help="The rounds of boosting.",
-)
-@click.option(
-    "--positive/--no-positive",
-    default=True,
-    show_default=True,
-    help="Never let a higher rank lower the score.",
-)
+@click.option("--rounds", type=click.IntRange(1), default=200, help="The rounds of boosting.")
+@click.option("--positive/--no-positive", default=True, help="A higher rank never lowers a score.")
 @click.option(
     "--folds", type=click.IntRange(2), metavar="K", help="Cross-validate, and print two tables."
 )
 @click.option(
-    "--event",
-    metavar="REGEX",
-    help="The part of a task's id that names its event, such as '^[^-]+'.",
+    "--event", metavar="REGEX", help="The part of a task's id that names its event, as '^[^-]+'."
 )
 @click.option(
-    "--search/--no-search",
-    default=True,
-    show_default=True,
-    help="With --folds, also run the slow searches of the second table.",
+    "--search/--no-search", default=True, help="With --folds, also make the slow second table."
 )
-@pipeline_options
-@parallel_options
+@cli.pipeline_options
+@cli.parallel_options
 def train(
     files: tuple[str, ...],
-    columns: dict[str, list[str]],
     output: Path | None,
     features: tuple[str, ...],
-    lists: Literal["search", "paper"],
-    metric: str,
-    measure: str,
-    rounds: int,
-    positive: bool,
-    folds: int | None,
-    event: str | None,
-    search: bool,
-    flags: PipelineFlags,
-    jobs: int,
-    scheduler: str | None,
+    flags: cli.PipelineFlags,
+    **options: Any,
 ) -> None:
     """Learn from the task files TASKS to rank whole summaries, for --scorer rankboost.
 
@@ -113,35 +77,25 @@ def train(
     With --folds, tasks that share an id, a document or an --event stay in one fold, and the
     pipeline's selector (default genetic) searches under each feature and under the model.
     """
-    if not output and not folds:
+    if not output and not options["folds"]:
         raise UserError("give --output for a model, or --folds for cross-validation, or both")
-    check_output(output, *files)
+    cli.check_output(output, *files)
     if len(flags.configs) > 1:
         raise UserError("this command takes one --config")
-    training = function.train(
+    result = training.train(
         files,
-        *flags.configs,
-        columns=columns,
+        flags.configs[0] if flags.configs else None,
         features=features or None,
-        metric=metric,
-        measure=measure,
-        lists=lists,
-        rounds=rounds,
-        positive=positive,
-        folds=folds,
-        event=event,
-        search=search,
         assignments=flags.assignments,
-        jobs=jobs,
-        scheduler=scheduler,
-        progress=progress,
+        progress=cli.progress,
+        **options,
         **flags.settings,
     )
     if output:
-        training.save(output)
-        right = training.pairs_right
-        say(f"wrote {output}: it orders {right:.1%} of its own training pairs rightly, by weight")
-        if training.keeps_to_default:
-            say("it keeps to the default's choices: no gain on unseen events was beyond the noise")
-    if folds:
-        print(printable(training.tables))
+        result.save(output)
+        share = f"{result.pairs_right:.1%}"
+        cli.say(f"wrote {output}: it orders {share} of its own training pairs rightly, by weight")
+        if result.keeps_to_default:
+            cli.say("it keeps to the default's choices: it was no better on held-out events")
+    if result.tables:
+        print(printable(result.tables))

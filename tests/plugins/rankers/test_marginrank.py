@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from itertools import islice, product
 
 import attrs
@@ -50,12 +51,19 @@ def equation_5_12(ranker, context, f):
     return cost + ranker.alpha3 * sum((f[s] - p[s] / length) ** 2 for s in sentences)
 
 
+def compute_cost(problem, f):
+    """The cost as the solvers have it, with the slacks eliminated."""
+    hinge, misfit = np.maximum(problem.edges @ f, 0), f - problem.p
+    quadratic = f @ problem.apply_quadratic(f)
+    return quadratic + problem.beta * hinge @ hinge + problem.alpha3 * misfit @ misfit
+
+
 @settings(max_examples=25)
 @given(rankers, contexts(), st.integers(0, 99))
 def test_the_cost_is_the_papers_double_sum(ranker, context, seed):
     problem = ranker.build_problem(context)
     f = np.random.default_rng(seed).normal(size=len(problem.p))
-    assert problem.compute_cost(f) == pytest.approx(equation_5_12(ranker, context, f), abs=1e-10)
+    assert compute_cost(problem, f) == pytest.approx(equation_5_12(ranker, context, f), abs=1e-10)
 
 
 @settings(max_examples=25)
@@ -65,7 +73,7 @@ def test_the_gradient_is_the_finite_differences(ranker, context, seed):
     f = np.random.default_rng(seed).normal(size=len(problem.p))
     steps = 1e-6 * np.eye(len(f))
     differences = [
-        (problem.compute_cost(f + step) - problem.compute_cost(f - step)) / 2e-6 for step in steps
+        (compute_cost(problem, f + step) - compute_cost(problem, f - step)) / 2e-6 for step in steps
     ]
     assert problem.compute_gradient(f) == pytest.approx(differences, abs=1e-6)
 
@@ -76,11 +84,11 @@ def test_no_restart_beats_a_certified_answer(ranker, context):
     problem = ranker.build_problem(context)
     starts = np.random.default_rng(0).normal(size=(5, len(problem.p)))
     found = [solve_on_sphere(problem, start, 1e-8, 2000) for start in starts]
-    least = min(problem.compute_cost(solution.f) for solution in found)
+    least = min(compute_cost(problem, solution.f) for solution in found)
     for f, converged, _ in found:
         assert np.linalg.norm(f) == pytest.approx(1)
         if converged and is_global_minimum(problem, f):
-            assert problem.compute_cost(f) <= least + 1e-9
+            assert compute_cost(problem, f) <= least + 1e-9
 
 
 @settings(max_examples=25)
@@ -97,9 +105,10 @@ def test_a_local_minimum_is_not_certified():
     problem = MarginRank(alpha2=0.9, beta=0, alpha3=0.01).build_problem(story_context("flood"))
     starts = np.random.default_rng(0).normal(size=(12, len(problem.p)))
     found = sorted(
-        (solve_on_sphere(problem, s, 1e-8, 9000).f for s in starts), key=problem.compute_cost
+        (solve_on_sphere(problem, s, 1e-8, 9000).f for s in starts),
+        key=partial(compute_cost, problem),
     )
-    assert problem.compute_cost(found[-1]) > problem.compute_cost(found[0]) + 1e-6
+    assert compute_cost(problem, found[-1]) > compute_cost(problem, found[0]) + 1e-6
     assert is_global_minimum(problem, found[0])
     assert not is_global_minimum(problem, found[-1])
 

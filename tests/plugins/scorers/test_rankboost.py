@@ -1,25 +1,19 @@
 import json
 import math
 import pickle
-from itertools import combinations, islice
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.linalg import block_diag
 from scipy.stats import rankdata
 
 import sumfw
 from sumfw_plugins.scorers.rankboost import model
-from sumfw_plugins.scorers.rankboost.boosting import (
-    Preferences,
-    apply_stumps,
-    boost,
-    compute_quantiles,
-    find_preferences,
-    merge_stumps,
-)
+from sumfw_plugins.scorers.rankboost.boosting import apply_stumps, boost
 from sumfw_plugins.scorers.rankboost.scorer import BUNDLED
 from support import STORY, cli, context_of
 
@@ -27,81 +21,81 @@ VERSION_1 = Path(__file__).with_name("fixtures") / "rankboost-model-1.json"
 seeds = pytest.mark.parametrize("seed", range(5))
 
 
-def pairs_of(*lists):
-    return find_preferences(-np.subtract.outer(labels, labels) for labels in lists)
+def margins_of(*lists):
+    return [-np.subtract.outer(labels, labels) for labels in lists]
 
 
 def problem(seed):
     """Three lists, whose labels rise with one feature and fall with another."""
     random = np.random.default_rng(seed)
     x = random.integers(0, 5, (24, 3)).astype(float)
-    return x, pairs_of(*(x[:, 0] - x[:, 1] + random.normal(size=24)).reshape(3, 8))
+    return x, margins_of(*(x[:, 0] - x[:, 1] + random.normal(size=24)).reshape(3, 8))
 
 
 def scorer_of(path):
     return sumfw.create("scorer", {"name": "rankboost", "model": path})
 
 
+def weigh_pairs(x, lists, stumps):
+    """The distribution D over pairs after `stumps`, before it is normalised."""
+    d, h = block_diag(*lists).clip(min=0), apply_stumps(stumps, x)
+    return d / d.sum() * np.exp(h[:, None] - h)
+
+
 def test_the_worked_example():
     x = np.array([[0, 1], [1, 0], [2, 2], [3, 1]], float)
-    worse, better, _ = pairs_of([0, 1, 2, 1])
-    first = next(boost(x, Preferences(worse, better, np.full(5, 1 / 5))))
-    assert (first.r, first.stump.weight, first.z) == pytest.approx((0.6, math.log(2), 0.7))
-
-
-def test_pairs_weigh_their_difference_and_stay_within_a_list():
-    pairs = pairs_of([0.1, 0.4, 0.4], [0.9, 0.5])
-    assert list(zip(pairs.worse, pairs.better, strict=True)) == [(0, 1), (0, 2), (4, 3)]
-    assert pairs.weight == pytest.approx([0.3, 0.3, 0.4])
-    assert pairs.measure_accuracy(np.array([0, 1, 0, 0, 1])) == pytest.approx(
-        0.3
-    )  # A tie is wrong.
+    lists = np.sign(margins_of([0, 1, 2, 1]))
+    (stump,) = boost(x, lists, 1)
+    assert (stump.weight, weigh_pairs(x, lists, [stump]).sum()) == pytest.approx((math.log(2), 0.7))
 
 
 @seeds
 def test_each_round_takes_the_best_weak_ranker_by_brute_force(seed):
-    x, (worse, better, d) = problem(seed)
-    for found in islice(boost(x, Preferences(worse, better, d)), 5):
-        weak = [1.0 * (column > threshold) for column in x.T for threshold in range(5)]
-        assert abs(found.r) == pytest.approx(max(abs(d @ (h[better] - h[worse])) for h in weak))
-        h = 1.0 * (x[:, found.stump.feature] > found.stump.threshold)
-        assert found.r == pytest.approx(d @ (h[better] - h[worse]))
-        d = d * np.exp(math.atanh(found.r) * (h[worse] - h[better])) / found.z
-        assert d.sum() == pytest.approx(1)
+    x, lists = problem(seed)
+    weak = [1.0 * (column > threshold) for column in x.T for threshold in range(5)]
+    for rounds in range(5):
+        before, after = boost(x, lists, rounds), boost(x, lists, rounds + 1)
+        d = weigh_pairs(x, lists, before)
+        r, h = max(
+            (((d * (h - h[:, None])).sum() / d.sum(), h) for h in weak),
+            key=lambda found: abs(found[0]),
+        )
+        added = apply_stumps(after, x) - apply_stumps(before, x)
+        assert added == pytest.approx(math.atanh(r) * h, abs=1e-7)
 
 
 @seeds
 @pytest.mark.parametrize("positive", [False, True])
 def test_the_loss_is_at_most_the_product_of_the_normalisers(seed, positive):
-    x, pairs = problem(seed)
-    rounds = list(islice(boost(x, pairs, positive), 30))
-    loss = 1 - pairs.measure_accuracy(apply_stumps(merge_stumps(each.stump for each in rounds), x))
-    assert loss <= math.prod(each.z for each in rounds) + 1e-9 < 1
+    x, lists = problem(seed)
+    stumps = boost(x, lists, 30, positive)
+    h = apply_stumps(stumps, x)
+    loss = weigh_pairs(x, lists, [])[h <= h[:, None]].sum()
+    assert loss <= weigh_pairs(x, lists, stumps).sum() < 1
 
 
 @seeds
 def test_the_constraint_keeps_each_total_weight_positive(seed):
     def least_weight(positive):
-        rounds = islice(boost(*problem(seed), positive), 30)
-        return min(stump.weight for stump in merge_stumps(each.stump for each in rounds))
+        return min(stump.weight for stump in boost(*problem(seed), 30, positive))
 
     assert least_weight(False) < 0 < least_weight(True)
 
 
 def test_a_perfect_weak_ranker_gets_a_finite_weight():
-    rounds = islice(boost(np.array([[0.0], [1.0]]), pairs_of([0, 1])), 200)
-    assert all(0 < each.stump.weight < 11 for each in rounds)
+    (stump,) = boost(np.array([[0.0], [1.0]]), margins_of([0, 1]), 200)
+    assert 0 < stump.weight < 11 * 200
 
 
 def test_boosting_ends_when_nothing_helps():
-    assert not list(boost(np.ones((2, 1)), pairs_of([0, 1])))
-    assert not list(boost(np.eye(2), pairs_of([1, 1])))
+    assert not boost(np.ones((2, 1)), margins_of([0, 1]), 9)
+    assert not boost(np.eye(2), margins_of([1, 1]), 9)
 
 
-@given(st.lists(st.integers(-3, 3), min_size=2))
-def test_quantiles_are_shared_ranks(scores):
-    expected = (rankdata(scores) - 1) / (len(scores) - 1)
-    assert compute_quantiles(np.array(scores, float)) == pytest.approx(expected)
+@given(st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3)), min_size=2))
+def test_equal_scores_share_a_rank(scores):
+    expected = (rankdata(scores, axis=0) - 1) / (len(scores) - 1)
+    assert model.compute_ranks(np.array(scores, float)) == pytest.approx(expected)
 
 
 def test_a_version_1_file_opens_and_means_what_it_meant():
@@ -130,8 +124,8 @@ def test_a_model_from_before_sqrt_gives_the_scores_recorded_from_its_release():
 
 
 def test_where_stumps_tie_the_ranks_decide():
-    x = np.array([[0.9, 0, 0], [1.0, 0, 0], [0.7, 1, 1]])
-    lower, higher, last = model.load(VERSION_1).apply(x, np.zeros(3))
+    raw = np.column_stack([np.arange(9.0), np.zeros((9, 2))])
+    *_, last, lower, higher = model.load(VERSION_1).apply(raw)
     assert higher > lower == pytest.approx(higher, abs=1e-5)
     assert last < lower
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
-from sumfw_plugins.scorers.rankboost import projection
+from sumfw_plugins.scorers.rankboost import walks
 from support import context_of, story_task
 
 SLICES = {
@@ -84,7 +84,7 @@ def test_features_that_share_a_context_agree_in_any_order(story):
 
 
 def test_a_block_too_small_for_the_list_changes_no_score(story, monkeypatch):
-    monkeypatch.setattr(projection, "MAX_TERMS", 45)
+    monkeypatch.setattr(walks, "MAX_TERMS", 45)
     summaries = [story.new[i : i + 2] for i in range(20)]
     expected = literal_scores(summaries, story.new, SLICES["f3"], False)
     assert score(story, summaries, "f3") == pytest.approx(expected)
@@ -93,13 +93,16 @@ def test_a_block_too_small_for_the_list_changes_no_score(story, monkeypatch):
 
 
 def test_each_column_converges_to_a_multiple_of_the_frequencies():
-    sentences = [[0, 1, 2], [2, 3, 0, 2], [4, 1]]  # Connected, with a ring of odd length.
-    chain = projection.build_chain(
-        np.array([row for terms in sentences for row in projection.close_ring(terms)])
+    text = (
+        "dam road crew.\ncrew rain dam crew.\nflood road."  # Connected, with a ring of odd length.
+    )
+    number = {term: i for i, term in enumerate(["dam", "road", "crew", "rain", "flood"])}
+    chain = walks.build_chain(
+        walks.close_rings(number, *context_of(text, preprocessor="lines").new)
     )
     frequency = np.array([2, 2, 3, 1, 1])
     limit = np.outer(frequency, frequency) / frequency.sum()
-    found = projection.sum_walks(chain, [(2,), (10,), (100,)], np.arange(5))
+    found = walks.sum_walks(chain, [(2,), (10,), (100,)], np.arange(5))
     near, nearer, nearest = (np.abs(a - limit).max() for a in found)
     assert near > nearer > 1e-9 > nearest
 
@@ -112,7 +115,7 @@ def test_sentence_order_does_not_matter(story, name):
     assert forward > 0
 
 
-def test_the_projection_rewards_repetition_unless_damped():
+def test_the_product_rewards_repetition_unless_damped():
     context = context_of("dam flood.\ndam flood.\nroad flood.\nroad dam.", preprocessor="lines")
     repeats, varied = context.new[:2], context.new[1:3]
     assert score(context, [repeats, varied], "f1") == [12, 11]

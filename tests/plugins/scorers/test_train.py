@@ -7,9 +7,10 @@ import pytest
 
 import sumfw
 from sumfw._plugins.registry import Offer, registry
-from sumfw_plugins.scorers.rankboost import validation
-from sumfw_plugins.scorers.rankboost.lists import Entry, Example, Grader, Mixer
-from sumfw_plugins.scorers.rankboost.training import Trainer
+from sumfw_plugins.scorers.rankboost.grading import Grader
+from sumfw_plugins.scorers.rankboost.lists import Entry, ListMaker
+from sumfw_plugins.scorers.rankboost.trainer import Example, Trainer
+from sumfw_plugins.scorers.rankboost.validation import Table, format_table
 from support import ROOT, STORY, cli, context_of
 
 TASKS = "tasks.jsonl"
@@ -91,7 +92,7 @@ def test_any_metric_teaches_and_any_scorer_is_a_feature(commas, model):
     weights = [sum(each["weights"]) for each in json.loads(model.read_text())["features"]]
     assert np.argmax(weights) == 3
     head, pairs, _, _, search, _ = rows(result.stdout)
-    assert head == ["tasks", "terms", "position", "commas", "commas:mark=e", "learned"]
+    assert head == ["tasks", "terms", "position", "commas:mark=,", "commas:mark=e", "learned"]
     assert pairs[4] == "1.000"
     assert float(pairs[5]) > 0.95
     assert float(search[5]) > max(map(float, search[1:4]))
@@ -127,12 +128,12 @@ def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
 
     def noted_example(self, task):
         made = example(self, task)
-        story_of[id(made.ranks)] = task.id
+        story_of[id(made.raw)] = task.id
         return made
 
     def noted_fit(self, examples):
         made = fit(self, examples)
-        taught_by[id(made.stumps)] = {story_of[id(each.ranks)] for each in examples}
+        taught_by[id(made.stumps)] = {story_of[id(each.raw)] for each in examples}
         return made
 
     def noted_searches(self, task, model):
@@ -148,41 +149,41 @@ def test_no_task_is_tested_by_a_model_that_saw_its_story(tmp_path, monkeypatch):
     translated = task_file(tmp_path / "fr.jsonl", records()[::-1])
     result = cli("train", TASKS, translated, "--folds", 3, *QUICK)
     assert tested == [{task["id"] for task in records()}] * 6
-    assert [row[0] for row in rows(result.stdout)[1:4]] == ["tasks", "fr", "all"]
+    assert [row[0] for row in rows(result.stdout)[1:4]] == [TASKS, "fr.jsonl", "all"]
+
+
+def test_pairs_weigh_their_difference_in_grade_and_a_tie_is_wrong():
+    grades = np.array([0.1, 0.4, 0.5])
+    example = Example(np.zeros((3, 0)), grades - grades[:, None])
+    assert example.weight == pytest.approx(0.3 + 0.4 + 0.1)
+    assert example.weigh_right_pairs(np.array([0, 1, 0])) == pytest.approx(0.3)
 
 
 def test_a_table_pools_pairs_and_counts_stories():
-    def outcome(story, scores, gap):
-        margins = np.array([[0, gap], [-gap, 0]])
-        return validation.Outcome(Example(np.array(scores), margins, np.zeros(2), story), [])
-
-    outcomes = [outcome(0, [[1, 0], [0, 1]], 0.3), outcome(1, [[0, 1], [1, 1]], 0.1)]
-    assert rows(validation.format_table(validation.measure_accuracies, ["f1"], {"news": outcomes}))[
-        1:
-    ] == [
+    table = Table("Pairs", np.array([[0, 0.3], [0.1, 0]]), np.array([0.3, 0.1]))
+    assert rows(format_table(table, ["f1"], ["news", "news"], [0, 1]))[1:] == [
         ["news", "0.250", "0.750"],
         ["stories where learned is ahead", "1/2", ""],
     ]
 
 
 def test_both_kinds_of_list():
-    context = context_of(sumfw.read(STORY)[:3], [task["references"][0] for task in records()[:2]])
-    mixer = Mixer(context, sumfw.Budget(90), Random(0))
-    greedy = [context.new[i : i + 3] for i in range(0, 15, 3)]
-    references = {"A": context.history[:2], "B": context.history[2:]}
+    context, pipeline = context_of(sumfw.read(STORY)[:3]), sumfw.Pipeline(words=90)
+    features = [sumfw.create("scorer", name) for name in ("f1", "terms", "position")]
+    maker = ListMaker(pipeline, context, features, Random(0))
+    a, b = (task["references"][0] for task in records()[:2])
 
-    paper = mixer.mix_as_in_the_paper(greedy, references)
-    assert [entry.source for entry in paper] == ["A", "B", *[None] * 5, "A", "B", None]
-    assert paper[0].summary == references["A"]
+    paper = maker.mix_as_in_the_paper([a, b])
+    assert [entry.source for entry in paper] == [a, b, *[None] * 3, a, b, None]
+    greedy = {sentence for entry in paper[2:5] for sentence in entry.summary}
     for summary, source in paper[:-1]:
-        assert set(summary) <= {*references.get(source, ()), *context.new[:15]}
-    assert set(paper[7].summary + paper[8].summary) & set(context.history)
-    assert set(paper[9].summary) <= set(context.new)
+        assert {s.document.text for s in summary if s not in greedy} == {source} - {None}
+    assert set(paper[-1].summary) <= set(context.new)
 
-    search = [entry.summary for entry in mixer.mix_like_a_search(greedy)]
-    assert 40 < len(search) == len(set(map(frozenset, search))) <= 5 + 30 + 15
+    search = [entry.summary for entry in maker.mix_like_a_search()]
+    assert 15 < len(search) == len(set(map(frozenset, search))) <= 3 + 30 + 15
     assert set().union(*search) <= set(context.new)
-    assert all(mixer.budget.left(each) >= 0 for each in [*search, *dict(paper)])
+    assert all(pipeline.budget.left(each) >= 0 for each in [*search, *dict(paper)])
 
 
 @pytest.mark.parametrize(
@@ -244,7 +245,7 @@ def test_features_that_teach_nothing_are_reported(commas, model):
         "--lists=paper",
     )
     assert result.exit_code == 2
-    assert "outside fold 3, so its model is blind" in result.stderr
+    assert "outside fold 3; its model is blind" in result.stderr
     assert "no feature agrees with the metric; try" in result.stderr
 
 

@@ -7,9 +7,8 @@ import pytest
 
 import sumfw
 from sumfw import Document, Task
-from sumfw_plugins.scorers.rankboost.boosting import Stump, compute_quantiles
-from sumfw_plugins.scorers.rankboost.lists import Example
-from sumfw_plugins.scorers.rankboost.training import STRENGTHS, choose_strength
+from sumfw_plugins.scorers.rankboost.boosting import Stump
+from sumfw_plugins.scorers.rankboost.trainer import STRENGTHS, Example, Trainer
 from sumfw_plugins.scorers.rankboost.validation import number_events
 from support import ROOT, cli, story_task
 
@@ -68,17 +67,18 @@ def test_with_weak_evidence_the_model_chooses_as_the_default_does(tmp_path):
         assert learned.text == sumfw.Pipeline().run(story_task(query)).text
 
 
-def test_noise_alone_seldom_loosens_the_anchor():
+def test_noise_alone_seldom_loosens_the_anchor(monkeypatch):
     random = np.random.default_rng(0)
 
     def example(event):
-        grades, feature, anchor = random.random((3, 30))
-        return Example(compute_quantiles(feature)[:, None], grades - grades[:, None], anchor, event)
+        grades, *features = random.random((3, 30))
+        return Example(np.transpose(features), grades - grades[:, None], event)
 
     stumps = [Stump(0, threshold, 1) for threshold in (0.25, 0.5, 0.75)]
-    strengths = [
-        choose_strength([example(i // 4) for i in range(40)], lambda _: stumps) for _ in range(60)
-    ]
+    monkeypatch.setattr(Trainer, "boost", lambda *_: stumps)
+    features = [sumfw.create("scorer", name) for name in ("terms", "coverage")]
+    trainer = Trainer(sumfw.Pipeline(), features, None, "search", 1, True)
+    strengths = [trainer.choose_strength([example(i // 4) for i in range(40)]) for _ in range(60)]
     assert strengths.count(STRENGTHS[0]) >= 54
 
 

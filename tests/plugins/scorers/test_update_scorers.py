@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 import sumfw
 from sumfw import Budget
-from sumfw_plugins.scorers.rankboost.function import UPDATE_FEATURES
+from sumfw_plugins.scorers.rankboost.training import UPDATE_FEATURES
 from support import context_of, cosine, story_context, story_task, texts
 
 

@@ -32,7 +32,7 @@ def literal_weights(vectors):
 @given(st.integers(1, 30), st.integers(0, 99), st.floats(0, 1))
 def test_the_graph_is_the_positive_cosines(count, seed, threshold):
     vectors, query = unit_vectors(count, seed), unit_vectors(1, seed + 1)
-    built, every = NeighbourGraph.create(vectors, query), np.arange(count)
+    built, every = NeighbourGraph(vectors, query), np.arange(count)
     weights = built.block(every, every)
     assert weights == pytest.approx(literal_weights(vectors), abs=1e-3)
     assert built.relevance(every) == pytest.approx(np.maximum(vectors @ query[0], 0), abs=1e-3)
@@ -50,7 +50,7 @@ def test_the_graph_is_the_positive_cosines(count, seed, threshold):
 def test_copies_weigh_exactly_one_and_opposites_nothing():
     vectors = unit_vectors(50, size=384)
     built, rows = (
-        NeighbourGraph.create(np.vstack([vectors, vectors, -vectors]), NO_QUERY),
+        NeighbourGraph(np.vstack([vectors, vectors, -vectors]), NO_QUERY),
         np.arange(50),
     )
     assert (built.block(rows, rows + 50).diagonal() == 1).all()
@@ -62,7 +62,7 @@ def test_large_input_keeps_each_row_s_nearest_and_says_when_that_loses_pairs(mon
     for name, value in {"EDGES": 100, "NEIGHBOURS": 5, "_BLOCK": 700}.items():
         monkeypatch.setattr(graph, name, value)
     vectors, every = unit_vectors(100), np.arange(100)
-    whole, built = literal_weights(vectors), NeighbourGraph.create(vectors, NO_QUERY)
+    whole, built = literal_weights(vectors), NeighbourGraph(vectors, NO_QUERY)
     weights, fifth = built.block(every, every), np.sort(whole)[:, -5]
     margin = whole - np.minimum.outer(fifth, fifth)
     assert weights[margin > 2e-3] == pytest.approx(whole[margin > 2e-3], abs=1e-3)
@@ -78,7 +78,7 @@ def test_no_square_array_is_held(monkeypatch):
     monkeypatch.setattr(graph, "_BLOCK", 100_000)
     vectors, every = unit_vectors(4000), np.arange(4000)
     tracemalloc.start()
-    built = NeighbourGraph.create(vectors, NO_QUERY)
+    built = NeighbourGraph(vectors, NO_QUERY)
     built.product(every), built.pairs(every, every, 0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()

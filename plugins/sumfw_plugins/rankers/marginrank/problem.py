@@ -14,7 +14,7 @@ import attrs
 import numpy as np
 
 import sumfw
-from sumfw.toolkit.graph import Floats, Normalised, Rows, inner
+from sumfw.toolkit.graph import Floats, Normalised, Rows
 
 
 @attrs.frozen(eq=False)
@@ -76,13 +76,6 @@ class Problem:
         """Return the factor of each (Ef)^2: -alpha2, plus beta where the candidate is ahead."""
         return np.where(gaps > 0, self.beta - self.alpha2, -self.alpha2)
 
-    def compute_cost(self, f: Floats) -> float:
-        gaps, misfit = self.edges @ f, f - self.p
-        suppression = inner(self.weigh_edges(gaps), gaps**2)
-        return (
-            inner(f, self.apply_smoothness(f)) + suppression + self.alpha3 * inner(misfit, misfit)
-        )
-
     def compute_gradient(self, f: Floats) -> Floats:
         gaps = self.edges @ f
         suppression = self.edges.apply_transposed(self.weigh_edges(gaps) * gaps)
@@ -109,10 +102,7 @@ class CrossEdges:
     def find_between(self, rows: Rows, candidates: Rows) -> sumfw.Pairs:
         """Return the edges from `rows` to `candidates`, as positions in those two arrays."""
         self._search(rows[~self._searched[rows]], self._new)
-        i, j = (
-            self._find_positions(rows)[self._source],
-            self._find_positions(candidates)[self._target],
-        )
+        i, j = self._locate(self._source, rows), self._locate(self._target, candidates)
         present = (i >= 0) & (j >= 0)
         return sumfw.Pairs(i[present], j[present], self._weight[present], self.exact)
 
@@ -125,7 +115,8 @@ class CrossEdges:
             self._weight = np.concatenate([self._weight, weight])
             self.exact &= exact
 
-    def _find_positions(self, rows: Rows) -> Rows:
+    def _locate(self, ends: Rows, rows: Rows) -> Rows:
+        """Return the position of each of `ends` among `rows`, or -1."""
         positions = np.full(len(self._searched), -1)
         positions[rows] = np.arange(len(rows))
-        return positions
+        return positions[ends]

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from itertools import chain
 from typing import Literal
 
@@ -11,11 +12,11 @@ import numpy as np
 
 import sumfw
 from sumfw import Context, Sentence
-from sumfw.toolkit.graph import Floats, Normalised, Rows, inner, normalised, prior
+from sumfw.toolkit.graph import Floats, Rows, inner, normalised, prior
 from sumfw.toolkit.ranking import is_mostly_known, terms_by_document
 
 from .problem import CrossEdges, Problem
-from .solvers import Solution, is_global_minimum, solve_lagrangian, solve_on_sphere
+from .solvers import is_global_minimum, solve_lagrangian, solve_on_sphere
 
 # A read sentence's prior is this multiple of the root mean square of the new sentences' priors.
 # With much less, the history would barely suppress, and a solution could seldom be certified.
@@ -69,7 +70,8 @@ class MarginRank:
         state, problem = self._get_rounds(context), self.build_problem(context)
         rows = np.concatenate(_list_groups(context))
         start = state.f[rows] if state.f[rows].any() else _guess_solution(problem)
-        f, converged, products = self._solve(problem, start)
+        solve = solve_on_sphere if self.solver == "fast" else partial(solve_lagrangian, t=self.step)
+        f, converged, products = solve(problem, start, self.tolerance, self.max_products)
         state.f[rows] = f
 
         state.products += products
@@ -92,7 +94,7 @@ class MarginRank:
         *others, candidates = groups = _list_groups(context)
         p = state.prior[np.concatenate(groups)]
         return Problem(
-            groups=[state.normalise(context, rows) for rows in groups],
+            groups=[normalised(context.graph, rows) for rows in groups],
             cross=[state.edges.find_between(rows, candidates) for rows in others],
             p=p / np.sqrt(inner(p, p)),
             alpha1=self.alpha1,
@@ -101,21 +103,15 @@ class MarginRank:
             beta=self.beta,
         )
 
-    def _solve(self, problem: Problem, start: Floats) -> Solution:
-        if self.solver == "fast":
-            return solve_on_sphere(problem, start, self.tolerance, self.max_products)
-        return solve_lagrangian(problem, start, self.tolerance, self.max_products, self.step)
-
     def _get_rounds(self, context: sumfw.Context) -> "_Rounds":
         def start() -> _Rounds:
             sentences = (*context.history, *context.new)
             rows = context.rows(sentences)
             p = np.zeros(rows.max() + 1)
-            p[rows] = (
-                _compute_news_prior(context)
-                if self.prior == "news"
-                else prior(context, sentences, self.prior)
-            )
+            if self.prior == "news":
+                p[rows] = _compute_news_prior(context)
+            else:
+                p[rows] = prior(context, sentences, self.prior)
             return _Rounds(p, np.zeros(len(p)), CrossEdges(context, self.delta, len(p)))
 
         return context.cached((self, len(context.history) + len(context.new)), start)
@@ -128,18 +124,9 @@ class _Rounds:
     prior: Floats
     f: Floats
     edges: CrossEdges
-    history: tuple[bytes, Normalised] | None = None
     products: int = 0
     converged: bool = True
     certified: bool = True
-
-    def normalise(self, context: sumfw.Context, rows: Rows) -> Normalised:
-        """Return S for a group. The first group, usually the history, is computed only once."""
-        if self.history and self.history[0] == rows.tobytes():
-            return self.history[1]
-        group = normalised(context.graph, rows)
-        self.history = self.history or (rows.tobytes(), group)
-        return group
 
 
 def _list_groups(context: sumfw.Context) -> list[Rows]:

@@ -67,13 +67,13 @@ def solve_on_sphere(
 
 
 def solve_lagrangian(
-    problem: Problem, start: Floats, tolerance: float, max_products: int, step: float
+    problem: Problem, start: Floats, tolerance: float, max_products: int, t: float
 ) -> Solution:
     """Return the minimum by the paper's augmented Lagrangian (equation 4.11), with L-BFGS inside.
 
     The variables are g = (f, xi), subject to |f|^2 = 1 and E f - xi <= 0. `norm` and `margins` are
-    the Lagrange multipliers of these constraints. Each slack xi and its constraint are scaled by
-    sqrt(w), as the rows of E are.
+    the Lagrange multipliers of these constraints, and the penalty weight mu grows by the factor t.
+    Each slack xi and its constraint are scaled by sqrt(w), as the rows of E are.
     """
     from scipy.optimize import minimize  # It is slow to import, and the default has no use for it.
 
@@ -103,7 +103,7 @@ def solve_lagrangian(
             return Solution(f, found.nfev < max_products, products)
         norm += 2 * mu * excess
         margins = np.maximum(margins + 2 * mu * violation, 0)
-        mu = min(step * mu, MAX_PENALTY)
+        mu = min(t * mu, MAX_PENALTY)
     return Solution(g[:size], False, products)
 
 

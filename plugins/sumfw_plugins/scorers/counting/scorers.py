@@ -8,23 +8,60 @@ from itertools import chain
 
 import attrs
 
-from sumfw import Context, Sentence
+import sumfw
+from sumfw import Sentence
 from sumfw.toolkit.concepts import concepts
 from sumfw.toolkit.ranking import rescaled
 
 Summaries = Sequence[Sequence[Sentence]]
-Units = Callable[[Sentence], Iterable[Hashable]]
 Weights = Mapping[Hashable, float]
 
 
+class _Cover:
+    """Scores a summary by the summed weight of its distinct units."""
+
+    def list_units(self, sentence: Sentence) -> Iterable[Hashable]:
+        return sentence.terms
+
+    def weigh_units(self, context: sumfw.Context) -> Weights:
+        """Return how many documents hold each unit; with under three, how many sentences do."""
+        documents = defaultdict(list)
+        for sentence in context.new:
+            documents[id(sentence.document)].append(sentence)
+        places = documents.values() if len(documents) >= 3 else ([s] for s in context.new)
+        held = (set().union(*map(self.list_units, place)) for place in places)
+        return Counter(chain.from_iterable(held))
+
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
+        def make_lookup() -> Callable[[Sentence], Weights]:
+            weights = self.weigh_units(context)
+            return cache(lambda s: {unit: weights.get(unit, 0) for unit in self.list_units(s)})
+
+        weights_in = context.cached((self, context.history, context.new), make_lookup)
+        scores = []
+        for summary in summaries:
+            held: dict[Hashable, float] = {}
+            for sentence in summary:
+                held |= weights_in(sentence)
+            scores.append(sum(held.values()))
+        return scores
+
+
+def _average_over_words(summaries: Summaries, value: Callable[[Sentence], float]) -> list[float]:
+    """Return each summary's mean of `value`, weighted by sentence length; 0 if it is empty."""
+    return [
+        sum([s.words * value(s) for s in summary]) / (sum([s.words for s in summary]) or 1)
+        for summary in summaries
+    ]
+
+
 @attrs.frozen
-class Concepts:
+class Concepts(_Cover):
     """The summed document frequency of the distinct concepts that a summary covers.
 
     A concept is a pair of adjacent stems, unless both are stop words. With under three
     documents, sentences are counted in place of documents.
 
-    >>> import sumfw
     >>> news = ["Rain fell. The dam held.", "The dam held firm.", "Crews left."]
     >>> sumfw.summarize(news, selector="greedy", scorer=Concepts(), sentences=1).text
     'The dam held firm.'
@@ -34,17 +71,16 @@ class Concepts:
     After Gillick and Favre, 2009.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
-        return _sum_covered(context, summaries, concepts, _count_concepts)
+    def list_units(self, sentence: Sentence) -> Iterable[Hashable]:
+        return concepts(sentence)
 
 
 @attrs.frozen
-class Terms:
+class Terms(_Cover):
     """The summed document frequency of the distinct terms that a summary covers.
 
     With under three documents, sentences are counted in place of documents.
 
-    >>> import sumfw
     >>> news = ["Rain fell. The dam held.", "Crews held the dam.", "The dam is old."]
     >>> sumfw.summarize(news, selector="greedy", scorer=Terms(), sentences=1).text
     'Crews held the dam.'
@@ -52,15 +88,11 @@ class Terms:
     It costs one pass over the text, and then one over each summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
-        return _sum_covered(context, summaries, _get_terms, _count_terms)
-
 
 @attrs.frozen
 class Position:
     """The mean, over a summary's words, of 1 / (1 + their sentence's position in its document).
 
-    >>> import sumfw
     >>> news = ["The dam is safe. The rain is over.", "The roads are shut. The crews are gone."]
     >>> sumfw.summarize(news, selector="greedy", scorer=Position(), sentences=2).text
     'The dam is safe.\\nThe roads are shut.'
@@ -68,7 +100,7 @@ class Position:
     It costs one step for each sentence of a summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         return _average_over_words(summaries, lambda sentence: 1 / (1 + sentence.position))
 
 
@@ -78,7 +110,6 @@ class Rank:
 
     The scores are scaled to run from 0 to 1. A sentence from outside the new text scores 0.
 
-    >>> import sumfw
     >>> news = "The dam is safe. The rain is over."
     >>> sumfw.summarize(news, ranker="lead", selector="greedy", scorer=Rank(), sentences=1).text
     'The dam is safe.'
@@ -86,48 +117,50 @@ class Rank:
     It costs one ranking.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         rank = dict(zip(context.candidates, rescaled(context.rank()).tolist(), strict=True))
         return _average_over_words(summaries, lambda sentence: rank.get(sentence.original, 0))
 
 
 @attrs.frozen
-class Unread:
+class Unread(Concepts):
     """Like `concepts`, but a concept that the history holds counts for nothing.
 
-    >>> import sumfw
-    >>> news, read = "The old dam held firm. The road is shut.", "Crews say the old dam held firm."
-    >>> pipeline = sumfw.Pipeline(filters=[])
-    >>> context = pipeline.context(*(pipeline.analyse([sumfw.Document(t)]) for t in (news, read)))
-    >>> Unread().score(context, [[sentence] for sentence in context.new])
-    [0, 3]
+    >>> greedy = {"name": "greedy", "focus": False}
+    >>> pipeline = sumfw.Pipeline(selector=greedy, scorer=Unread(), sentences=1, filters=[])
+    >>> pipeline.summarize("The old dam held. Roads shut.", read="The old dam held.").text
+    'Roads shut.'
 
     It costs one pass over the text and the history, and then one over each summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
-        return _sum_covered(context, summaries, concepts, _count_unread)
+    def weigh_units(self, context: sumfw.Context) -> Weights:
+        read = set().union(*map(concepts, context.history))
+        return {unit: n for unit, n in super().weigh_units(context).items() if unit not in read}
 
 
 @attrs.frozen
-class Surprise:
+class Surprise(_Cover):
     """How much more common a summary's distinct terms are in the new text than in the history.
 
     A term that n new sentences hold, where the history would lead one to expect m, adds
     log(n / (1 + m)) if that is positive. So a term must occur in two sentences to count.
 
-    >>> import sumfw
-    >>> news, read = "The dam held. A bridge fell. The bridge is old.", "The dam is old."
-    >>> pipeline = sumfw.Pipeline(filters=[])
-    >>> context = pipeline.context(*(pipeline.analyse([sumfw.Document(t)]) for t in (news, read)))
-    >>> [round(score, 2) for score in Surprise().score(context, [[s] for s in context.new])]
-    [0, 0.69, 0.69]
+    >>> greedy = {"name": "greedy", "focus": False}
+    >>> pipeline = sumfw.Pipeline(selector=greedy, scorer=Surprise(), sentences=1, filters=[])
+    >>> pipeline.summarize("The dam held. A bridge fell. The bridge is old.", read="A dam.").text
+    'A bridge fell.'
 
     It costs one pass over the text and the history, and then one over each summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
-        return _sum_covered(context, summaries, _get_terms, _compute_log_ratios)
+    def weigh_units(self, context: sumfw.Context) -> Weights:
+        now, before = (
+            Counter(chain.from_iterable(set(sentence.terms) for sentence in sentences))
+            for sentences in (context.new, context.history)
+        )
+        scale = len(context.new) / (len(context.history) or 1)
+        return {term: max(0, math.log(n / (1 + scale * before[term]))) for term, n in now.items()}
 
 
 @attrs.frozen
@@ -139,7 +172,7 @@ class Novelty:
     It costs one step for each sentence of a summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         def get_unknown_share(sentence: Sentence) -> float:
             verdict = context.screening.verdicts.get(sentence.original)
             return 1 - verdict.known if verdict else 1
@@ -153,7 +186,6 @@ class Query:
 
     With no query every summary scores 0, and so does a sentence from outside the new text.
 
-    >>> import sumfw
     >>> news = "The dam is safe. The roads are shut."
     >>> sumfw.summarize(news, query="roads", selector="greedy", scorer=Query(), sentences=1).text
     'The roads are shut.'
@@ -161,7 +193,7 @@ class Query:
     It costs one pass over the text, and then one step for each sentence of a summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         def compare_with_query() -> dict[Sentence, float]:
             relevance = context.graph.relevance(context.rows(context.new))
             return dict(zip(context.new, relevance.tolist(), strict=True))
@@ -177,7 +209,7 @@ class Variety:
     It costs one pass over each summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         used = ([term for s in summary for term in s.terms] for summary in summaries)
         return [len(set(terms)) / len(terms) if terms else 0 for terms in used]
 
@@ -191,70 +223,6 @@ class Clarity:
     It costs one step for each sentence of a summary.
     """
 
-    def score(self, context: Context, summaries: Summaries) -> list[float]:
+    def score(self, context: sumfw.Context, summaries: Summaries) -> list[float]:
         clarity = context.screening.clarity
         return _average_over_words(summaries, lambda sentence: clarity.get(sentence.original, 1))
-
-
-def _count_documents(corpus: Sequence[Sentence], units: Units) -> Counter[Hashable]:
-    """Return how many documents hold each unit; with under three, how many sentences do."""
-    documents = defaultdict(list)
-    for sentence in corpus:
-        documents[id(sentence.document)].append(sentence)
-    places = documents.values() if len(documents) >= 3 else ([sentence] for sentence in corpus)
-    return Counter(chain.from_iterable(set().union(*map(units, place)) for place in places))
-
-
-def _sum_covered(
-    context: Context, summaries: Summaries, units: Units, weigh: Callable[[Context], Weights]
-) -> list[float]:
-    """Return the summed weight of each summary's distinct units. `weigh` runs once a context."""
-
-    def make_lookup() -> Callable[[Sentence], Weights]:
-        weights = weigh(context)
-        return cache(lambda sentence: {unit: weights.get(unit, 0) for unit in units(sentence)})
-
-    weights_in = context.cached((weigh, context.history, context.new), make_lookup)
-    scores = []
-    for summary in summaries:
-        held: dict[Hashable, float] = {}
-        for sentence in summary:
-            held |= weights_in(sentence)
-        scores.append(sum(held.values()))
-    return scores
-
-
-def _average_over_words(summaries: Summaries, value: Callable[[Sentence], float]) -> list[float]:
-    """Return each summary's mean of `value`, weighted by sentence length; 0 if it is empty."""
-    return [
-        sum([s.words * value(s) for s in summary]) / (sum([s.words for s in summary]) or 1)
-        for summary in summaries
-    ]
-
-
-def _get_terms(sentence: Sentence) -> Iterable[str]:
-    return sentence.terms
-
-
-def _count_concepts(context: Context) -> Weights:
-    return _count_documents(context.new, concepts)
-
-
-def _count_terms(context: Context) -> Weights:
-    return _count_documents(context.new, _get_terms)
-
-
-def _count_unread(context: Context) -> Weights:
-    frequency = _count_documents(context.new, concepts)
-    for concept in chain.from_iterable(map(concepts, context.history)):
-        del frequency[concept]
-    return frequency
-
-
-def _compute_log_ratios(context: Context) -> Weights:
-    now, before = (
-        Counter(chain.from_iterable(set(sentence.terms) for sentence in sentences))
-        for sentences in (context.new, context.history)
-    )
-    scale = len(context.new) / (len(context.history) or 1)
-    return {term: max(0, math.log(n / (1 + scale * before[term]))) for term, n in now.items()}

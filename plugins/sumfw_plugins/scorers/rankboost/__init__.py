@@ -20,7 +20,7 @@ def sumfw_commands() -> dict[str, tuple[str, str]]:
 
 @sumfw.hookimpl
 def sumfw_names() -> dict[str, str]:
-    return {"train": f"{__name__}.function:train"}
+    return {"train": f"{__name__}.training:train"}
 
 
 @sumfw.hookimpl

@@ -1,13 +1,18 @@
 """The paper's features, f1 to f5."""
 
-from collections.abc import Sequence
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from operator import mul
 
 import attrs
 
 import sumfw
 from sumfw import Context, Sentence
 
-from .projection import Diagonal, Slice, Walker
+from .walks import Match, Slice, Summary, Walker
 
 WALKS = (2, 3), (4, 5, 6), (7, 8, 9, 10), (11, 12, 13, 14, 15)
 LONGEST_WALK = 100
@@ -51,18 +56,28 @@ class F1:
             )
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> list[float]:
-        slice, corpus, keys = tuple(sorted(set(self.slice))), context.new, [*map(tuple, summaries)]
-        sqrt = self.sqrt
+        slice, text, sqrt = tuple(sorted(set(self.slice))), context.new, self.sqrt
         if slice == (1,):
-            diagonal = context.cached((Diagonal, sqrt, corpus), lambda: Diagonal(corpus, sqrt))
-            found = diagonal.project(keys)
+            match = context.cached((F1, sqrt, text), lambda: _make_count_matcher(text, sqrt))
+            found = [match(tuple(summary)) for summary in summaries]
         else:
-            family = WALKS if slice in WALKS else (slice,)
-            walker = context.cached(
-                (Walker, family, sqrt, corpus), lambda: Walker(corpus, family, sqrt)
-            )
-            found = walker.project(keys, slice)
+            slices = WALKS if slice in WALKS else (slice,)
+            walker = context.cached((F1, slices, sqrt, text), lambda: Walker(text, slices, sqrt))
+            found = walker.match([*map(tuple, summaries)], slice)
         return [product / (length or 1) if self.normalize else product for product, length in found]
+
+
+def _make_count_matcher(text: Iterable[Sentence], sqrt: bool) -> Callable[[Summary], Match]:
+    """Return the matcher for the slice {1}, where F is diagonal and so needs no matrix."""
+    frequency = Counter(chain.from_iterable(sentence.terms for sentence in text))
+
+    @cache
+    def match(summary: Summary) -> Match:
+        counts = Counter(chain.from_iterable(sentence.terms for sentence in summary))
+        own = list(map(math.sqrt if sqrt else float, counts.values()))
+        return math.fsum(map(mul, own, map(frequency.__getitem__, counts))), math.hypot(*own)
+
+    return match
 
 
 @attrs.frozen(kw_only=True)

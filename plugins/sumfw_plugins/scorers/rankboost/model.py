@@ -1,21 +1,21 @@
 """A learned ranking function, and its file."""
 
 import json
-import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import sumfw
-from sumfw import Context, Sentence, UserError
+from sumfw import Context, Scorer, Sentence, UserError
 from sumfw.toolkit.errors import located
 from sumfw.toolkit.graph import Floats
 from sumfw.toolkit.ranking import CheckedScorer
 from sumfw.toolkit.text import read_bytes
 
-from .boosting import Stump, apply_stumps, compute_quantiles
+from .boosting import Stump, apply_stumps
 
 FORMAT = "sumfw-rankboost"
 VERSION = 2
@@ -35,54 +35,46 @@ class Anchor(NamedTuple):
     weight: float
 
 
+@dataclass(frozen=True, eq=False)  # The fields of an attrs class would be taken for options.
 class Model:
     """A weighted sum of stumps. Each tests the rank that one feature gives a summary in a list."""
 
-    def __init__(
-        self,
-        features: Sequence[sumfw.Scorer],
-        stumps: Sequence[Stump],
-        anchor: Anchor | None = None,
-    ) -> None:
-        self.features = features
-        self.stumps = stumps
-        self.anchor = anchor
-        self.weights = [
-            math.fsum(stump.weight for stump in stumps if stump.feature == j)
-            for j in range(len(features))
-        ]
-        """The total weight of each feature."""
+    features: Sequence[Scorer]
+    stumps: Sequence[Stump]
+    anchor: Anchor | None = None
 
     def score(self, context: Context, summaries: Sequence[Sequence[Sentence]]) -> Floats:
-        anchor = self.anchor.feature if self.anchor else None
-        used = {anchor, *(stump.feature for stump in self.stumps)}
-        features = [feature if j in used else None for j, feature in enumerate(self.features)]
-        return self.apply(*compute_features(features, anchor, context, summaries))
+        used = {part.feature for part in (*self.stumps, self.anchor) if part}
+        raw = np.zeros((len(summaries), len(self.features)))
+        for j in sorted(used):
+            raw[:, j] = CheckedScorer(self.features[j]).score(context, summaries)
+        return self.apply(raw)
 
-    def apply(self, ranks: Floats, shares: Floats) -> Floats:
-        """Return the scores, given the result of `compute_features`. Ranks break ties."""
-        h = apply_stumps(self.stumps, ranks) + _TIE_BREAK * (ranks * self.weights).sum(axis=1)
-        return np.asarray(h + self.anchor.weight * shares if self.anchor else h)
+    def apply(self, raw: Floats) -> Floats:
+        """Return the scores of a list, given a row of the features' scores for each summary."""
+        ranks = compute_ranks(raw)
+        scores = apply_stumps(self.stumps, ranks)
+        # Where the stumps tie, the weighted sum of the ranks decides.
+        tested, weights = [s.feature for s in self.stumps], [s.weight for s in self.stumps]
+        scores += _TIE_BREAK * (ranks[:, tested] * weights).sum(axis=1)
+        if self.anchor:
+            scores += self.anchor.weight * divide_by_best(raw[:, self.anchor.feature])
+        return scores
 
 
-def compute_features(
-    features: Sequence[sumfw.Scorer | None],
-    anchor: int | None,
-    context: Context,
-    summaries: Sequence[Sequence[Sentence]],
-) -> tuple[Floats, Floats]:
-    """Return the summaries' ranks under each feature, and their relative scores under the anchor.
+def compute_ranks(raw: Floats) -> Floats:
+    """Return each score's rank in its column, from 0 for the worst to 1. Ties share a rank."""
+    if len(raw) < 2:
+        return np.full(raw.shape, 0.5)
+    ranks = [
+        (ordered.searchsorted(column, "left") + ordered.searchsorted(column, "right") - 1) / 2
+        for column, ordered in zip(raw.T, np.sort(raw.T), strict=True)
+    ]
+    return np.asarray(np.column_stack(ranks) / (len(raw) - 1))
 
-    A feature that is None is skipped, and its ranks are zeros.
-    """
-    ranks, shares = np.zeros((len(summaries), len(features))), np.zeros(len(summaries))
-    for j, feature in enumerate(features):
-        if feature is not None:
-            scores = CheckedScorer(feature).score(context, summaries)
-            ranks[:, j] = compute_quantiles(scores)
-            if j == anchor and scores.any():
-                shares = scores / np.abs(scores).max()
-    return ranks, shares
+
+def divide_by_best(scores: Floats) -> Floats:
+    return np.asarray(scores / (np.abs(scores).max(initial=0) or 1))
 
 
 def dumps(model: Model, training: Mapping[str, Any]) -> str:
@@ -109,28 +101,21 @@ def load(path: Path) -> Model:
             record = json.loads(content)
         except (ValueError, RecursionError) as error:
             raise UserError(f"damaged, or not a model: it is not JSON ({error})") from error
-        scorers, stumps = _read_features(_check_header(record))
-        return Model(scorers, stumps, _read_anchor(record.get("anchor"), len(scorers)))
+        if not isinstance(record, dict) or record.get("format") != FORMAT:
+            raise UserError("not a model that `sumfw train` wrote")
+        match record:
+            case {"version": int(version)} if version > VERSION:
+                raise UserError(
+                    f"a model of version {version} is newer than this sumfw, which reads up to"
+                    f" {VERSION}; upgrade sumfw, or train it again"
+                )
+            case {"version": 1 | 2, "features": list(features)}:
+                anchor = _read_anchor(record.get("anchor"), len(features))
+                return Model(*_read_features(features), anchor)
+        raise UserError("damaged: `version` must be 1 or 2, and `features` must be a list")
 
 
-def _check_header(record: object) -> list[object]:
-    """Return the file's list of features, after checking its format and version."""
-    if not isinstance(record, dict) or record.get("format") != FORMAT:
-        raise UserError("not a model that `sumfw train` wrote")
-    version, features = record.get("version"), record.get("features")
-    if type(version) is not int or version < 1:
-        raise UserError("damaged: `version` must be a whole number from 1")
-    if version > VERSION:
-        raise UserError(
-            f"a model of version {version} is newer than this sumfw, which reads up to {VERSION};"
-            " upgrade sumfw, or train it again"
-        )
-    if not isinstance(features, list):
-        raise UserError("damaged: `features` must be a list")
-    return features
-
-
-def _read_features(features: Iterable[object]) -> tuple[list[sumfw.Scorer], list[Stump]]:
+def _read_features(features: list[object]) -> tuple[list[Scorer], list[Stump]]:
     scorers, stumps = [], []
     for j, feature in enumerate(features):
         match feature:

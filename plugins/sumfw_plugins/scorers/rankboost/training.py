@@ -1,201 +1,207 @@
-"""Train a model: make an example of each task, boost, and choose the regularisation."""
+"""`sumfw.train`."""
 
-import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from itertools import islice
-from random import Random
-from typing import Any, Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal
 
 import attrs
-import numpy as np
 
 import sumfw
-from sumfw import Context, Pipeline, Task, UserError
-from sumfw.toolkit.errors import located
-from sumfw.toolkit.graph import Floats
-from sumfw.toolkit.ranking import CheckedScorer
+from sumfw import Pipeline, Task, UserError
+from sumfw.cli import parse_assignments
+from sumfw.toolkit.display import short_names
+from sumfw.toolkit.errors import located, unknown
+from sumfw.toolkit.evaluation import Columns, MetricSpec, Progress, Tasks, create_metrics, tasks_in
+from sumfw.toolkit.writing import public_config, write_file
 
-from .boosting import Stump, apply_stumps, boost, merge_stumps
-from .lists import Entry, Example, Grader, Mixer, Recorder, choose_contenders, stack_examples
-from .model import Anchor, Model, compute_features
+from .grading import create_grader
+from .model import Model, dumps
+from .trainer import STRENGTHS, Example, Trainer
+from .validation import cross_validate, format_table, number_events
 
-DEFAULT = "coverage"
-"""The name of the default selector, and of the scorer that is its objective."""
+FEATURES = (*(f"f{n}:normalize=true" for n in range(1, 6)), "concepts", "terms", "position")
+UPDATE_FEATURES = (
+    *("coverage", "rank", "unread", "surprise", "novelty", "query"),
+    *("variety", "clarity", "position"),
+)
+LISTS = ("search", "paper")
 
-STRENGTHS = (1000, 16, 8, 4, 2, 1, 0)
-"""The regularisation strengths to try, strongest first. Under strength s, a summary cannot win if
-its score under the anchor is below the best by more than 1 / s of the best."""
-FOLDS = 4
-STANDARD_ERRORS = 3  # More than the usual two, since several strengths are tried on few events.
-
-
-class Fit(NamedTuple):
-    """A model without its features, so that it is cheap to send to a worker with each task."""
-
-    stumps: list[Stump]
-    strength: int = 0
-    """The strength of the regularisation towards the anchor: one of `STRENGTHS`."""
+Feature = str | Mapping[str, Any] | sumfw.Scorer
 
 
 @attrs.frozen
-class Trainer:
-    """The settings of one training, and its steps."""
+class Training:
+    """What `train` learned."""
 
-    pipeline: Pipeline
-    features: Sequence[sumfw.Scorer]
-    grader: Grader
-    lists: Literal["search", "paper"]
-    rounds: int
-    positive: bool
+    _trainer: Trainer = attrs.field(repr=False)
+    _examples: Sequence[Example] = attrs.field(repr=False)
+    _record: Mapping[str, Any] = attrs.field(repr=False)
+    tables: str
+    """The cross-validation in Markdown, if there were `folds`."""
 
     @cached_property
-    def anchor(self) -> int | None:
-        """The index of the feature that is the default selector's objective, or None.
+    def scorer(self) -> Model:
+        """The model of all the tasks, to use as a pipeline's `scorer`."""
+        if not (model := self._trainer.fit(self._examples)).stumps:
+            raise UserError("no feature agrees with the metric; try other --feature or --lists")
+        return model
 
-        The paper's lists lack the default's summary, so a model of them has no anchor.
-        """
-        names = [sumfw.describe("scorer", feature)["name"] for feature in self.features]
-        return names.index(DEFAULT) if DEFAULT in names and self.lists == "search" else None
+    @property
+    def keeps_to_default(self) -> bool:
+        """Whether it chooses as the default does, because it was not significantly better."""
+        strongest = self._trainer.build_model(self.scorer.stumps, STRENGTHS[0]).anchor
+        return strongest is not None and self.scorer.anchor == strongest
 
-    def make_example(self, task: Task) -> Example:
-        with located(task.origin):
-            pipeline, context = self._prepare(task)
-            entries = self._make_list(pipeline, context, task)
-            summaries = [entry.summary for entry in entries]
-            ranks, shares = compute_features(self.features, self.anchor, context, summaries)
-            return Example(ranks, self.grader.compare(entries, task), shares)
+    @property
+    def pairs_right(self) -> float:
+        """The share of its own training pairs, by weight, that the model orders rightly."""
+        right = sum(e.weigh_right_pairs(self.scorer.apply(e.raw)) for e in self._examples)
+        return right / sum(e.weight for e in self._examples)
 
-    def fit(self, examples: Sequence[Example]) -> Fit:
-        strength = 0 if self.anchor is None else choose_strength(examples, self._boost)
-        return Fit(self._boost(examples), strength)
+    def save(self, path: str | Path) -> None:
+        """Write the model file, for the option `model` of the scorer `rankboost`."""
+        facts = {
+            "sumfw": sumfw.__version__,
+            "summaries": sum(len(example.raw) for example in self._examples),
+            "pairs_right": round(self.pairs_right, 4),
+        }
+        write_file(path, dumps(self.scorer, {**facts, **self._record}).encode())
 
-    def build_model(self, fit: Fit) -> Model:
-        if self.anchor is None or not fit.strength:
-            return Model(self.features, fit.stumps)
-        weight = weigh_anchor(fit.strength, fit.stumps)
-        return Model(self.features, fit.stumps, Anchor(self.anchor, weight))
 
-    def grade_searches(self, task: Task, model: Model) -> list[float]:
-        """Return the grade of the summary that a search finds under each feature, then `model`.
+def train(
+    tasks: Tasks | Sequence[str | Path],
+    config: str | Path | Mapping[str, Any] | Pipeline | None = None,
+    *,
+    columns: Columns | None = None,
+    features: Feature | list[Feature] | tuple[Feature, ...] | None = None,
+    metric: MetricSpec = "rouge",
+    measure: str = "",
+    lists: Literal["search", "paper"] = "search",
+    rounds: int = 200,
+    positive: bool = True,
+    folds: int | None = None,
+    event: str | None = None,
+    search: bool = True,
+    assignments: Sequence[str] = (),
+    jobs: int = 1,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Training:
+    """Return a model that ranks whole summaries, learned from task files or `Task` objects.
 
-        With an anchor, the grade of the default selector's summary comes just before the model's.
-        """
-        with located(task.origin):
-            pipeline, context = self._prepare(task)
-            rivals = [pipeline.replace(scorer=scorer) for scorer in (*self.features, model)]
-            if self.anchor is not None:
-                rivals.insert(-1, pipeline.replace(selector=DEFAULT))
-            return [self.grader.grade(each.select(context).text, task) for each in rivals]
+    `features` are the scorers to blend: by default those for updates, if a task has a history or a
+    query. `measure` is the score of `metric` to raise, such as "ROUGE-2:f". `event` is a regular
+    expression for the part of an id that names the task's event. Without `search`, `folds` give
+    only the table of pairs. `config`, `assignments` and `settings` are those of `Pipeline`, and
+    `columns` those of `read_tasks`.
+    """
 
-    def describe(self, tasks: Sequence[Task]) -> dict[str, Any]:
-        """Return the settings of a training on `tasks` as plain data, for the model file."""
-        configs = [self.pipeline.for_task(task).config for task in tasks]
-        shared = {
+    def run_all(doing: str, work: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+        results = sumfw.map_tasks(work, items, jobs=jobs, scheduler=scheduler)
+        return list(progress(results, doing, len(items)) if progress else results)
+
+    _check_options(lists, rounds, folds, jobs)
+    measure, _, statistic = measure.partition(":")
+    if metric == "rouge":  # The paper grades by ROUGE-1 without stop words.
+        metric = {"name": "rouge", "measures": [measure or "ROUGE-1"], "remove_stop_words": True}
+    (measurer,), assignments = create_metrics([metric], assignments)
+    if isinstance(config, Pipeline):
+        pipeline = config.replace(*assignments, **settings)
+    else:
+        pipeline = Pipeline([{"selector": "genetic"}, config], *assignments, **settings)
+
+    filed = [(file, _set_language(task, pipeline)) for file, task in _read_tasks(tasks, columns)]
+    grader = create_grader(measurer, measure, statistic, [task for _, task in filed])
+    files, kept = zip(*(each for each in filed if grader.can_grade(each[1])), strict=True)
+    if left_out := len(filed) - len(kept):
+        sumfw.warn(f"the metric gives no score for {left_out} of the tasks, so they are left out")
+    events = number_events(kept, event, fewest=folds or 1)
+
+    if features is None:
+        updates = any(task.history or pipeline.for_task(task).query for task in kept)
+        features = UPDATE_FEATURES if updates and lists == "search" else FEATURES
+    features = list(features) if isinstance(features, list | tuple) else [features]
+    if not features:
+        raise UserError("give at least one of `features`")
+    trainer = Trainer(pipeline, [*map(_create_feature, features)], grader, lists, rounds, positive)
+
+    made = run_all("Making lists", trainer.make_example, kept)
+    examples = [e._replace(event=number) for e, number in zip(made, events, strict=True)]
+    if not any(example.weight for example in examples):
+        raise UserError(
+            "nothing to learn: within each task, the metric grades all summaries alike;"
+            " the limit must leave a choice among the sentences"
+        )
+    tables = cross_validate(trainer, kept, examples, folds, search, run_all) if folds else ()
+    names = short_names(set(files))
+    labels, rows = _name_features(trainer.features), [names[file] or "all" for file in files]
+    text = "\n\n".join(format_table(table, labels, rows, events) for table in tables)
+    return Training(trainer, examples, public_config(_describe(trainer, files, kept)), text)
+
+
+def _check_options(lists: str, rounds: int, folds: object, jobs: int) -> None:
+    if lists not in LISTS:
+        raise unknown("lists", lists, LISTS)
+    if not isinstance(rounds, int) or rounds < 1:
+        raise UserError(f"rounds must be a whole number from 1, not {rounds!r}")
+    if folds is not None and (not isinstance(folds, int) or folds < 2):
+        raise UserError(f"folds must be a whole number from 2, not {folds!r}")
+    if not isinstance(jobs, int) or not jobs:
+        raise UserError(f"jobs is a number of processes, or -1 for one a core, not {jobs!r}")
+
+
+def _read_tasks(tasks: Any, columns: Columns | None) -> list[tuple[str, Task]]:
+    """Return each task with the name of its file, which is empty for a `Task` object."""
+    given: Any = [tasks] if isinstance(tasks, str | Path) else tasks
+    if isinstance(given, Sequence) and given and all(isinstance(x, str | Path) for x in given):
+        files = dict.fromkeys(map(str, given))
+        return [(file, task) for file in files for task in tasks_in(file, columns)]
+    return [("", task) for task in tasks_in(given)]
+
+
+def _set_language(task: Task, pipeline: Pipeline) -> Task:
+    """Return the task with the language that the pipeline finds, for the metric to use."""
+    with located(task.origin):
+        return attrs.evolve(task, language=pipeline.for_task(task).language_of(task.documents))
+
+
+def _create_feature(feature: Feature) -> Any:
+    """Return the scorer. A name may have options after colons, as `f2:normalize=true` has."""
+    if isinstance(feature, str):
+        name, *assignments = re.split(r":(?=\w+=)", feature)
+        options = {k: v for layer in parse_assignments(assignments) for k, v in layer.items()}
+        feature = {"name": name, **options}
+    return sumfw.create("scorer", feature)
+
+
+def _name_features(scorers: Sequence[sumfw.Scorer]) -> list[str]:
+    """Return each feature's heading: its name, with the options that tell it from a namesake."""
+    specs = [public_config(sumfw.describe("scorer", scorer)) for scorer in scorers]
+    labels = []
+    for spec in specs:
+        namesakes = [other for other in specs if other["name"] == spec["name"]]
+        own = [f":{k}={v}" for k, v in spec.items() if any(n.get(k) != v for n in namesakes)]
+        labels.append(spec["name"].rpartition(":")[2] + "".join(own))
+    return labels
+
+
+def _describe(trainer: Trainer, files: Sequence[str], tasks: Sequence[Task]) -> dict[str, Any]:
+    """Return how a model was trained, as plain data for its file."""
+    configs = [trainer.pipeline.for_task(task).config for task in tasks]
+    return {
+        "files": [Path(file).name for file in dict.fromkeys(files) if file],
+        "tasks": len(tasks),
+        "lists": trainer.lists,
+        "rounds": trainer.rounds,
+        "positive": trainer.positive,
+        "metric": sumfw.describe("metric", trainer.grader.metric),
+        "measure": f"{trainer.grader.measure}:{trainer.grader.statistic}",
+        "pipeline": {
             key: value
             for key, value in configs[0].items()
             if key != "scorer" and all(config.get(key) == value for config in configs)
-        }
-        return {
-            "tasks": len(tasks),
-            "lists": self.lists,
-            "rounds": self.rounds,
-            "positive": self.positive,
-            "metric": sumfw.describe("metric", self.grader.metric),
-            "measure": f"{self.grader.measure}:{self.grader.statistic}",
-            "pipeline": shared,
-        }
-
-    def _boost(self, examples: Sequence[Example]) -> list[Stump]:
-        rounds = islice(boost(*stack_examples(examples), self.positive), self.rounds)
-        stumps = merge_stumps(round.stump for round in rounds)
-        return [stump._replace(weight=round(stump.weight, 9)) for stump in stumps]
-
-    @cached_property
-    def _objective(self) -> sumfw.Scorer:
-        scorer: sumfw.Scorer = sumfw.create("scorer", DEFAULT)
-        return scorer
-
-    @cached_property
-    def _greedy(self) -> sumfw.Selector:
-        return self._create_search("greedy")
-
-    @cached_property
-    def _genetic(self) -> sumfw.Selector:
-        return self._create_search("genetic")
-
-    def _create_search(self, name: str) -> sumfw.Selector:
-        """Return the selector `name`, with the same candidates as the pipeline's own search."""
-        spec = sumfw.describe("selector", self.pipeline.selector)
-        shared = ("candidates", "focus") if spec["name"] in ("greedy", "genetic") else ()
-        options = {option: spec[option] for option in shared}
-        search: sumfw.Selector = sumfw.create("selector", {"name": name, **options})
-        return search
-
-    def _prepare(self, task: Task) -> tuple[Pipeline, Context]:
-        pipeline = self.pipeline.for_task(task)
-        new, history = pipeline.analyse(task.documents), pipeline.analyse(task.history)
-        return pipeline, pipeline.context(new, history)
-
-    def _make_list(self, pipeline: Pipeline, context: Context, task: Task) -> list[Entry]:
-        if not context.eligible:
-            sumfw.warn("no sentence may be chosen, so there is nothing to learn from")
-            return [Entry(())]
-        if self.lists == "search" and (context.history or context.query):
-            return self._sample_a_search(pipeline, context)
-        greedy = [
-            tuple(self._greedy.select(context, pipeline.budget, pipeline.ranker, scorer))
-            for scorer in map(CheckedScorer, self.features)
-        ]
-        mixer = Mixer(context, pipeline.budget, Random(f"{context.seed} {task.id}"))
-        if self.lists == "search":
-            return mixer.mix_like_a_search(greedy)
-        if not task.references:
-            raise UserError("--lists paper needs `references`")
-        texts = list(dict.fromkeys(task.references))
-        listed = texts[:2] if len(texts) > 1 else []  # One reference must be left to grade by.
-        references = {text: pipeline.analyse([sumfw.Document(text)]) for text in listed}
-        return mixer.mix_as_in_the_paper(greedy, references)
-
-    def _sample_a_search(self, pipeline: Pipeline, context: Context) -> list[Entry]:
-        """Return some of the summaries that genetic search meets under the default's objective."""
-        recorder = Recorder(CheckedScorer(self._objective))
-        best = self._genetic.select(context, pipeline.budget, pipeline.ranker, recorder)
-        met = [*recorder.met] or [tuple(best)]
-        ranks, shares = compute_features([self._objective, *self.features], 0, context, met)
-        return [Entry(met[i]) for i in choose_contenders(ranks, shares)]
-
-
-def choose_strength(
-    examples: Sequence[Example], fit: Callable[[Sequence[Example]], list[Stump]]
-) -> int:
-    """Return the strongest regularisation, unless a weaker one scores significantly better.
-
-    Each strength's gain over the strongest is measured by cross-validation over events. The winner
-    has the greatest mean gain less three standard errors.
-    """
-    events = np.unique([example.event for example in examples], return_inverse=True)[1]
-    if events.max() + 1 < FOLDS:  # Too few events for the folds, so count each task as one.
-        events = np.arange(len(examples))
-    if (count := events.max() + 1) < FOLDS:
-        return STRENGTHS[0]
-    gains = np.zeros((count, len(STRENGTHS)))
-    for fold in range(FOLDS):
-        unseen = events % FOLDS == fold
-        stumps = fit([examples[i] for i in np.flatnonzero(~unseen).tolist()])
-        for i in np.flatnonzero(unseen).tolist():
-            gains[events[i]] += _measure_gains(examples[i], stumps)
-    errors = gains.std(axis=0, ddof=1) / math.sqrt(count)
-    return STRENGTHS[np.argmax(gains.mean(axis=0) - STANDARD_ERRORS * errors)]
-
-
-def weigh_anchor(strength: int, stumps: Sequence[Stump]) -> float:
-    """Return the anchor's weight: `strength` times the most that the stumps can add."""
-    return round(strength * math.fsum(abs(stump.weight) for stump in stumps), 9)
-
-
-def _measure_gains(example: Example, stumps: Sequence[Stump]) -> Floats:
-    """Return, for each strength, how much better its best summary is than the strongest's."""
-    learned = apply_stumps(stumps, example.ranks)
-    winners = [np.argmax(learned + weigh_anchor(s, stumps) * example.shares) for s in STRENGTHS]
-    return np.asarray(example.margins[winners[0], winners])
+        },
+    }

@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -13,8 +12,12 @@ from scipy.sparse.csgraph import connected_components
 from sumfw import Task, UserError, warn
 from sumfw.toolkit.graph import Floats
 
-from .lists import Example, stack_examples
-from .training import Fit, Trainer
+from .boosting import Stump
+from .model import Anchor, Model
+from .trainer import Example, Trainer
+
+Runner = Callable[[str, Callable[[Any], Any], Sequence[Any]], list[Any]]
+"""Given a description, a function and items, returns the function's result for each item."""
 
 
 def number_events(tasks: Sequence[Task], pattern: str | None, fewest: int) -> list[int]:
@@ -39,10 +42,8 @@ def number_events(tasks: Sequence[Task], pattern: str | None, fewest: int) -> li
 
 
 def _name_event(task: Task, pattern: str | None) -> str:
-    if not pattern:
-        return task.id
     try:
-        match = re.search(pattern, task.id)
+        match = re.search(pattern or "(?s).*", task.id)
     except re.error as error:
         raise UserError(f"--event {pattern!r} is not a regular expression: {error}") from error
     if not match:
@@ -58,99 +59,76 @@ def _find_components(items: Sequence[Sequence[Hashable]]) -> list[int]:
     return [*map(int, connected_components(graph, directed=False)[1])]
 
 
-class Trial(NamedTuple):
-    """A task, with a model that has not seen its event."""
+class Table(NamedTuple):
+    """The figure for a group of tasks is the sum of their totals over the sum of their weights."""
 
-    task: Task
-    example: Example
-    fit: Fit
-
-    @property
-    def id(self) -> str:
-        """The name that `map_tasks` puts before a warning."""
-        return self.task.id
+    title: str
+    totals: Floats
+    """A row for each task; a column for each feature, then the default if any, then the model."""
+    weights: Floats
 
 
-class Outcome(NamedTuple):
-    """How each feature, and then the model, did on one task."""
+def cross_validate(
+    trainer: Trainer,
+    tasks: Sequence[Task],
+    examples: Sequence[Example],
+    folds: int,
+    search: bool,
+    run_all: Runner,
+) -> Iterator[Table]:
+    """Yield the pairs that each scorer orders rightly and, with `search`, its search's grade."""
 
-    example: Example
-    """The task's example, with the model's scores as one more column of `ranks`."""
-    grades: list[float]
-    """The result of `Trainer.grade_searches`; empty if there were no searches."""
+    def fit_without(fold: int) -> tuple[Sequence[Stump], Anchor | None]:
+        model = trainer.fit([example for example in examples if example.event % folds != fold])
+        if not model.stumps:
+            warn(f"no feature agrees with the metric outside fold {fold + 1}; its model is blind")
+        return model.stumps, model.anchor  # A worker's copy of the features would be loaded again.
 
-
-def fit_without(trainer: Trainer, examples: Sequence[Example], folds: int, fold: int) -> Fit:
-    """Return the fit to the examples outside `fold`. Event e is in fold e mod `folds`."""
-    fit = trainer.fit([example for example in examples if example.event % folds != fold])
-    if not fit.stumps:
-        warn(f"no feature agrees with the metric outside fold {fold + 1}, so its model is blind")
-    return fit
-
-
-def run_trial(trainer: Trainer, search: bool, trial: Trial) -> Outcome:
-    example, model = trial.example, trainer.build_model(trial.fit)
-    scores = np.column_stack([example.ranks, model.apply(example.ranks, example.shares)])
-    grades = trainer.grade_searches(trial.task, model) if search else []
-    return Outcome(example._replace(ranks=scores), grades)
-
-
-def measure_accuracies(outcomes: Sequence[Outcome]) -> Floats:
-    """Return the weight of the pairs that each feature, and then the model, orders rightly."""
-    scores, pairs = stack_examples([each.example for each in outcomes])
-    return np.array([pairs.measure_accuracy(column) for column in scores.T])
-
-
-def average_grades(outcomes: Sequence[Outcome]) -> Floats:
-    return np.asarray(np.mean([each.grades for each in outcomes], axis=0))
+    fits, model_of, right = run_all("Training folds", fit_without, range(folds)), {}, []
+    for task, example in zip(tasks, examples, strict=True):
+        model_of[task.id] = model = Model(trainer.features, *fits[example.event % folds])
+        columns = *example.raw.T, model.apply(example.raw)
+        right.append([example.weigh_right_pairs(scores) for scores in columns])
+    weights = np.array([example.weight for example in examples])
+    yield Table(f"Pairs ordered rightly, in {folds} folds", np.array(right), weights)
+    if search:
+        grades = run_all("Searching", lambda t: trainer.grade_searches(t, model_of[t.id]), tasks)
+        name = f"{trainer.grader.measure} {trainer.grader.statistic}"
+        yield Table(
+            f"{name} of the search, in {folds} folds", np.array(grades), np.ones(len(tasks))
+        )
 
 
-def format_tables(
-    by_file: dict[str, list[Outcome]], features: Sequence[str], trainer: Trainer, folds: int
-) -> str:
-    """Return, in Markdown, the pairs that each scorer orders rightly and its search's grade."""
-    columns = _shorten_distinctly(features, lambda text: text.partition(":")[0])
-    rows = _shorten_distinctly(list(by_file), lambda file: Path(file).stem)
-    named = dict(zip(rows, by_file.values(), strict=True))
-    found = {"Pairs ordered rightly": format_table(measure_accuracies, columns, named)}
-    if any(outcomes[0].grades for outcomes in by_file.values()):
-        title = f"{trainer.grader.measure} {trainer.grader.statistic} of the search"
-        rivals = columns if trainer.anchor is None else [*columns, "default"]
-        found[title] = format_table(average_grades, rivals, named)
-    return "\n\n".join(f"{title}, in {folds} folds\n\n{text}" for title, text in found.items())
+def format_table(table: Table, labels: list[str], files: list[str], events: list[int]) -> str:
+    """Return, in Markdown, the figures of each file and of all, and the events that were won.
 
+    `labels` name the features. `files` and `events` have an item for each task.
+    """
 
-def format_table(
-    measure: Callable[[Sequence[Outcome]], Floats],
-    features: Sequence[str],
-    by_file: dict[str, list[Outcome]],
-) -> str:
-    """Return `measure` for each file and for all, and the events where the model beat a feature."""
-    everything = [each for outcomes in by_file.values() for each in outcomes]
-    groups = [*by_file.items(), ("all", everything)] if len(by_file) > 1 else by_file.items()
-    events = defaultdict(list)
-    for each in everything:
-        events[each.example.event].append(each)
-    by_event = np.array([measure(outcomes) for outcomes in events.values()])
+    def pool(keys: Sequence[Hashable]) -> dict[Hashable, Floats]:
+        groups = defaultdict(list)
+        for row, key in enumerate(keys):
+            groups[key].append(row)
+        return {
+            key: table.totals[rows].sum(axis=0) / (table.weights[rows].sum() or 1)
+            for key, rows in groups.items()
+        }
+
+    by_event = np.array([*pool(events).values()])
     wins = (by_event[:, -1:] > by_event[:, :-1]).sum(axis=0)
-    return _format_markdown(
-        ["tasks", *features, "learned"],
-        *([name, *(f"{value:.3f}" for value in measure(outcomes))] for name, outcomes in groups),
-        ["stories where learned is ahead", *(f"{won}/{len(events)}" for won in wins), ""],
-    )
+    by_file = [*pool(files).items()]
+    if len(by_file) > 1:
+        by_file += pool(["all"] * len(files)).items()
+    rows = [
+        ["tasks", *[*labels, "default"][: len(wins)], "learned"],
+        *([str(name), *(f"{value:.3f}" for value in values)] for name, values in by_file),
+        ["stories where learned is ahead", *(f"{won}/{len(by_event)}" for won in wins), ""],
+    ]
+    return f"{table.title}\n\n{_format_markdown(rows)}"
 
 
-def _shorten_distinctly(names: Sequence[str], shorten: Callable[[str], str]) -> list[str]:
-    """Return each name shortened, unless it would then equal another."""
-    short = [shorten(name) for name in names]
-    return [s if short.count(s) == 1 else name for s, name in zip(short, names, strict=True)]
-
-
-def _format_markdown(head: list[str], *body: list[str]) -> str:
-    rows = [[cell.replace("|", r"\|") for cell in row] for row in (head, *body)]
+def _format_markdown(rows: list[list[str]]) -> str:
+    rows = [[cell.replace("|", r"\|") for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-
-    def format_row(cells: Iterable[str]) -> str:
-        return f"| {' | '.join(map(str.ljust, cells, widths))} |"
-
-    return "\n".join(map(format_row, [rows[0], ["-" * width for width in widths], *rows[1:]]))
+    rows.insert(1, ["-" * width for width in widths])
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

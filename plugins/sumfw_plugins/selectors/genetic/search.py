@@ -1,28 +1,54 @@
 """Greedy and genetic search for the summary that a scorer likes best."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import accumulate, chain, islice
 from random import Random
-from typing import Literal, NamedTuple
+from types import SimpleNamespace
+from typing import Literal
 
 import attrs
 import numpy as np
+from numpy.typing import ArrayLike
 
 import sumfw
-from sumfw import Budget, Context, Ranker, Scorer, Selector, Sentence
-from sumfw.toolkit.graph import Floats
+from sumfw import Budget, Context, Ranker, Scorer, Sentence
+from sumfw.toolkit.ranking import best_first
 
-from .pool import Choice, Pool, Search, is_update
+from .pool import Choice, Pool, take_best
 
 PATIENCE = 200  # The search ends after about this many summaries in a row that it has seen.
+
+
+@attrs.frozen
+class Search:
+    """The options that bound a search."""
+
+    candidates: int = sumfw.option(
+        200, "How many of the ranker's best sentences to draw on, or more if needed.", minimum=1
+    )
+    focus: bool = sumfw.option(
+        True, "With a query or a history, draw only on the few best; a scorer may ignore both."
+    )
+
+    def build_pool(
+        self, context: Context, budget: Budget, scores: ArrayLike, seed: Sequence[Sentence] = ()
+    ) -> Pool:
+        """Return the best sentences by the ranker's `scores`, and those of the summary `seed`."""
+        focused = self.focus and (context.query or context.history)
+        ranked = best_first(context, scores)
+        if focused and context.query:  # A central sentence may outrank the query's matches.
+            unrelated = context.graph.relevance(context.rows(ranked)) <= 0
+            ranked = [ranked[i] for i in unrelated.argsort(kind="stable").tolist()]
+        members = take_best(context, budget, ranked, 0 if focused else self.candidates) | {*seed}
+        best = [sentence for sentence in ranked if sentence in members]
+        standing = [s for s in best if s in seed and s.original not in context.screening.leans]
+        return Pool(context, budget, best, kept=(standing or best)[:1] if focused else [])
 
 
 @attrs.frozen
 class Greedy(Search):
     """Add the sentence that gives the best-scoring summary, for as long as one fits.
 
-    >>> import sumfw
     >>> news = ["The dam held.", "The old dam held.", "Both valley roads are shut."]
     >>> sumfw.summarize(news, selector=Greedy(), scorer="terms", sentences=2).text
     'The old dam held.\\nBoth valley roads are shut.'
@@ -38,12 +64,12 @@ class Greedy(Search):
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> tuple[Sentence, ...]:
         pool = self.build_pool(context, budget, ranker.rank(context))
-        chosen, scored = pool.kept, 0
+        chosen, scored = pool.fill([]), 0
         while larger := [tuple(sorted((*chosen, i))) for i in pool.list_additions(chosen)]:
             scores = scorer.score(context, [pool.get_sentences(choice) for choice in larger])
             chosen = larger[np.argmax(scores)]
             scored += len(larger)
-        context.report("selector", candidates=len(pool), summaries=scored)
+        context.report("selector", candidates=len(pool.sentences), summaries=scored)
         return pool.get_sentences(chosen)
 
 
@@ -80,46 +106,25 @@ class Genetic(Search):
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> tuple[Sentence, ...]:
-        scores = ranker.rank(context)
-        seeded = self.start == "coverage" and is_update(context)
-        seed = _select_by_coverage(context, budget, _Ranked(scores), scorer) if seeded else ()
+        scores, seed = ranker.rank(context), ()
+        if self.start == "coverage" and (context.query or context.history):
+            quiet = attrs.evolve(context, notes={}, diagnostics={})
+            ranked = SimpleNamespace(rank=lambda _: scores)  # It saves ranking twice.
+            seed = sumfw.create("selector", "coverage").select(quiet, budget, ranked, scorer)
         pool = self.build_pool(context, budget, scores, seed)
         breeder = _Breeder(pool, Random(context.seed))
-        founders = breeder.draw_founders(self.start != "random")
+        offspring = breeder.draw_founders(by_rank=self.start != "random")
         if seed:
-            founders = chain([pool.fill(pool.find_positions(seed))], founders)
+            offspring = chain([pool.fill(sorted(pool.position[s] for s in seed))], offspring)
         alive: list[Choice] = []
         while True:
-            offspring = breeder.breed(alive) if alive else founders
             wanted = min(self.population, self.summaries - len(breeder.seen))
             if not (newcomers := list(islice(breeder.skip_seen(offspring), wanted))):
                 break
             alive = _sort_best_first(context, scorer, pool, alive + newcomers)[: self.population]
-        context.report("selector", candidates=len(pool), summaries=len(breeder.seen))
+            offspring = breeder.breed(alive)
+        context.report("selector", candidates=len(pool.sentences), summaries=len(breeder.seen))
         return pool.get_sentences(alive[0])
-
-
-class _Ranked(NamedTuple):
-    """A ranker that returns scores computed earlier, which saves ranking twice."""
-
-    scores: Sequence[float] | Floats
-
-    def rank(self, context: Context) -> Sequence[float] | Floats:
-        return self.scores
-
-
-def _select_by_coverage(
-    context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
-) -> Sequence[Sentence]:
-    """Return the summary of the selector `coverage`, and discard its notes and diagnostics."""
-    quiet = attrs.evolve(context, notes={}, diagnostics={})
-    return _create_coverage().select(quiet, budget, ranker, scorer)
-
-
-@cache
-def _create_coverage() -> Selector:
-    selector: Selector = sumfw.create("selector", "coverage")
-    return selector
 
 
 class _Breeder:
@@ -134,7 +139,7 @@ class _Breeder:
 
     def skip_seen(self, offspring: Iterator[Choice]) -> Iterator[Choice]:
         """Yield the summaries that are new, until too many in a row are not."""
-        while self.repeats < PATIENCE + 2 * len(self.pool):
+        while self.repeats < PATIENCE + 2 * len(self.pool.sentences):
             choice = next(offspring)
             self.repeats = self.repeats + 1 if choice in self.seen else 0
             if not self.repeats:
@@ -142,19 +147,13 @@ class _Breeder:
                 yield choice
 
     def draw_founders(self, by_rank: bool) -> Iterator[Choice]:
-        """Yield random summaries for the first generation.
-
-        With `by_rank`, the first is the ranker's own, and sentences are drawn with odds of 1 /
-        rank.
-        """
+        """Yield random summaries; `by_rank`, the ranker's own and then with odds of 1 / rank."""
         ranked = self.pool.ranked
         if by_rank:
             yield self.pool.fill(ranked)
+        odds = [1 / rank if by_rank else 1 for rank in range(1, len(ranked) + 1)]
         while True:
-            waits = [
-                self.random.expovariate(1 / rank if by_rank else 1)
-                for rank in range(1, len(ranked) + 1)
-            ]
+            waits = map(self.random.expovariate, odds)
             yield self.pool.fill(i for _, i in sorted(zip(waits, ranked, strict=True)))
 
     def breed(self, best_first: Sequence[Choice]) -> Iterator[Choice]:

@@ -1,6 +1,5 @@
 """The graph of positive cosines among dense vectors, in memory that is linear in their number."""
 
-import attrs
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
@@ -19,31 +18,20 @@ _BLOCK = 8_000_000  # Cosines held at a time.
 _GRID = 2**11
 
 
-@attrs.frozen(eq=False)
 class NeighbourGraph:
     """W[i, j] = max(0, cosine), where one of the two is among the other's nearest neighbours."""
 
-    weights: csr_array
-    dropped: Floats
-    """For each row, a bound on the weights that it did not keep; 0 if it kept them all."""
-    to_query: Floats
-
-    @classmethod
-    def create(cls, vectors: Vectors, query: Vectors) -> "NeighbourGraph":
-        """Return the graph of unit `vectors`. `query` has one row, or none."""
-        size = len(vectors)
-        if not size:
-            return cls(csr_array((0, 0)), np.zeros(0), np.zeros(0))
-        x = _Rounded.create(vectors)
+    def __init__(self, vectors: Vectors, query: Vectors) -> None:
+        """Connect unit `vectors`, of which there is at least one. `query` has one row, or none."""
+        x, size = _round(vectors), len(vectors)
         count, step = min(size, max(NEIGHBOURS, EDGES // size)), max(1, _BLOCK // size)
         blocks = [_find_nearest(x, start, start + step, count) for start in range(0, size, step)]
         weights = vstack([edges for edges, _ in blocks], format="csr")
-        to_query = _Rounded.create(query).compute_cosines(x)[0] if len(query) else np.zeros(size)
-        return cls(
-            weights.maximum(weights.T),
-            np.concatenate([dropped for _, dropped in blocks]),
-            np.clip(to_query, 0, 1, dtype=np.float64),
-        )
+        self.weights = weights.maximum(weights.T)
+        self.dropped = np.concatenate([dropped for _, dropped in blocks])
+        """For each row, a bound on the weights that it did not keep; 0 if it kept them all."""
+        to_query = _compute_cosines(_round(query), x)[0] if len(query) else np.zeros(size)
+        self.to_query: Floats = np.clip(to_query, 0, 1, dtype=np.float64)
 
     def relevance(self, rows: Rows) -> Floats:
         return self.to_query[rows]
@@ -61,36 +49,28 @@ class NeighbourGraph:
         left, right = (index[strong].astype(np.intp) for index in edges.coords)
         # An edge is missing only if both of its ends dropped it.
         missing = min(self.dropped[rows].max(initial=0), self.dropped[columns].max(initial=0))
-        return sumfw.Pairs(
-            left, right, edges.data[strong], bool(not missing or missing < threshold)
-        )
+        exact = bool(not missing or missing < threshold)
+        return sumfw.Pairs(left, right, edges.data[strong], exact)
 
 
-@attrs.frozen(eq=False)
-class _Rounded:
-    """Vectors of small whole numbers, whose products float32 holds exactly.
+def _round(vectors: Vectors) -> Vectors:
+    """Return vectors of small whole numbers, whose products float32 holds exactly.
 
     So a cosine has the same bits however many threads BLAS has. It is within 0.001 of the true one.
     """
-
-    rows: Vectors
-    squares: Vectors
-
-    @classmethod
-    def create(cls, vectors: Vectors) -> "_Rounded":
-        rows = np.rint(vectors * _GRID, dtype=np.float32)
-        return cls(rows, np.maximum(np.einsum("ij,ij->i", rows, rows), 1))
-
-    def compute_cosines(self, other: "_Rounded") -> Vectors:
-        lengths = np.outer(self.squares, other.squares)
-        products: Vectors = self.rows @ other.rows.T
-        products /= np.sqrt(lengths, out=lengths)
-        return products
+    return np.asarray(np.rint(vectors * _GRID, dtype=np.float32))
 
 
-def _find_nearest(x: _Rounded, start: int, stop: int, count: int) -> tuple[csr_array, Floats]:
+def _compute_cosines(a: Vectors, b: Vectors) -> Vectors:
+    lengths = np.outer(*(np.maximum(np.einsum("ij,ij->i", x, x), 1) for x in (a, b)))
+    products: Vectors = a @ b.T
+    products /= np.sqrt(lengths, out=lengths)
+    return products
+
+
+def _find_nearest(x: Vectors, start: int, stop: int, count: int) -> tuple[csr_array, Floats]:
     """Return the `count` heaviest edges of rows `start` to `stop`, and a bound on the others."""
-    cosines = _Rounded(x.rows[start:stop], x.squares[start:stop]).compute_cosines(x)
+    cosines = _compute_cosines(x[start:stop], x)
     np.fill_diagonal(cosines[:, start:], 0)
     columns = np.argpartition(cosines, -count)[:, -count:].astype(np.int32)
     weights = np.clip(np.take_along_axis(cosines, columns, 1), 0, 1, dtype=np.float64)

@@ -9,6 +9,7 @@ import attrs
 import numpy as np
 
 import sumfw
+from sumfw.toolkit.graph import DenseGraph
 from sumfw.toolkit.models import load_model
 
 from .graph import NeighbourGraph, Vectors
@@ -36,27 +37,19 @@ class Embedding:
 
     def build(
         self, sentences: Sequence[sumfw.Sentence], query: sumfw.Sentence | None
-    ) -> NeighbourGraph:
+    ) -> sumfw.Graph:
         encoder = load(self.model)
-        return NeighbourGraph.create(
-            encoder.encode(sentences), encoder.encode([query] if query else [])
-        )
+        if not sentences:
+            return DenseGraph([], [])
+        return NeighbourGraph(encoder.encode(sentences), encoder.encode([query] if query else []))
 
 
-def _make_repeatable(model: Any) -> Any:
-    """Return the model in double precision, if it runs on a CPU.
-
-    In single precision a vector's last digits depend on the number of threads and on its batch. In
-    double precision that noise is far below the rounding that the graph does.
-    """
-    return model.double() if model.device.type == "cpu" else model
-
-
-@attrs.frozen(eq=False)
 class Encoder:
-    model: Any = attrs.field(converter=_make_repeatable)
-    _known: WeakKeyDictionary[sumfw.Sentence, Vectors] = attrs.field(factory=WeakKeyDictionary)
-    """Each vector is kept while its sentence lives, since a timeline reuses its history."""
+    def __init__(self, model: Any) -> None:
+        # In single precision a vector's last digits depend on its batch and the number of threads.
+        self.model = model.double() if model.device.type == "cpu" else model
+        self._known: WeakKeyDictionary[sumfw.Sentence, Vectors] = WeakKeyDictionary()
+        """Each vector is kept while its sentence lives, since a timeline reuses its history."""
 
     def encode(self, sentences: Sequence[sumfw.Sentence]) -> Vectors:
         """Return a unit vector for each sentence. Equal texts get equal vectors."""
@@ -68,8 +61,7 @@ class Encoder:
             rows = self.model.encode(batch, normalize_embeddings=True, show_progress_bar=False)
             known.update(zip(batch, rows.astype(np.float32), strict=True))
         self._known.update((s, known[s.text]) for s in sentences)
-        rows = [known[s.text] for s in sentences]
-        return np.array(rows, np.float32) if rows else np.zeros((0, 0), np.float32)
+        return np.array([known[s.text] for s in sentences], np.float32)
 
 
 @cache
