@@ -1,13 +1,13 @@
 """`sumfw score`."""
 
-from collections.abc import Iterator
+import json
 from pathlib import Path
 
 import click
 
 from sumfw.cli import check_output, open_output, output_file_option
 
-from ..metrics.rouge.function import format_json, format_table, score_files
+from ..metrics.rouge.function import score_files
 
 FILE = click.Path(exists=True, dir_okay=False, allow_dash=True)
 
@@ -17,20 +17,12 @@ class ManyReferences(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         _, positional, _ = self.make_parser(ctx).parse_args(list(args))
-        return super().parse_args(ctx, list(_repeat_option(args)) if positional else args)
-
-
-def _repeat_option(args: list[str]) -> Iterator[str]:
-    """Yield the arguments, with `--reference` put before each of its further files."""
-    option, values = "", 0
-    for argument in args:
-        if argument.startswith("-"):
-            option, values = argument.partition("=")[0], argument.count("=")
-        else:
-            values += 1
-        if option == "--reference" and values > 1:
-            yield option
-        yield argument
+        spread = args[:1]
+        for argument in args[1:]:
+            follows_file = spread[-2:-1] == ["--reference"] or spread[-1].startswith("--reference=")
+            is_further_file = positional and follows_file and not argument.startswith("-")
+            spread += ["--reference", argument] if is_further_file else [argument]
+        return super().parse_args(ctx, spread)
 
 
 @click.command(cls=ManyReferences)
@@ -69,6 +61,7 @@ def score(
     scores = score_files(summary, references, language, assignments)
     suffix = output.suffix[1:].lower() if output else ""
     with open_output(output) as out:
-        print(
-            format_json(scores) if (format or suffix) == "json" else format_table(scores), file=out
-        )
+        if (format or suffix) == "json":
+            print(json.dumps({"signature": scores.signature, "scores": scores}, indent=2), file=out)
+        else:
+            print(scores.format_table(), file=out)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from helpers.written_trees import tree
 from sumfw_plugins.metrics.be.elements import extract_elements
 from sumfw_plugins.metrics.be.matching import compute_recall
-from sumfw_plugins.metrics.be.trees import load_treebank, read_conllu
+from sumfw_plugins.metrics.be.trees import Treebank, cut_tree, read_conllu
 from support import shared
 
 PAST, PRESENT = "Tense=Past|VerbForm=Part", "Tense=Pres|VerbForm=Part"
@@ -104,7 +104,7 @@ def test_tokens_of_several_words_and_empty_nodes():
     rows = tree("de ADP 3 case, le DET 3 det, pont NOUN 0 root").strip()
     blanks = "\t_" * 8
     (parsed,) = read_conllu(f"# text = du pont\n1-2\tdu{blanks}\n{rows}\n3.1\tx{blanks}\n")
-    assert (parsed.spelling, [word.end for word in parsed.words]) == ("dupont", [2, 2, 6])
+    assert [word.token for word in parsed] == ["du", "", "pont"]
 
 
 RELATIONS = [
@@ -137,7 +137,7 @@ def test_any_tree_however_wrong_matches_itself(words, length):
         f"{i}\t{form}\t_\t{upos}\t_\t{features}\t{head % i}\t{relation}\t_\t_"
         for i, (form, upos, head, relation, features) in enumerate(words, 1)
     ]
-    elements = list(extract_elements(read_conllu("\n".join(rows))[0].cut(length)))
+    elements = list(extract_elements(cut_tree(read_conllu("\n".join(rows))[0], length)))
     assert compute_recall(elements, elements) == bool(elements)
 
 
@@ -157,9 +157,10 @@ def ewt():
 
 
 def test_every_sentence_of_the_treebank_is_found_by_its_text(ewt):
-    trees = load_treebank(str(shared("corpora/en_ewt-ud-test.conllu")))
+    trees = Treebank(str(shared("corpora/en_ewt-ud-test.conllu")))
     for parsed, text, _ in ewt:
-        assert [found.spelling for found in trees.find(text)] == [parsed.spelling]
+        (found,) = trees.find(text)
+        assert "".join(word.token for word in found) == "".join(word.token for word in parsed)
 
 
 def test_the_rules_agree_with_the_treebank_s_enhanced_graph(ewt):

@@ -52,6 +52,12 @@ def test_the_signature_names_the_model(language, named):
     assert named in sumfw.create("metric", "bertscore").signature(language)
 
 
+def test_a_task_without_references_is_refused_before_any_work():
+    task = sumfw.Task([sumfw.Document("The dam held.")])
+    with pytest.raises(sumfw.UserError, match="--skip-empty"):
+        sumfw.evaluate([task], metrics="bertscore")
+
+
 def test_an_unknown_model_needs_a_layer():
     with pytest.raises(sumfw.UserError, match=r"set metric\.layer"):
         measured("It held.", ["It held."], model="someone/encoder")

@@ -84,7 +84,7 @@ def test_rouge_l_counts_a_mark_while_the_summary_has_the_word_to_spare():
 def test_the_weighted_lcs_makes_the_choices_of_the_table(weight):
     for reference, summary in draw_pairs(100):
         for line in reference:
-            wanted = sum(1 << i for i in union_by_table(line, summary, weight))
+            wanted = set(union_by_table(line, summary, weight))
             assert find_union_weighted_lcs(line, summary, weight) == wanted
 
 

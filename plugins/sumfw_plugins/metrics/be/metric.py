@@ -1,6 +1,6 @@
 """The `be` metric."""
 
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any, ClassVar
 
@@ -11,11 +11,13 @@ from sumfw.toolkit.errors import located
 from sumfw.toolkit.text import count_words
 
 from .elements import Element, extract_elements
-from .matching import compute_recall, load_wordnet
-from .trees import Tree, is_conllu, load_treebank, read_conllu
+from .matching import WordNet, compute_recall
+from .trees import Tree, Treebank, is_conllu, read_conllu
 
 LINE_WORDS = 2_000
 """The longest line that is parsed; a parser's memory is quadratic in it."""
+
+_load_treebank, _load_wordnet = cache(Treebank), cache(WordNet)
 
 
 @attrs.frozen
@@ -54,7 +56,7 @@ class BasicElements:
         if not task.references:
             raise sumfw.UserError("metric 'be' needs `references`")
         language = task.language or "en"
-        lexicon = load_wordnet(self.wordnet) if self.wordnet else None
+        lexicon = _load_wordnet(self.wordnet) if self.wordnet else None
         with located("metric 'be', the summary"):
             ours = _extract_cached(self, summary, language)
         scores = []
@@ -64,18 +66,20 @@ class BasicElements:
             if not theirs:
                 sumfw.warn(f"{task.origin or 'be'}: reference {number} has no Basic Elements")
             scores.append(compute_recall(ours, theirs, lexicon))
-        return {"BE": {"recall": _jackknife(scores)}}
+        scores.sort()
+        best, second = scores[-1], scores[-2 if scores[1:] else -1]
+        return {"BE": {"recall": ((len(scores) - 1) * best + second) / len(scores)}}
 
     def signature(self, language: str | None = None) -> str:
         """Return every setting that can move a score, in a line to print beside it."""
         if self.conllu:
-            trees = f"conllu-{load_treebank(self.conllu).digest}"
+            trees = f"conllu-{_load_treebank(self.conllu).digest}"
         else:
             try:
                 trees = f"stanza-{version('stanza')}-{self.package}"
             except PackageNotFoundError:  # Then only texts that are CoNLL-U can be scored.
                 trees = "conllu"
-        lexicon = load_wordnet(self.wordnet).digest if self.wordnet else "no"
+        lexicon = _load_wordnet(self.wordnet).digest if self.wordnet else "no"
         return (
             f"be|lang:{language or 'en'}|trees:{trees}|wordnet:{lexicon}|sumfw:{sumfw.__version__}"
         )
@@ -90,7 +94,7 @@ class BasicElements:
                 " put each sentence on a line"
             )
         if self.conllu:
-            return [tree for line in lines for tree in load_treebank(self.conllu).find(line)]
+            return [tree for line in lines for tree in _load_treebank(self.conllu).find(line)]
         return read_conllu("".join(self._stanza.conllu(lines, language)))
 
     @cached_property
@@ -102,11 +106,3 @@ class BasicElements:
 @lru_cache(maxsize=256)
 def _extract_cached(metric: BasicElements, text: str, language: str) -> tuple[Element, ...]:
     return tuple(e for tree in metric._parse(text, language) for e in extract_elements(tree))
-
-
-def _jackknife(scores: list[float]) -> float:
-    """Return the mean of the best score, with each reference left out in turn."""
-    if len(scores) == 1:
-        return scores[0]
-    second, best = sorted(scores)[-2:]
-    return ((len(scores) - 1) * best + second) / len(scores)

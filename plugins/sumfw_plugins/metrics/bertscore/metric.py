@@ -2,7 +2,7 @@
 
 import logging
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -38,6 +38,8 @@ class BertScore:
 
     After Zhang, Kishore, Wu, Weinberger and Artzi, 2020.
     """
+
+    needs_references: ClassVar[bool] = True
 
     model: str | None = sumfw.option(
         None, "An encoder's name on Hugging Face, or its folder; by default, as for the language."

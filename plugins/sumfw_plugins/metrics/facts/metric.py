@@ -1,7 +1,5 @@
 """The `facts` metric."""
 
-from typing import ClassVar
-
 import attrs
 
 import sumfw
@@ -22,8 +20,6 @@ class Facts:
     A line of the summary must equal a labelled sentence, white space aside. A task with no new
     fact gets no score.
     """
-
-    needs_references: ClassVar[bool] = False
 
     def measure(self, summary: str, task: sumfw.Task) -> dict[str, dict[str, float]]:
         facts_of = {_normalise_spaces(sentence): facts for sentence, facts in task.facts.items()}

@@ -1,7 +1,6 @@
 """The `novelty` metric."""
 
 from functools import cache, lru_cache
-from typing import ClassVar
 
 import attrs
 
@@ -28,8 +27,6 @@ class Novelty:
     It costs a pass over the task, and one call of the judge. A pipeline that is filtered by the
     same judge scores 0 on `retold` by design. No score asks whether what is new matters.
     """
-
-    needs_references: ClassVar[bool] = False
 
     judge: str = sumfw.option("words", "The judge that decides which sentences are retold.")
 

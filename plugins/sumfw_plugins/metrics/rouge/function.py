@@ -1,15 +1,16 @@
 """Score one summary by ROUGE: `sumfw.rouge` for texts, and `sumfw score` for files."""
 
-import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import sumfw
 from sumfw.toolkit.errors import located
-from sumfw.toolkit.evaluation import create_metrics, signature, unmarked
+from sumfw.toolkit.evaluation import create_metrics, unmarked
 from sumfw.toolkit.text import decode, detect_language, read_bytes
+
+from .metric import Rouge
 
 
 class Scores(dict[str, dict[str, float]]):
@@ -17,8 +18,12 @@ class Scores(dict[str, dict[str, float]]):
 
     signature: str
 
-
-Grader = Callable[[str, list[str]], Scores]
+    def format_table(self) -> str:
+        width = max(map(len, self))
+        lines = [" " * width + "".join(f"{name:>11}" for name in ("recall", "precision", "f"))]
+        for name, values in self.items():
+            lines.append(name.ljust(width) + "".join(f"{each:11.5f}" for each in values.values()))
+        return "\n".join([*lines, "", self.signature])
 
 
 def rouge(
@@ -40,42 +45,28 @@ def rouge(
     texts: list[Any] = list(references) if several else [references]
     if not all(isinstance(each, str) for each in (text, *texts)):
         raise sumfw.UserError("a summary or a reference is a str, with a sentence on each line")
-    return _get_grader(_choose_language(texts, language), options)(text, texts)
+    if language == "auto":
+        language = detect_language([*map(sumfw.Document, texts)])
+    metric, signature = _get_metric(language, options)
+    task = sumfw.Task((), references=map(unmarked, texts), language=language)
+    scores = Scores(metric.measure(unmarked(text), task))
+    scores.signature = signature
+    return scores
 
 
-def _choose_language(references: list[str], language: str) -> str:
-    """Return `language` or, if that is "auto", the language of the references."""
-    return detect_language([*map(sumfw.Document, references)]) if language == "auto" else language
-
-
-def _make_grader(metric: sumfw.Metric, language: str) -> Grader:
-    """Return a function that scores a summary against references, and adds the signature."""
-    signed = signature(metric, language)
-
-    def score(summary: str, references: list[str]) -> Scores:
-        task = sumfw.Task((), references=map(unmarked, references), language=language)
-        measured = metric.measure(unmarked(summary), task)
-        scores = Scores({name: dict(each) for name, each in measured.items()})
-        scores.signature = signed
-        return scores
-
-    return score
-
-
-def _get_grader(language: str, options: dict[str, Any]) -> Grader:
-    """Return a grader, cached if possible: making one takes as long as scoring a short pair."""
+def _get_metric(language: str, options: dict[str, Any]) -> tuple[Rouge, str]:
+    """Return the metric and its signature, cached, since they cost as much as a short pair."""
     if not options.get("stop_list"):  # A file may change between calls.
         with suppress(TypeError, sumfw.UserError):  # The call below raises it with a clearer text.
             frozen = {key: tuple(v) if type(v) is list else v for key, v in options.items()}
-            return _remembered_grader(language, **frozen)
-    return _create_grader(language, **options)
+            return _create_metric(language, **frozen)
+    return _create_metric.__wrapped__(language, **options)
 
 
-def _create_grader(language: str, **options: Any) -> Grader:
-    return _make_grader(sumfw.create("metric", {**options, "name": "rouge"}), language)
-
-
-_remembered_grader = lru_cache(maxsize=16, typed=True)(_create_grader)
+@lru_cache(maxsize=16, typed=True)
+def _create_metric(language: str, **options: Any) -> tuple[Rouge, str]:
+    metric = sumfw.create("metric", {**options, "name": "rouge"})
+    return metric, metric.signature(language)
 
 
 def score_files(
@@ -84,33 +75,12 @@ def score_files(
     """Return the scores of the file `summary`. An assignment may omit its prefix `metric.`."""
     options = [f"metric.{each.removeprefix('metric.')}" for each in (*assignments, "name=rouge")]
     (metric,), _ = create_metrics(["rouge"], options)
-    text = _read_text(summary)
-    if not text.strip():
+    texts = []
+    for path in (summary, *references):
+        with located(path):
+            texts.append(decode(read_bytes(path)))
+            if texts[1:] and not texts[-1].strip():
+                raise sumfw.UserError("the reference is empty")
+    if not texts[0].strip():
         sumfw.warn(f"{summary}: the summary is empty")
-    texts = [_read_reference(path) for path in references]
-    return _make_grader(metric, _choose_language(texts, language))(text, texts)
-
-
-def format_json(scores: Scores) -> str:
-    return json.dumps({"signature": scores.signature, "scores": scores}, indent=2)
-
-
-def format_table(scores: Scores) -> str:
-    width = max(map(len, scores))
-    header = " " * width + "".join(f"{name:>11}" for name in ("recall", "precision", "f"))
-    rows = [
-        name.ljust(width) + "".join(f"{value:11.5f}" for value in values.values())
-        for name, values in scores.items()
-    ]
-    return "\n".join([header, *rows, "", scores.signature])
-
-
-def _read_text(path: str) -> str:
-    with located(path):
-        return decode(read_bytes(path))
-
-
-def _read_reference(path: str) -> str:
-    if not (text := _read_text(path)).strip():
-        raise sumfw.UserError(f"{path}: the reference is empty")
-    return text
+    return rouge(texts[0], texts[1:], language=language, **sumfw.describe("metric", metric))

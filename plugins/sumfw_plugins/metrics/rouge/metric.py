@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,9 +14,11 @@ from typing import ClassVar, Literal
 import attrs
 
 import sumfw
-from sumfw.toolkit.text import decode, language_code
+from sumfw.toolkit.errors import located
+from sumfw.toolkit.text import decode, language_code, read_bytes
 from sumfw.toolkit.words import stemmer, stop_words
 
+from . import porter
 from .measures import Overlap, divide, parse_measure
 from .profiles import Settings, analyse, cut_into_sentences, fold
 
@@ -27,6 +29,7 @@ MOST_CHARACTERS = 1_000_000
 _ASCII = bytes(range(128))
 
 _remembered_analysis = lru_cache(maxsize=64)(analyse)  # A search scores one task many times.
+_stem_without_exceptions = partial(porter.stem, exceptions=False)
 
 
 def _spell_measures(names: str | Iterable[str]) -> tuple[str, ...]:
@@ -91,31 +94,29 @@ class Rouge:
     def measure(self, summary: str, task: sumfw.Task) -> dict[str, Score]:
         if not task.references:
             raise sumfw.UserError("ROUGE needs at least one reference")
-        if (longest := max(map(len, (summary, *task.references)))) > MOST_CHARACTERS:
+        texts, settings = [summary, *task.references], self._make_settings(task.language)
+        if (longest := max(map(len, texts))) > MOST_CHARACTERS:
             raise sumfw.UserError(
                 f"a text of {longest:,} characters is over ROUGE's limit of {MOST_CHARACTERS:,}"
             )
-        settings = self._make_settings(task.language)
-        if settings.profile == "perl" and any(map(_is_beyond_ascii, (summary, *task.references))):
+        if settings.profile == "perl" and any(map(_is_beyond_ascii, texts)):
             sumfw.warn(
                 "ROUGE's perl profile dropped the letters that are not ASCII;"
                 " name the language (--language), or set the profile to unicode"
             )
-        texts = [summary, *task.references]
         if self.cut_sentences:
             texts = [cut_into_sentences(text, settings.language) for text in texts]
         ours = analyse(texts[0], settings)
         theirs = [_remembered_analysis(reference, settings) for reference in texts[1:]]
         return {
-            name: self._jackknife(list(parse_measure(name).count_overlaps(ours, theirs)))
-            for name in self.measures
+            name: self._jackknife([*parse_measure(name)(ours, theirs)]) for name in self.measures
         }
 
     def signature(self, language: str | None = None) -> str:
         """Return every setting that can move a score, in a line to print beside it."""
         settings = self._make_settings(language)
-        porter = "porter+wordnet" if self.exceptions else "porter"
-        stems = porter if settings.profile == "perl" else _name_stemmer(settings.language)
+        english = "porter+wordnet" if self.exceptions else "porter"
+        stems = english if settings.profile == "perl" else _name_stemmer(settings.language)
         stop_hash = hashlib.sha256("\n".join(sorted(settings.stop_words)).encode()).hexdigest()
         limit = f"{self.max_words}w" if self.max_words else self.max_bytes and f"{self.max_bytes}b"
         parts = {
@@ -134,23 +135,22 @@ class Rouge:
 
     def _make_settings(self, language: str | None) -> Settings:
         code = language_code(language or "en")
-        usual = "perl" if code == "en" else "unicode"
+        is_perl = code == "en" if self.profile == "auto" else self.profile == "perl"
+        stem = None
+        if self.stem:
+            english = porter.stem if self.exceptions else _stem_without_exceptions
+            stem = english if is_perl else stemmer(code)
         if self.stop_list:
             stop = self._listed_words
         else:
             stop = _list_function_words(code) if self.remove_stop_words else frozenset()
-        profile = usual if self.profile == "auto" else self.profile
-        return Settings(
-            profile, code, self.stem, self.exceptions, stop, self.max_words, self.max_bytes
-        )
+        profile = "perl" if is_perl else "unicode"
+        return Settings(profile, code, stem, stop, self.max_words, self.max_bytes)
 
     @cached_property
     def _listed_words(self) -> frozenset[str]:
-        try:
-            return frozenset(fold(decode(Path(self.stop_list or "").read_bytes())).split())
-        except (OSError, sumfw.UserError) as error:
-            cause = error.strerror if isinstance(error, OSError) else error
-            raise sumfw.UserError(f"stop_list {self.stop_list}: {cause}") from error
+        with located(f"stop_list {self.stop_list}"):
+            return frozenset(fold(decode(read_bytes(Path(str(self.stop_list))))).split())
 
     def _jackknife(self, overlaps: list[Overlap]) -> Score:
         if not self.jackknife or len(overlaps) == 1:

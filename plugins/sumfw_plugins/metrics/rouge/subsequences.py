@@ -2,23 +2,16 @@
 
 There may be several such subsequences, and the score depends on the choice. The script's is kept:
 rows are the reference and columns the summary; walking back from the last cell, equal tokens go
-diagonally, and a tie goes up. A set of positions is an integer, with a bit for each.
+diagonally, and a tie goes up.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, compress
 
 from .profiles import Tokens
 
 _ROW_0 = ""
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
-
-
-def measure_lcs(reference: Tokens, sentence: Tokens) -> int:
-    """Return the LCS length of two sentences, for which the choice of subsequence is irrelevant."""
-    import rapidfuzz.distance
-
-    return rapidfuzz.distance.LCSseq.similarity(reference, sentence)
 
 
 def find_union_lcs(reference: Sequence[Tokens], summary: Sequence[Tokens]) -> list[str]:
@@ -38,7 +31,9 @@ def find_union_lcs(reference: Sequence[Tokens], summary: Sequence[Tokens]) -> li
     def mirror(bits: int) -> int:
         return read(bits.to_bytes(size, "little").translate(_MIRRORED_BYTES))
 
-    places = _map_positions(rows)
+    places = dict.fromkeys(rows, 0)  # The rows of each token, as bits.
+    for row, token in enumerate(rows):
+        places[token] |= 1 << row
     mirrors = dict(zip(places, map(mirror, places.values()), strict=True))
     firsts = places.get(_ROW_0, 0)
     inner = (1 << len(rows)) - 1 - firsts
@@ -64,20 +59,20 @@ def find_union_lcs(reference: Sequence[Tokens], summary: Sequence[Tokens]) -> li
     return list(compress(rows, f"{marks:0{8 * size}b}".encode().replace(b"0", b"\0")))
 
 
-def find_union_weighted_lcs(reference: Tokens, sentences: Iterable[Tokens], weight: float) -> int:
-    """Return the positions in `reference` that are on its weighted LCS with any of `sentences`.
+def find_union_weighted_lcs(reference: Tokens, summary: Sequence[Tokens], w: float) -> set[int]:
+    """Return the positions in `reference` that are on its weighted LCS with any summary sentence.
 
-    A run of k adjacent matches is worth k ** weight.
+    A run of k adjacent matches is worth k ** w.
     """
-    worth = [k**weight for k in range(len(reference) + 1)]
-    marks = 0
-    for sentence in sentences:
+    worth = [k**w for k in range(len(reference) + 1)]
+    marks = set()
+    for sentence in summary:
         table = _fill_weighted_table(reference, sentence, worth)
         row, column = len(reference), len(sentence)
         while row and column:
             if reference[row - 1] == sentence[column - 1]:
                 row, column = row - 1, column - 1
-                marks |= 1 << row
+                marks.add(row)
             elif table[row - 1][column] >= table[row][column - 1]:
                 row -= 1
             else:
@@ -108,11 +103,3 @@ def _fill_weighted_table(
             row.append(cell)
         table.append(row)
     return table
-
-
-def _map_positions(tokens: Sequence[str]) -> dict[str, int]:
-    """Return the set of positions of each token."""
-    places = dict.fromkeys(tokens, 0)
-    for position, token in enumerate(tokens):
-        places[token] |= 1 << position
-    return places
