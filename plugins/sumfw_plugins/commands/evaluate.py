@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -21,10 +22,10 @@ from sumfw.cli import (
 from ..evaluation import function
 from ..evaluation.formats import SUFFIXES, WRITERS
 from ..evaluation.plot import check_plottable
-from ..evaluation.runs import Run
+from ..evaluation.runs import Run, read_runs
 
-FILE = click.Path(dir_okay=False, allow_dash=True)
 NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+# One value of a sweep: a comma within brackets, braces or quotes does not end it.
 _VALUE = re.compile(r"""(?:\[[^\]]*\]|\{[^}]*\}|"[^"]*"|[^,])+""")
 
 
@@ -37,8 +38,20 @@ class InOrder(click.Command):
         return super().parse_args(ctx, args)
 
 
+def _parse_sweeps(_context: object, _option: object, sweeps: Sequence[str]) -> dict[str, list[str]]:
+    parsed = {}
+    for sweep in sweeps:
+        key, _, listed = sweep.partition("=")
+        if not (values := _VALUE.findall(listed)):
+            raise click.BadParameter(f"give KEY=A,B,C, such as words=50,100, not {sweep!r}")
+        parsed[key.strip()] = [value.strip() for value in values]
+    if len(parsed) < len(sweeps):
+        raise click.BadParameter("a key is named twice; list all of its values in one")
+    return parsed
+
+
 @click.command(cls=InOrder)
-@click.argument("tasks", type=FILE)
+@click.argument("tasks", type=click.Path(dir_okay=False, allow_dash=True))
 @column_option
 @click.option(
     "--summaries",
@@ -48,9 +61,10 @@ class InOrder(click.Command):
 )
 @click.option(
     "--metric",
-    "metric_names",
+    "metrics",
     multiple=True,
     metavar="NAME",
+    callback=lambda _context, _option, names: [*dict.fromkeys(names)],
     help="Default rouge; repeatable. An option is --set metric.KEY=VALUE, or metric.NAME.KEY.",
 )
 @click.option(
@@ -58,6 +72,7 @@ class InOrder(click.Command):
     "sweeps",
     multiple=True,
     metavar="KEY=A,B,C",
+    callback=_parse_sweeps,
     help="A row for each value; repeat it for keys that move in step.",
 )
 @click.option("--plot", "picture", type=NEW_FILE, help="Draw the sweep as PNG, PDF or SVG.")
@@ -85,25 +100,15 @@ class InOrder(click.Command):
 @parallel_options
 def evaluate(
     tasks: str,
-    columns: dict[str, list[str]],
     summaries: tuple[str, ...],
     order: list[str],
-    metric_names: tuple[str, ...],
-    sweeps: tuple[str, ...],
     picture: Path | None,
     no_baselines: bool,
-    oracle: str | None,
-    save_oracle: Path | None,
-    pairs: bool,
-    skip_empty: bool,
     no_time: bool,
-    measures: tuple[str, ...],
-    statistics: tuple[str, ...],
     format: str | None,
     output: Path | None,
     flags: PipelineFlags,
-    jobs: int,
-    scheduler: str | None,
+    **options: Any,
 ) -> None:
     """Compare pipelines (--config) and finished runs (--summaries) on the task file TASKS.
 
@@ -112,31 +117,23 @@ def evaluate(
     """
     for target in (output, picture):
         check_output(target, tasks, *summaries, *flags.configs)
-    if save_oracle and save_oracle.resolve() in (Path("-").resolve(), output and output.resolve()):
+    saved = options["save_oracle"]
+    if saved and saved.resolve() in (Path("-").resolve(), output and output.resolve()):
         raise sumfw.UserError("--save-oracle needs a file of its own, apart from the table")
     if picture:
-        if not sweeps:
-            raise sumfw.UserError("--plot draws a sweep; add --sweep KEY=A,B,C")
-        check_plottable(picture)
-    configs, runs = iter(flags.configs), map(Run.create, summaries)
+        check_plottable(picture, bool(options["sweeps"]))
+    configs, runs = iter(flags.configs), map(read_runs, summaries)
+    rows: list[str | Run] = []
+    for option in order:
+        rows += [next(configs)] if option == "configs" else next(runs)
     evaluation = function.evaluate(
         tasks,
-        [next(configs) if option == "configs" else next(runs) for option in order],
-        columns=columns,
-        metrics=list(dict.fromkeys(metric_names)),
-        sweeps=_parse_sweeps(sweeps),
+        rows,
         baselines=not no_baselines,
-        oracle=oracle,
-        save_oracle=save_oracle,
-        pairs=pairs,
-        skip_empty=skip_empty,
         timed=not no_time,
-        measures=measures,
-        statistics=statistics,
         assignments=flags.assignments,
-        jobs=jobs,
-        scheduler=scheduler,
         progress=progress,
+        **options,
         **flags.settings,
     )
     suffix = output.suffix.lower() if output else ""
@@ -144,17 +141,3 @@ def evaluate(
         evaluation.write(out, format or SUFFIXES.get(suffix, "text"))
     if picture:
         evaluation.plot(picture)
-
-
-def _parse_sweeps(sweeps: Sequence[str]) -> dict[str, list[str]]:
-    parsed = {}
-    for sweep in sweeps:
-        key, _, listed = sweep.partition("=")
-        if not (values := _VALUE.findall(listed)):
-            raise sumfw.UserError(
-                f"--sweep takes KEY=A,B,C, such as ranker.alpha2=0,0.01,0.02, not {sweep!r}"
-            )
-        parsed[key.strip()] = [value.strip() for value in values]
-    if len(parsed) < len(sweeps):
-        raise sumfw.UserError("--sweep names a key twice; list all of its values in one")
-    return parsed

@@ -1,19 +1,34 @@
-"""The work on one task, which may be done in any process."""
+"""Run and score every system on one task, which may be done in any process."""
 
+import math
 import time
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from statistics import fmean
+from typing import Any, NamedTuple
 
 import attrs
 
 import sumfw
 from sumfw.toolkit.errors import located
-from sumfw.toolkit.evaluation import needs_references, signature
+from sumfw.toolkit.evaluation import signature
+from sumfw.toolkit.text import first_words
 
-from .baselines import Oracle, disable_jackknife, score_references
-from .metrics import Scores, measure
-from .runs import Case
+from .cases import Case, has_text
+from .oracle import Oracle
 from .systems import System
+
+
+class Key(NamedTuple):
+    """What a number is, such as the recall of ROUGE-2."""
+
+    measure: str
+    statistic: str
+
+
+Scores = dict[Key, float]
+
+RETOLD = Key("novelty", "retold")
 
 
 class Entry(NamedTuple):
@@ -21,6 +36,7 @@ class Entry(NamedTuple):
 
     scores: Scores
     seconds: float | None = None
+    extract: str = ""
 
 
 class Outcome(NamedTuple):
@@ -28,8 +44,6 @@ class Outcome(NamedTuple):
     signature: str
     entries: list[Entry]
     """One for each system, and then for the references and the oracle."""
-    extract: str = ""
-    """The oracle's summary."""
 
 
 @attrs.frozen
@@ -37,93 +51,99 @@ class Experiment:
     """The systems and metrics of one comparison."""
 
     systems: list[System]
-    asked: list[sumfw.Metric]
-    unasked: list[sumfw.Metric]
-    """Metrics that are reported without being asked for. The signature leaves them out."""
     common: sumfw.Pipeline
     """The pipeline that sets the language and limit of finished runs and of the baselines."""
+    metrics: list[sumfw.Metric]
     oracle: Oracle | None
     """None leaves out both baselines."""
+    adds_retold: bool
+    """Whether the retold share is reported beside the metrics, for tasks with a history."""
     cut: bool
-    """Whether summaries and references over the limit are cut."""
+    """Whether a reference is cut at the limit when it is scored as a summary."""
     timed: bool
-    skip_empty: bool
-    needs_text: bool
-    """Whether a task without text counts as empty. Finished runs need no text."""
-
-    @property
-    def metrics(self) -> list[sumfw.Metric]:
-        return self.asked + self.unasked
-
-    @cached_property
-    def _metrics_for_references(self) -> list[sumfw.Metric]:
-        return [disable_jackknife(metric) for metric in self.metrics]
-
-    def check(self, task: sumfw.Task) -> str | None:
-        """Return why the task is skipped, or None. Without `skip_empty`, a reason is an error."""
-        self.common.for_task(task)
-        if (lack := self._find_lack(task)) and not self.skip_empty:
-            raise sumfw.UserError(f"{lack}; --skip-empty leaves such tasks out")
-        return lack
-
-    def _find_lack(self, task: sumfw.Task) -> str | None:
-        if self.needs_text and not _has_text(task):
-            return "no text in `documents`"
-        if not any(map(needs_references, self.asked)):
-            return None
-        if not task.references:
-            return (
-                f"task {task.id!r} has no `references`"
-                " (--column references=NAME finds them; --metric novelty needs none)"
-            )
-        for number, reference in enumerate(task.references):
-            if not reference.strip():
-                return f"references[{number}] of task {task.id!r} is empty"
-        return None
 
     def run(self, case: Case) -> Outcome:
         with located(case.task.origin):
             common = self.common.for_task(case.task)
-            task = _apply_settings(common, case.task)
+            language = common.language_of(case.task.documents)
+            query, words = common.config.get("query"), common.config.get("words")
+            task = attrs.evolve(case.task, language=language, query=query, words=words)
             entries = [self._score_system(system, case, task) for system in self.systems]
-            people, best, extract = self._score_baselines(task, common)
-            signatures = (signature(metric, task.language or "en") for metric in self.asked)
-            return Outcome(task.id, " ".join(signatures), [*entries, people, best], extract)
+            with located("the baseline rows (--no-baselines skips them)"):
+                entries += [self._score_references(task), self._score_oracle(task, common)]
+            signatures = (signature(metric, language) for metric in self.metrics)
+            return Outcome(task.id, " ".join(signatures), entries)
 
     def _score_system(self, system: System, case: Case, task: sumfw.Task) -> Entry:
         if system.pipeline is None:
-            finished = case.summaries[system.summaries]
-            with located(finished.origin):
-                return Entry(measure(self.metrics, finished.text, task))
+            text, origin, _ = case.summaries[system.run]
+            with located(origin):
+                return Entry(self._score(self.metrics, text, task))
         with located(system.name):
             started = time.perf_counter()
             text = system.pipeline.run(case.task).text
             seconds = time.perf_counter() - started
-            return Entry(measure(self.metrics, text, task), seconds if self.timed else None)
+            return Entry(self._score(self.metrics, text, task), seconds if self.timed else None)
 
-    def _score_baselines(
-        self, task: sumfw.Task, common: sumfw.Pipeline
-    ) -> tuple[Entry, Entry, str]:
-        """Return the entries of the references and of the oracle, and the oracle's summary."""
-        if not (self.oracle and task.references):
-            return Entry({}), Entry({}), ""
-        with located("the baseline rows (--no-baselines skips them)"):
-            people = score_references(
-                self._metrics_for_references, task, task.words if self.cut else None
-            )
-            if not _has_text(task):
-                return Entry(people), Entry({}), ""
-            extract = self.oracle.extract(task, common)
-            return Entry(people), Entry(measure(self.metrics, extract, task)), extract
+    def _score_oracle(self, task: sumfw.Task, pipeline: sumfw.Pipeline) -> Entry:
+        if not (self.oracle and task.references and has_text(task)):
+            return Entry({})
+        extract = self.oracle.extract(task, pipeline)
+        return Entry(self._score(self.metrics, extract, task), extract=extract)
+
+    def _score_references(self, task: sumfw.Task) -> Entry:
+        """Return the mean score of each reference against the others."""
+        if not self.oracle or len(task.references) < 2:
+            return Entry({})
+        scores = []
+        for k, reference in enumerate(task.references):
+            others = attrs.evolve(task, references=task.references[:k] + task.references[k + 1 :])
+            if self.cut and task.words:
+                reference = first_words(reference, task.words)
+            scores.append(self._score(self._without_jackknife, reference, others))
+        return Entry({key: fmean(each[key] for each in scores if key in each) for key in scores[0]})
+
+    def _score(self, metrics: Sequence[sumfw.Metric], summary: str, task: sumfw.Task) -> Scores:
+        scores = _measure(metrics, summary, task)
+        if self.adds_retold and task.history:
+            try:
+                scores[RETOLD] = _measure([self._novelty], summary, task)[RETOLD]
+            except sumfw.Error as error:  # The user did not ask for it, so the run goes on.
+                sumfw.warn(f"no retold share: {error}")
+        return scores
+
+    @cached_property
+    def _novelty(self) -> Any:
+        return sumfw.create("metric", "novelty")
+
+    @cached_property
+    def _without_jackknife(self) -> list[sumfw.Metric]:
+        """The metrics for scoring a reference, which is left out of the references already."""
+        return [*map(_disable_jackknife, self.metrics)]
 
 
-def _has_text(task: sumfw.Task) -> bool:
-    return any(any(map(str.isalnum, document.text)) for document in task.documents)
+def _disable_jackknife(metric: Any) -> Any:
+    is_on = sumfw.describe("metric", metric).get("jackknife")
+    return attrs.evolve(metric, jackknife=False) if is_on else metric
 
 
-def _apply_settings(pipeline: sumfw.Pipeline, task: sumfw.Task) -> sumfw.Task:
-    """Return the task with the pipeline's language, query and limit, which all rows share."""
-    config, language = pipeline.config, pipeline.language_of(task.documents)
-    return attrs.evolve(
-        task, language=language, query=config.get("query"), words=config.get("words")
-    )
+def _measure(metrics: Sequence[sumfw.Metric], summary: str, task: sumfw.Task) -> Scores:
+    """Return the scores of all `metrics`. A metric that fails is named in the error."""
+    scores: Scores = {}
+    for metric in metrics:
+        try:
+            for name, values in metric.measure(summary, task).items():
+                for statistic, value in values.items():
+                    if (key := Key(str(name), str(statistic))) in scores:
+                        raise sumfw.UserError(f"two metrics give a score named {name!r}")
+                    if not math.isfinite(value):
+                        raise ValueError(f"{value} is not a score")
+                    scores[key] = float(value)
+        except (sumfw.Error, OSError):
+            raise
+        except Exception as error:
+            raise sumfw.PluginError(
+                f"metric {sumfw.describe('metric', metric)['name']!r} did not give"
+                f" {{name: {{statistic: number}}}} for {task.origin}: {error!r}"
+            ) from error
+    return scores

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from typing import TextIO
 
@@ -12,9 +12,11 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from .layout import Cell, Line, Sheet, Table, flatten
-from .metrics import Key
+from sumfw.toolkit.text import printable
+
+from .experiment import Key
 from .results import Row
+from .tables import Cell, Sheet, Table
 
 _UNLIMITED = 10_000
 
@@ -27,61 +29,64 @@ _LATEX = {
     "<": r"\textless{}",
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
+    "†": r"$\dagger$",
 }
 
 
+def _flatten(text: str) -> str:
+    """Return the text without line ends and control characters, which would break a table."""
+    return printable(" ".join(text.split()))
+
+
 def write_text(table: Table, out: TextIO) -> None:
-    """Write the table for a terminal, folded to its width so that no number is ever broken."""
     console = Console(file=out, width=None if out.isatty() else _UNLIMITED, force_jupyter=False)
     for number, sheet in enumerate(table.make_sheets("*")):
         if number:
             console.print()
-        columns = range(len(sheet.headings) - 1)
-        wide = _make_grid(sheet, columns, " ", console.width)
-        for grid in [wide] if _fits(wide, console) else _fold_grid(sheet, columns, console):
-            console.print(grid)
-            console.print()
-        print(*map(flatten, sheet.notes), sep="\n", file=out)
-    for signature in table.signatures:
-        print(flatten(signature), file=out)
+        for grid in _fit_grids(sheet, console):
+            console.print(grid, "")
+        print(*map(_flatten, sheet.notes), sep="\n", file=out)
+    print(*map(_flatten, table.results.signatures), sep="\n", file=out)
 
 
-def _fold_grid(sheet: Sheet, columns: range, console: Console) -> Iterator[Grid]:
-    """Yield narrower grids: each interval goes under its mean, and the columns are in blocks."""
+def _fit_grids(sheet: Sheet, console: Console) -> Iterator[Grid]:
+    """Yield the sheet as one grid or, so that no number is broken, as several narrow ones."""
+
+    def fits(grid: Grid) -> bool:
+        unlimited = console.options.update_width(_UNLIMITED)
+        return console.measure(grid, options=unlimited).maximum <= console.width
+
+    columns = range(len(sheet.headings) - 1)
+    separator = " " if fits(_make_grid(sheet, columns, " ", console.width)) else "\n"
     while columns:
         for count in range(len(columns), 0, -1):
-            if _fits(grid := _make_grid(sheet, columns[:count], "\n", console.width), console):
+            if fits(grid := _make_grid(sheet, columns[:count], separator, console.width)):
                 break
         yield grid
         columns = columns[count:]
 
 
-def _fits(grid: Grid, console: Console) -> bool:
-    needed = console.measure(grid, options=console.options.update_width(_UNLIMITED)).maximum
-    return needed <= console.width
-
-
 def _make_grid(sheet: Sheet, columns: range, separator: str, width: int) -> Grid:
+    """Return a grid of some columns. `separator` stands between a mean and its interval."""
+
+    def style(cell: Cell) -> Text:
+        mean = cell.mean + ("*" if cell.is_significant else " ")
+        # A dash between the bounds is shorter, but would be confusing beside a minus sign.
+        is_negative = cell.interval.startswith("[-")
+        interval = cell.interval if is_negative else cell.interval[1:-1].replace(", ", "-")
+        detail = interval and separator + interval
+        return Text.assemble((mean, "bold" if cell.is_best else ""), (detail, "dim"))
+
     grid = Grid(box=box.HORIZONTALS, show_edge=False, pad_edge=False, collapse_padding=True)
-    system, *headings = (Text(flatten(heading)) for heading in sheet.headings)
+    system, *headings = (Text(_flatten(heading)) for heading in sheet.headings)
     grid.add_column(system, overflow="fold", max_width=2 * width // 5)
     for column in columns:
         grid.add_column(headings[column], overflow="fold")
-    for line in sheet.lines + sheet.baselines:
-        grid.add_row(
-            Text(flatten(line.name)),
-            *(_style_cell(line.cells[column], separator) for column in columns),
-            end_section=line is sheet.lines[-1],
-        )
+    for section in (sheet.lines, sheet.baselines):
+        grid.add_section()
+        for name, cells in section:
+            grid.add_row(Text(_flatten(name)), *(style(cells[column]) for column in columns))
     return grid
-
-
-def _style_cell(cell: Cell, separator: str) -> Text:
-    mean = Text(cell.mean + ("*" if cell.significant else " "), "bold" if cell.best else "")
-    # A dash between the bounds is shorter, but would be confusing beside a minus sign.
-    is_negative = re.search(r"[\[ ]-", cell.interval)
-    interval = cell.interval if is_negative else cell.interval[1:-1].replace(", ", "-")
-    return Text.assemble(mean, (separator + interval, "dim") if interval else "")
 
 
 def write_json(table: Table, out: TextIO) -> None:
@@ -90,109 +95,85 @@ def write_json(table: Table, out: TextIO) -> None:
 
 
 def write_csv(table: Table, out: TextIO) -> None:
-    def escape_formula(text: str) -> str:
-        """Return the text with a quote before it, if a spreadsheet would take it for a formula."""
-        return f"'{flatten(text)}" if re.match(r"\s*[-=+@]", text) else flatten(text)
+    results = table.results
 
-    def list_headings(keys: list[Key]) -> list[str]:
-        return [
-            escape_formula(" ".join(key) + part)
-            for key in keys
-            for part in ("", " low", " high", " p")
-        ]
+    def format_cell(value: object) -> object:
+        if isinstance(value, str):  # A quote keeps a spreadsheet from taking it for a formula.
+            return f"'{_flatten(value)}" if re.match(r"\s*[-=+@]", value) else _flatten(value)
+        return f"{value:.5f}" if isinstance(value, float) else value
 
-    def list_numbers(row: Row, keys: list[Key]) -> Iterator[str]:
+    def list_scores(row: Row, keys: list[Key]) -> Iterator[tuple[str, object]]:
         for key in keys:
-            estimate = row.estimates[key][:3] if key in row.estimates else [None] * 3
-            yield from map(format_cell, [*estimate, row.p_values.get(key)])
-
-    def format_cell(number: float | None) -> str:
-        return "" if number is None else f"{number:.5f}"
-
-    main = table.main_columns
-    last = table.columns[len(main) :]  # Last, since only tasks with a history have it.
-    writer = csv.writer(out, lineterminator="\n")
-    usual = ["system", "kind", "tasks", *list_headings(main), "seconds per task", "signature"]
-    p_values = {(pair.one, pair.other): pair.p_values for pair in table.results.pairs}
-    p_values |= {(other, one): each for (one, other), each in p_values.items()}
-    rivals = [*product(table.columns, table.results.systems if p_values else ())]
-    against = [escape_formula(f"{' '.join(key)} p vs {rival.system.name}") for key, rival in rivals]
-    writer.writerow([*usual, *list_headings(last), *against])
-    for row in table.results.rows:
-        writer.writerow(
-            [
-                escape_formula(row.system.name),
-                "system" if row in table.results.systems else "baseline",
-                row.tasks,
-                *list_numbers(row, main),
-                format_cell(row.seconds),
-                escape_formula(row.signature),
-                *list_numbers(row, last),
-                *(format_cell(p_values.get((row, rival), {}).get(key)) for key, rival in rivals),
+            mean, low, high, _ = row.estimates.get(key) or [None] * 4
+            name, p = " ".join(key), results.get_p_values(row).get(key)
+            yield from [
+                (name, mean),
+                (f"{name} low", low),
+                (f"{name} high", high),
+                (f"{name} p", p),
             ]
-        )
+
+    def list_fields(row: Row) -> Iterator[tuple[str, object]]:
+        yield "system", row.system.name
+        yield "kind", "system" if row in results.systems else "baseline"
+        yield "tasks", row.tasks
+        yield from list_scores(row, table.main_columns)
+        yield "seconds per task", row.seconds
+        yield "signature", " ".join(results.signatures)
+        yield from list_scores(row, table.columns[len(table.main_columns) :])
+        for key, rival in product(table.columns, results.systems if results.has_all_pairs else ()):
+            p = results.get_p_values(row, rival).get(key)
+            yield f"{' '.join(key)} p vs {rival.system.name}", p
+
+    writer = csv.writer(out, lineterminator="\n")
+    writer.writerow(format_cell(heading) for heading, _ in list_fields(results.rows[0]))
+    writer.writerows((format_cell(value) for _, value in list_fields(row)) for row in results.rows)
 
 
 def write_markdown(table: Table, out: TextIO) -> None:
     def escape(text: str) -> str:
-        return re.sub(r"[\\`*_\[\]|~&$]|<(?! )", r"\\\g<0>", flatten(text))
+        return re.sub(r"[\\`*_\[\]|~&$]|<(?! )", r"\\\g<0>", _flatten(text))
 
     def format_cell(cell: Cell) -> str:
-        mean = f"**{cell.mean}**" if cell.best else cell.mean
-        return f"{mean}{'†' * cell.significant} {cell.interval}".strip()
-
-    def write_row(cells: Iterable[str]) -> None:
-        print("|", " | ".join(cells), "|", file=out)
+        mean = f"**{cell.mean}**" if cell.is_best else cell.mean
+        return f"{mean}{'†' * cell.is_significant} {cell.interval}".strip()
 
     for sheet in table.make_sheets("†"):
-        write_row(map(escape, sheet.headings))
-        write_row("---" for _ in sheet.headings)
-        for emphasis, lines in [("", sheet.lines), ("*", sheet.baselines)]:
-            for name, cells in lines:
-                write_row([f"{emphasis}{escape(name)}{emphasis}", *map(format_cell, cells)])
-        print("", escape(" ".join(sheet.notes)), "", sep="\n", file=out)
-    for signature in table.signatures:
-        print(f"    {flatten(signature)}", file=out)
+        rows = [[*map(escape, sheet.headings)], ["---"] * len(sheet.headings)]
+        rows += [[escape(name), *map(format_cell, cells)] for name, cells in sheet.lines]
+        rows += [[f"*{escape(name)}*", *map(format_cell, cells)] for name, cells in sheet.baselines]
+        out.writelines(f"| {' | '.join(row)} |\n" for row in rows)
+        out.write(f"\n{escape(' '.join(sheet.notes))}\n\n")
+    out.writelines(f"    {_flatten(signature)}\n" for signature in table.results.signatures)
 
 
 def write_latex(table: Table, out: TextIO) -> None:
     def escape(text: str) -> str:
-        return flatten(text).translate(str.maketrans(_LATEX)).replace("†", r"$\dagger$")
+        return _flatten(text).translate(str.maketrans(_LATEX))
 
     def format_cell(cell: Cell) -> str:
-        mean = rf"\textbf{{{cell.mean}}}" if cell.best else cell.mean
-        return mean + r"\rlap{$^\dagger$}" * cell.significant
+        mean = rf"\textbf{{{cell.mean}}}" if cell.is_best else cell.mean
+        return mean + r"\rlap{$^\dagger$}" * cell.is_significant
 
-    def format_rows(rows: list[Line]) -> Iterator[str]:
-        if rows:
-            yield r"\midrule"
-        for name, cells in rows:
-            yield " & ".join([escape(name), *map(format_cell, cells)]) + r" \\[-2pt]"
-            intervals = (cell.interval and rf"{{\scriptsize {cell.interval}}}" for cell in cells)
-            if any(cell.interval for cell in cells):
-                yield " & ".join(["", *intervals]) + r" \\[2pt]"
-
-    print(r"% Needs \usepackage{booktabs}.", file=out)
-    out.writelines(f"% {flatten(signature)}\n" for signature in table.signatures)
+    lines = [r"% Needs \usepackage{booktabs}."]
+    lines += [f"% {_flatten(signature)}" for signature in table.results.signatures]
     for sheet in table.make_sheets("†"):
-        print(
-            r"\begin{table}",
-            r"\centering\small",
-            rf"\begin{{tabular}}{{l{'c' * (len(sheet.headings) - 1)}}}",
-            r"\toprule",
-            " & ".join(map(escape, sheet.headings)) + r" \\",
-            *format_rows(sheet.lines),
-            *format_rows(sheet.baselines),
-            r"\bottomrule",
-            r"\end{tabular}",
-            rf"\caption{{{escape(' '.join(sheet.notes))}}}",
-            r"\end{table}",
-            sep="\n",
-            file=out,
-        )
+        alignment = "l" + "c" * (len(sheet.headings) - 1)
+        lines += [r"\begin{table}", r"\centering\small", rf"\begin{{tabular}}{{{alignment}}}"]
+        lines += [r"\toprule", " & ".join(map(escape, sheet.headings)) + r" \\"]
+        for section in filter(None, [sheet.lines, sheet.baselines]):
+            lines.append(r"\midrule")
+            for name, cells in section:
+                lines.append(" & ".join([escape(name), *map(format_cell, cells)]) + r" \\[-2pt]")
+                intervals = [c.interval and rf"{{\scriptsize {c.interval}}}" for c in cells]
+                if any(intervals):
+                    lines.append(" & ".join(["", *intervals]) + r" \\[2pt]")
+        caption = escape(" ".join(sheet.notes))
+        lines += [r"\bottomrule", r"\end{tabular}", rf"\caption{{{caption}}}", r"\end{table}"]
+    print(*lines, sep="\n", file=out)
 
 
-WRITERS: dict[str, Callable[[Table, TextIO], None]] = {
+WRITERS = {
     "text": write_text,
     "json": write_json,
     "csv": write_csv,

@@ -4,33 +4,42 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
+
+import attrs
 
 import sumfw
 from sumfw.cli import check_output, open_output
 from sumfw.toolkit.display import rendered
-from sumfw.toolkit.errors import unknown
-from sumfw.toolkit.evaluation import Columns, MetricSpec, Progress, Tasks, create_metrics
+from sumfw.toolkit.errors import collected_warnings, unknown
+from sumfw.toolkit.evaluation import (
+    Columns,
+    MetricSpec,
+    Progress,
+    Tasks,
+    create_metrics,
+    needs_references,
+    tasks_in,
+)
 
-from .baselines import Oracle
-from .experiment import Experiment, Outcome
+from .cases import Case, Needs, enforce_limit, join_runs, warn_of_uncut_references
+from .experiment import RETOLD, Experiment, Outcome
 from .formats import WRITERS
-from .layout import Table, choose_columns
-from .metrics import RETOLD, create_retold_metrics
-from .plot import check_plottable, plot
+from .oracle import Oracle
+from .plot import plot
 from .results import tally
-from .runs import Run, Summaries, enforce_limit, read_cases, warn_of_uncut_references
-from .systems import Config, create_systems
+from .runs import Run, Summaries, read_runs
+from .systems import Config, Sweeps, create_systems
+from .tables import Table, choose_columns
 
 
+@attrs.frozen(repr=False)
 class Evaluation:
     """The scores of some systems. `str` gives their table, and a notebook shows it as HTML."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    _table: Table
 
     def to_dict(self) -> dict[str, Any]:
         """Return every score of every task, as `--format json` writes them."""
@@ -44,20 +53,15 @@ class Evaluation:
 
     def plot(self, path: str | Path) -> None:
         """Draw the sweep in a PNG, PDF or SVG file."""
-        if not any(row.system.step for row in self._table.results.systems):
-            raise sumfw.UserError("a plot draws a sweep; give `sweeps`")
-        check_plottable(Path(path))
         plot(self._table, Path(path))
 
     def __repr__(self) -> str:
-        return self._format("text").rstrip("\n")
+        self.write(out := io.StringIO())
+        return out.getvalue().rstrip("\n")
 
     def _repr_html_(self) -> str:
-        return rendered(self._format("markdown"))
-
-    def _format(self, format: str) -> str:
-        self.write(out := io.StringIO(), format)
-        return out.getvalue()
+        self.write(out := io.StringIO(), "markdown")
+        return rendered(out.getvalue())
 
 
 def evaluate(
@@ -67,7 +71,7 @@ def evaluate(
     summaries: Summaries | Sequence[Summaries] = (),
     columns: Columns | None = None,
     metrics: MetricSpec | Sequence[MetricSpec] = (),
-    sweeps: Mapping[str, Iterable[object]] | None = None,
+    sweeps: Sweeps | None = None,
     baselines: bool = True,
     oracle: str | None = None,
     save_oracle: str | Path | None = None,
@@ -99,72 +103,45 @@ def evaluate(
         raise sumfw.UserError(f"jobs is a number of processes, or -1 for one a core, not {jobs!r}")
     if not baselines and (oracle or save_oracle):
         raise sumfw.UserError("--no-baselines leaves out the oracle, so it takes no options")
+    metrics, measures, statistics = map(_as_list, (metrics, measures, statistics))
     settings = {key: value for key, value in settings.items() if value is not None}
-    metrics = _as_list(metrics)
-    shown = [*map(str, _as_list(measures))], [*map(str, _as_list(statistics))]
-    rows = [*map(_parse_row, _as_list(configs)), *map(Run.create, _as_list(summaries), count(1))]
-    rows = [*chain(*(row.expand_folder() if isinstance(row, Run) else [row] for row in rows))]
-    runs = [row for row in rows if isinstance(row, Run)]
-    asked, assignments = create_metrics(metrics or ["rouge"], assignments)
-    systems, common = create_systems(rows, {} if sweeps is None else sweeps, assignments, settings)
     cut = settings.get("truncate", False)
-    unasked = [] if metrics else create_retold_metrics()
-    inputs = [tasks, *(row.source if isinstance(row, Run) else row for row in rows)]
-    files = [str(each) for each in inputs if isinstance(each, str | Path)]
-    check_output(Path(save_oracle) if save_oracle else None, *files)
 
-    extractor = Oracle.create(oracle, asked) if baselines else None
-    summarizes = any(system.pipeline for system in systems)
-    needs_text = bool(summarizes or save_oracle or (skip_empty and _reads_documents(columns)))
+    rows = [*_list_rows(configs, summaries)]
+    runs = [row for row in rows if isinstance(row, Run)]
+    if save_oracle:
+        inputs = [tasks, *rows, *(run.name for run in runs)]
+        check_output(Path(save_oracle), *(str(x) for x in inputs if isinstance(x, str | Path)))
+    graders, assignments = create_metrics(metrics or ["rouge"], assignments)
+    systems, common = create_systems(rows, sweeps or {}, assignments, settings)
+    extractor = Oracle(str(oracle or "ROUGE-2"), graders) if baselines else None
     experiment = Experiment(
-        systems, asked, unasked, common, extractor, cut, timed, skip_empty, needs_text
+        systems, common, graders, extractor, adds_retold=not metrics, cut=cut, timed=timed
     )
-    limited = settings.keys() & {"words", "sentences", "characters", "tokens"} or summarizes
 
-    def find_limit(task: sumfw.Task) -> int | None:
-        """Return the limit in words. With only finished runs, the default of 100 does not apply."""
-        return common.for_task(task).config.get("words") if limited else task.words
+    has_pipeline = any(system.pipeline for system in systems)
+    needs_text = has_pipeline or bool(save_oracle) or (skip_empty and _has_documents(columns))
+    needs = Needs(needs_text, any(map(needs_references, graders)), skip_empty)
 
-    # Input that can be read twice is checked first, so that a fault shows before any work is done.
-    rereadable = all(map(_is_rereadable, [tasks, *(run.source for run in runs)]))
-    read = partial(read_cases, tasks, columns, runs, experiment.check)
-    total = sum(1 for _ in read(lambda _warning: None)) if rereadable else None
-    cases = enforce_limit(read(sumfw.warn), find_limit, cut)
-    cases = warn_of_uncut_references(cases) if _line_ends_matter(shown[0], asked) else cases
+    def read_cases() -> Iterator[Case]:
+        cases = join_runs(tasks_in(tasks, columns), runs, needs)
+        cases = enforce_limit(cases, common, has_pipeline, cut)
+        return warn_of_uncut_references(cases) if _line_ends_matter(measures, graders) else cases
 
-    outcomes = sumfw.map_tasks(experiment.run, cases, jobs=jobs, scheduler=scheduler)
+    with collected_warnings():  # A first pass shows any fault before the work is done.
+        total = sum(1 for _ in read_cases()) if _is_rereadable(tasks) else None
+    outcomes = sumfw.map_tasks(experiment.run, read_cases(), jobs=jobs, scheduler=scheduler)
     outcomes = iter(progress(outcomes, "Evaluating", total)) if progress else outcomes
     outcomes = _save_extracts(outcomes, Path(save_oracle)) if save_oracle else outcomes
     if not (first := next(outcomes, None)):
         raise sumfw.UserError("every task was passed over")
-    expected = [*first.entries[0].scores, *[RETOLD] * len(unasked)]
-    choose_columns(expected, *shown)  # Refuse a misspelt column before the other tasks are run.
-    results = tally(systems, chain([first], outcomes), pairs, str(extractor or ""))
-    if not results.keys:
-        names = ", ".join(sumfw.describe("metric", metric)["name"] for metric in asked)
-        where = f"{tasks}: " if isinstance(tasks, str | Path) else ""
-        raise sumfw.UserError(f"{where}no task got a score from {names}")
-    return Evaluation(Table(results, choose_columns(results.keys, *shown)))
-
-
-def _reads_documents(columns: Columns | None) -> bool:
-    """Return False if the user said that the task file has no documents."""
-    named = columns if isinstance(columns, Mapping) else {}
-    return _as_list(named.get("documents", named.get("document"))) != ["none"]
-
-
-def _line_ends_matter(measures: Sequence[str], metrics: Sequence[sumfw.Metric]) -> bool:
-    """Return whether ROUGE-L or W is shown, and takes each line for one sentence."""
-    are_cut = any(sumfw.describe("metric", metric).get("cut_sentences") for metric in metrics)
-    return not are_cut and any(re.match(r"(?i)rouge\W?[lw]", name) for name in measures)
-
-
-def _save_extracts(outcomes: Iterable[Outcome], path: Path) -> Iterator[Outcome]:
-    """Yield the outcomes, and write the oracle's summary of each to `path`."""
-    with open_output(path) as out:
-        for outcome in outcomes:
-            print(json.dumps({"id": outcome.id, "text": outcome.extract}), file=out)
-            yield outcome
+    # Refuse a misspelt column before the other tasks are run.
+    choose_columns([*first.entries[0].scores, *([] if metrics else [RETOLD])], measures, statistics)
+    results = tally(systems, chain([first], outcomes), pairs, str(extractor))
+    if not (keys := [key for row in results.rows for key in row.scores]):
+        names = ", ".join(sumfw.describe("metric", grader)["name"] for grader in graders)
+        raise sumfw.UserError(f"no task got a score from {names}")
+    return Evaluation(Table(results, choose_columns(keys, measures, statistics)))
 
 
 def _as_list(given: object) -> list[Any]:
@@ -174,13 +151,34 @@ def _as_list(given: object) -> list[Any]:
     return list(given)
 
 
-def _parse_row(given: Config | Run) -> Config | Run:
-    """Return a finished run for a `.jsonl` file, and anything else unchanged."""
-    is_run = isinstance(given, str | Path) and Path(given).suffix == ".jsonl"
-    return Run.create(given) if is_run else given
+def _list_rows(configs: object, summaries: object) -> Iterator[Config | Run]:
+    for config in _as_list(configs):
+        is_run = isinstance(config, str | Path) and Path(config).suffix == ".jsonl"
+        yield from read_runs(config) if is_run else [config]
+    for number, source in enumerate(_as_list(summaries), 1):
+        yield from read_runs(source, number)
 
 
-def _is_rereadable(given: object) -> bool:
-    if isinstance(given, str | Path):
-        return Path(given).is_file()
-    return not isinstance(given, Iterator)
+def _has_documents(columns: Columns | None) -> bool:
+    """Return False if the user said that the task file has no documents."""
+    named = columns if isinstance(columns, Mapping) else {}
+    return _as_list(named.get("documents", named.get("document"))) != ["none"]
+
+
+def _line_ends_matter(measures: Sequence[str], metrics: Sequence[sumfw.Metric]) -> bool:
+    """Return whether ROUGE-L or W is shown, and takes each line for one sentence."""
+    are_cut = any(sumfw.describe("metric", metric).get("cut_sentences") for metric in metrics)
+    return not are_cut and any(re.match(r"(?i)rouge\W?[lw]", str(name)) for name in measures)
+
+
+def _is_rereadable(tasks: Tasks) -> bool:
+    is_path = isinstance(tasks, str | Path)
+    return Path(str(tasks)).is_file() if is_path else not isinstance(tasks, Iterator)
+
+
+def _save_extracts(outcomes: Iterable[Outcome], path: Path) -> Iterator[Outcome]:
+    """Yield the outcomes, and write the oracle's summary of each to `path`."""
+    with open_output(path) as out:
+        for outcome in outcomes:
+            print(json.dumps({"id": outcome.id, "text": outcome.entries[-1].extract}), file=out)
+            yield outcome

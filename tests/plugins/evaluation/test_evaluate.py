@@ -51,6 +51,8 @@ def test_a_pipeline_scores_as_its_batch_does():
         ("--summaries run.jsonl --ranker lead --selector top", ["run", "lead + top"]),
         ("--summaries run.jsonl --words 9 --set metric.stem=false", ["run"]),
         ("--summaries run.jsonl --characters 40", ["run"]),
+        ("--summaries run.jsonl --set words=9", ["run"]),
+        ("--summaries run.jsonl --set ranker=lead", ["run", "lead + coverage"]),
     ],
 )
 def test_rows_come_in_the_order_given(arguments, wanted):
@@ -123,6 +125,13 @@ def test_a_finished_run_has_the_limit_that_a_pipeline_has(words, arguments, limi
     said = cli("evaluate", "tasks", "--summaries", "run", "--no-baselines", *arguments.split())
     assert said.exit_code == 0
     assert f"over the limit of {limit};" in said.stderr if limit else not said.stderr
+
+
+def test_a_limit_in_characters_holds_for_a_finished_run():
+    run = "tasks", "--summaries", "run.jsonl", "--characters", 14
+    assert "16 characters, over the limit of 14" in cli("evaluate", *run).stderr
+    (system,) = report(*run, "--truncate")["systems"]
+    assert system["tasks"][1]["scores"] == rouge("Crews closed", REFERENCES)
 
 
 def test_empty_summaries_get_one_warning():

@@ -24,7 +24,7 @@ A, B = {"id": "a", "text": "x"}, {"id": "b", "text": "x"}
         ([task("a"), task("b", words=0)], [A, B], "tasks, line 2: words must be at least 1"),
         ([task("a"), "{"], [A], "tasks, line 2: not valid JSON"),
         ([task("a"), task("a")], [A], "tasks, line 2: the id 'a' is already used at tasks, line 1"),
-        ([task("a"), task("b")], [A], "tasks, line 2: run has no summary with the id 'b'"),
+        ([task("a"), task("b")], [A], "tasks, line 2: run has no summary for 'b'"),
         ([task("a")], [A, B], "run, line 2: unknown id 'b'"),
         ([task("a"), task("b")], [A | {"id": "c"}, B], "run, line 1: unknown id 'c'"),
         ([task("a")], [A, A], "run, line 2: the id 'a' is already used"),

@@ -48,7 +48,7 @@ def test_another_number_of_lines_is_an_error(lines, count):
     write("out.txt", *lines)
     result = cli("evaluate", "tasks", "--summaries", "out.txt")
     assert result.exit_code == 2
-    assert f"out.txt has {count} lines, but tasks has 3 tasks" in result.stderr
+    assert f"out.txt has {count} lines for 3 tasks" in result.stderr
 
 
 def test_a_table_is_a_run_by_ids_and_never_by_lines():

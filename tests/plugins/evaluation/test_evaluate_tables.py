@@ -12,13 +12,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from scipy.stats import binomtest
 
-from sumfw_plugins.evaluation.experiment import Entry, Outcome
+from sumfw_plugins.evaluation.experiment import Entry, Key, Outcome
 from sumfw_plugins.evaluation.formats import WRITERS
-from sumfw_plugins.evaluation.layout import Table, choose_columns
-from sumfw_plugins.evaluation.metrics import Key
 from sumfw_plugins.evaluation.results import tally
 from sumfw_plugins.evaluation.statistics import bootstrap, compute_p_values
 from sumfw_plugins.evaluation.systems import System
+from sumfw_plugins.evaluation.tables import Table, choose_columns
 
 RECALL = Key("ROUGE-2", "recall")
 
@@ -83,17 +82,18 @@ def outcomes():
     ]
 
 
+def results(name="second", step=1):
+    return tally([System("first"), System(name)], outcomes()[::step], False, "ROUGE-2 recall")
+
+
 def written(format, name="second"):
     out = io.StringIO()
-    WRITERS[format](Table(tally([System("first"), System(name)], outcomes()), [RECALL]), out)
+    WRITERS[format](Table(results(name), [RECALL]), out)
     return out.getvalue()
 
 
 def test_the_order_of_the_tasks_changes_no_interval():
-    forward, backward = (
-        tally([System("a"), System("b")], each) for each in (outcomes(), outcomes()[::-1])
-    )
-    assert forward.systems[0].estimates == backward.systems[0].estimates
+    assert results().systems[0].estimates == results(step=-1).systems[0].estimates
 
 
 @pytest.mark.parametrize(
@@ -144,6 +144,5 @@ def test_a_narrow_terminal_breaks_no_number(width, monkeypatch):
 
     monkeypatch.setenv("COLUMNS", str(width))
     monkeypatch.setenv("TERM", "xterm")
-    results, out = tally([System("first"), System("second " * 9)], outcomes()), Terminal()
-    WRITERS["text"](Table(results, [RECALL] * 7), out)
+    WRITERS["text"](Table(results("second " * 9), [RECALL] * 7), out := Terminal())
     assert out.getvalue().count("0.900-0.900") == 7
