@@ -110,7 +110,7 @@ def test_a_heading_in_the_size_of_the_text_is_its_own_paragraph():
     ],
 )
 def test_hyphens_at_the_end_of_a_line(first, second, joined):
-    start, rest = "A co-op with no flood came out without a wall, as", "said."
+    start, rest = "The co-op with no flood came out without a wall, as", "said."
     lines = column(f"{start} {first}", f"{second} {rest}")
     assert read(pdf(lines)).text == f"{start} {joined} {rest}"
 

@@ -1,29 +1,94 @@
-"""What is printed around the text: running heads, page numbers and the marks of footnotes."""
+"""What is printed around the text: line numbers, running heads and the marks of footnotes."""
 
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 
 from sumfw.toolkit.punctuation import ends_sentence
 
-from ..content.formulas import write_shifted
-from .layout import Line, find_body_size
+from ..content.formulas import join_runs
+from .lines import find_body_size, is_prose
+from .words import Span
 
-_ROWS = 3
-_PAGE_NUMBER = r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )?
+Page = Sequence[Span]
+
+_YEARS = range(1900, 2100)
+_HEAD_ROWS = 3  # The most that a running head or foot has.
+_HEAD_MARGIN = 60  # Points from the top or the foot of the paper, within which it stands.
+_PAPER_EDGE = 26  # Only what a browser adds to a printed page lies further out.
+_PAGE_NUMBER = re.compile(
+    r"""(?ix) [-–—\[(\ ]* (?: (?:page|p\.|seite|p[aá]gina) \ ? )?
     (?: \d{1,3} | [ivx]{1,5} ) (?: \ ? (?:/|of|von|de|sur) \ ? \d+ )? [-–—\])\ ]*"""
-_PAPER_EDGE = 26  # In points. Only what a browser adds to a printed page lies further out.
+)
+_RAISED = "[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
+# A raised number that ends a word, or one that opens a line and is no isotope or numerator.
+_MARK = re.compile(
+    rf"""(?x) ^ {_RAISED}+ (?! [B-HJ-Z]\b | [/⁄] | $ )
+    | (?P<first> {_RAISED} ) (?: [⁻,]\ ? {_RAISED} )* (?! [\w/⁄] )"""
+)
+_NOTE_LABEL = re.compile(rf"(?:\d{{1,3}}(?![\d,])|{_RAISED})(?=.*[^\W\d]{{3}})")
+_NEVER_A_BASE = re.compile(r"(?:^|[.,;:!?%”’\"»]|[^\W\d]{4}\)?)$")  # Of a power.
+_SURELY_A_BASE = re.compile(r"(?:(?<![\d.,])10|(?<![^\W\d])[^\W\d]{1,2}|[⁻⁺⁽])$")
 
-_DIGITS = write_shifted("0123456789", "^")
-_MARK = re.compile(rf"[{_DIGITS}]+(?:[⁻,] ?[{_DIGITS}]+)*")
-_LABEL = re.compile(rf"(?:\d{{1,3}}(?![\d,])|[{_DIGITS}]{{1,3}})(?=.*[^\W\d]{{3}})")
-_ISOTOPE = re.compile(r"[B-HJ-Z]\b|[/⁄]|$")  # Or a numerator.
-_NO_BASE = re.compile(r"(?:[.,;:!?%”’\"»]|[^\W\d]{4}\)?)$")  # What is never raised to a power.
-_BASE = re.compile(r"(?:(?<![\d.,])10|(?<![^\W\d])[^\W\d]{1,2}|[⁻⁺])$")
+
+def drop_line_numbers(pages: Sequence[Page]) -> list[Page]:
+    """Return `pages` without the margins of numbers that count lines of prose on any page."""
+    stacks = [(stack, page) for page in pages for stack in _find_stacks(page)]
+    margins = {
+        (round(stack[-1].left), round(stack[-1].right))
+        for stack, page in stacks
+        if _counts_lines(stack, page) and not _count_crossing(stack, page)
+    }
+    numbers = {
+        number
+        for stack, page in stacks
+        if any(left < stack[-1].right and stack[-1].left < right for left, right in margins)
+        if _count_crossing(stack, page) <= len(stack) // 8
+        for number in stack
+    }
+    return [[piece for piece in page if piece not in numbers] for page in pages]
 
 
-def drop_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
+def _find_stacks(page: Page) -> list[list[Span]]:
+    """Return the groups of bare numbers that stand one above another, each from the top."""
+    stacks: list[list[Span]] = []
+    numbers = (piece for piece in page if piece.text.isdecimal() and len(piece.text) <= 5)
+    for number in sorted(numbers, key=lambda piece: piece.left):
+        if stacks and number.left < stacks[-1][0].right + number.size / 2:
+            stacks[-1].append(number)
+        else:
+            stacks.append([number])
+    return [sorted(stack, key=lambda piece: -piece.baseline) for stack in stacks]
+
+
+def _counts_lines(stack: Sequence[Span], page: Page) -> bool:
+    """Return whether the numbers rise by one for each line of running text, as a table's do not."""
+    steps = [int(below.text) - int(above.text) for above, below in pairwise(stack)]
+    if not steps or int(stack[0].text) in _YEARS:
+        return False
+    lines = _find_level_text(stack, page, reach=0.5)
+    counted, rows = median(steps) * len(steps) + 1, len({round(line.baseline) for line in lines})
+    has_stops = any(". " in line.text or ends_sentence(line.text) for line in lines)
+    runs_on = is_prose(lines) and has_stops and not all(ends_sentence(line.text) for line in lines)
+    return runs_on and max(3, rows / 3) <= counted <= 3 * rows
+
+
+def _count_crossing(stack: Sequence[Span], page: Page) -> int:
+    """Return how many lines near `stack` run through its column, which in a margin none does."""
+    near = (line for line in _find_level_text(stack, page, reach=5) if line.margin > _HEAD_MARGIN)
+    return sum(line.left < stack[-1].right and stack[-1].left < line.right for line in near)
+
+
+def _find_level_text(stack: Sequence[Span], page: Page, reach: float) -> list[Span]:
+    """Return the text beside `stack`, and within `reach` times its size above and below."""
+    top, foot = stack[0].baseline, stack[-1].baseline
+    texts = (each for each in page if not each.text.isdecimal())
+    return [t for t in texts if foot - reach * t.size < t.baseline < top + reach * t.size]
+
+
+def drop_running_heads(pages: Sequence[Page]) -> list[Span]:
     """Return all lines but those at the top or foot that recur or that count the pages."""
     lines = [line for page in pages for line in page]
     outer = [line for page in pages for side in (+1, -1) for line in _find_outermost(page, side)]
@@ -36,13 +101,13 @@ def drop_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
         line
         for line in outer
         if any(len(seen_on[pattern]) >= often for pattern in _list_patterns(line))
-        or re.fullmatch(_PAGE_NUMBER, line.text)
+        or _PAGE_NUMBER.fullmatch(line.text)
         or (line.margin < _PAPER_EDGE and line.size < small)
     }
     return [line for line in lines if line not in marginal] or lines
 
 
-def _find_outermost(page: Sequence[Line], side: int) -> list[Line]:
+def _find_outermost(page: Page, side: int) -> list[Span]:
     """Return the lines in the first or last few rows that white space sets off from the rest."""
     inward = sorted(page, key=lambda line: -side * line.baseline)
     rows = count = 0
@@ -50,46 +115,38 @@ def _find_outermost(page: Sequence[Line], side: int) -> list[Line]:
         gap = abs(line.baseline - following.baseline)
         count = index if gap > 1.7 * line.size else count
         rows += gap > line.size / 2
-        if rows == _ROWS:
+        if rows == _HEAD_ROWS:
             break
     return inward[:count]
 
 
-def _list_patterns(line: Line) -> Iterator[Hashable]:
+def _list_patterns(line: Span) -> Iterator[Hashable]:
     """Yield what a running line has in common with its fellows on other pages.
 
     A number may differ only in step with the page, so that a figure which changes is not lost.
     """
     place = round(line.baseline / 3), line.size
     yield place, line.text
-    for number in re.finditer(r"(?<!\d)\d{1,5}(?!\d)", line.text[:200]):
+    for number in () if ends_sentence(line.text) else re.finditer(r"\d+", line.text[:200]):
         before, after = line.text[: number.start()], line.text[number.end() :]
-        if not ends_sentence(line.text):
-            # Beside a page number at either end, a chapter's name may change.
-            yield place, int(number[0]) - line.page, (before, after) if before and after else None
+        # Beside a page number at either end, a chapter's name may change.
+        yield place, int(number[0]) - line.page, (before, after) if before and after else None
 
 
-def drop_note_marks(page: Sequence[Line]) -> list[Line]:
+def drop_note_marks(page: Page) -> list[Span]:
     """Return `page` without the raised numbers that follow a word or stop, or have a footnote."""
-    notes = [(line, label[0]) for line in page if (label := _LABEL.match(line.text))]
+    body = find_body_size(page)
+    labels = ((line, _NOTE_LABEL.match(line.text)) for line in page)
+    notes = {
+        join_runs([(label[0], "^")])
+        for line, label in labels
+        if label and (line.size < body or not label[0].isascii())
+    }
 
-    def drop_marks(line: Line) -> Line:
-        below = {
-            write_shifted(label, "^") if label.isascii() else label
-            for note, label in notes
-            if note.baseline < line.baseline and (note.size < line.size or label[0] in _DIGITS)
-        }
+    def keep_power(mark: re.Match[str]) -> str:
+        before = mark.string[: mark.start()][-8:]
+        has_note = mark["first"] in notes and not _SURELY_A_BASE.search(before)
+        return "" if has_note or _NEVER_A_BASE.search(before) else mark[0]
 
-        def keep_power(mark: re.Match[str]) -> str:
-            before, after = line.text[: mark.start()][-8:], line.text[mark.end() :][:1]
-            if not before:  # A footnote's own number, or an isotope: ¹⁴C.
-                return mark[0] if _ISOTOPE.match(line.text, mark.end()) else ""
-            if after.isalnum() or after in ("/", "⁄"):
-                return mark[0]
-            has_note = re.split("[⁻,]", mark[0])[0] in below and not _BASE.search(before)
-            return "" if has_note or _NO_BASE.search(before) else mark[0]
-
-        return line._replace(text=" ".join(_MARK.sub(keep_power, line.text).split()))
-
-    lines = (drop_marks(line) if _MARK.search(line.text) else line for line in page)
-    return [line for line in lines if line.text]
+    texts = (" ".join(_MARK.sub(keep_power, line.text).split()) for line in page)
+    return [line._replace(text=text) for line, text in zip(page, texts, strict=True) if text]

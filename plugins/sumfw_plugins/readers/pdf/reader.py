@@ -1,13 +1,11 @@
-"""PDF files: from their characters to a document."""
+"""PDF files: from their pages to a document."""
 
-import datetime
 import re
 import threading
 import unicodedata
 import zlib
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from typing import Any
 
 import attrs
 import pypdfium2
@@ -19,25 +17,20 @@ from ..content.dates import Dated, date_or_none
 from ..content.markup import one_line
 from ..content.structure import assemble, make_paragraph
 from ..text.plain import find_title
-from .furniture import drop_note_marks, drop_running_heads
-from .layout import Line, find_body_size, find_paragraphs
-from .numbering import drop_line_numbers
-from .ordering import join_drop_capitals, order_columns
-from .printed import read_lines
+from .furniture import Page, drop_line_numbers, drop_note_marks, drop_running_heads
+from .lines import find_body_size, join_pieces, join_words
+from .paragraphs import find_paragraphs
+from .words import read_words
 
 PAGES = 5_000
 _PDFIUM = threading.Lock()  # It may crash if two threads use it at once, even on two files.
-_FILE_NAME = r"(?i)\.\w{3,4}$|^untitled|^microsoft \w+ - |^about:|://"
-
-_SAMPLE = 600  # Characters from the middle of a page.
-_ENOUGH = 8  # Words.
-_BROKEN = re.compile(
-    r"""[\ue000-\uf8ff\ufffd\x80-\x9f].*\w | \w.*[\ue000-\uf8ff\ufffd\x80-\x9f]  # Unnamed glyphs.
-      | [À-ÿ]{4} | [ÃÐÑ][\x80-\xbf‘-›ŒœŠšŸŽž€]    # Another script's bytes, read as Latin.
-      | ^[b-df-hj-np-tv-xz]{4,}$ | ^[B-DF-HJ-NP-TV-XZ]{4,}$                     # No vowel.
-      | ^[ךםןףץة]\w                                        # Backwards: these letters end a word.
-    """,
-    re.VERBOSE,
+_FILE_NAME = re.compile(r"(?i)\.\w{3,4}$|^untitled|^microsoft \w+ - |^about:|://")
+_UNNAMED = "[\ue000-\uf8ff\ufffd\x80-\x9f]"  # What a font gives for a glyph that it does not name.
+_BROKEN_WORD = re.compile(
+    rf"""(?x) {_UNNAMED}\w | \w{_UNNAMED}
+    | [À-ÿ]{{4}} | [ÃÐÑ][\x80-\xbf‘-›ŒœŠšŸŽž€]     # Another script's bytes, read as Latin.
+    | ^[b-df-hj-np-tv-xz]{{4,}}$ | ^[B-DF-HJ-NP-TV-XZ]{{4,}}$                     # No vowel.
+    | ^[ךםןףץة]\w                                   # Backwards: these letters end a word."""
 )
 
 
@@ -50,80 +43,51 @@ class Pdf(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        printed, metadata = _load(source.content)
-        pages = [
-            drop_note_marks(order_columns(join_drop_capitals(page)))
-            for page in drop_line_numbers(printed)
-        ]
-        _check_text(pages, source.name)
-        lines = drop_running_heads(pages)
-        blocks, large = find_paragraphs(lines), 1.15 * find_body_size(lines)
-        sizes = sorted({round(b.size) for b in blocks if _is_heading(b, large)}, reverse=True)
+        pieces, metadata = _load(source.content)
+        pages = [drop_note_marks(join_pieces(page)) for page in drop_line_numbers(pieces)]
+        _check_text([" ".join(line.text for line in page) for page in pages], source.name)
+        blocks = find_paragraphs(drop_running_heads(pages))
+        large = 1.15 * find_body_size(blocks)
+        # An opening paragraph may be large too.
+        headings = {
+            b for b in blocks if b.size > large and len(b.text) < 160 and b.text[-1:] != "."
+        }
+        sizes = sorted({round(heading.size) for heading in headings}, reverse=True)
         text, outline = assemble(
-            make_paragraph(b.text, 1 + sizes.index(round(b.size)) if _is_heading(b, large) else 0)
-            for b in blocks
+            make_paragraph(each.text, 1 + sizes.index(round(each.size)) if each in headings else 0)
+            for each in blocks
         )
-        headlines = [block for block in blocks[:4] if _is_heading(block, large)]
-        stated = one_line(metadata["Title"])
-        title = (
-            max(headlines, key=lambda block: block.size).text
-            if headlines
-            else (stated if stated and not re.search(_FILE_NAME, stated) else find_title(text))
-        )
-        date = self.choose_date(source, text) or _parse_creation_date(metadata["CreationDate"])
+        headline = max((b for b in blocks[:4] if b in headings), key=lambda b: b.size, default=None)
+        stated = one_line(metadata.get("Title", ""))
+        is_title = stated and not _FILE_NAME.search(stated)
+        title = headline.text if headline else stated if is_title else find_title(text)
+        created = metadata.get("CreationDate", "").removeprefix("D:")[:8]
+        date = self.choose_date(source, text) or date_or_none(created)
         return [sumfw.Document(text, source.name, title, date, source.url, outline=outline)]
 
 
-def _is_heading(block: Line, large: float) -> bool:
-    """Return whether `block` is large and short. An opening paragraph may be large too."""
-    return block.size > large and len(block.text) < 160 and not block.text.endswith(".")
-
-
-def _parse_creation_date(stamp: str) -> datetime.date | None:
-    day = re.match(r"(?:D:)?(\d{8})", stamp)
-    return date_or_none(day[1]) if day else None
-
-
-def _check_text(pages: list[list[Line]], name: str) -> None:
-    text = " ".join(line.text for page in pages for line in page)
-    blank = [number for number, page in enumerate(pages, 1) if not page]
-    if not text:
-        raise sumfw.UserError("no text; if the pages are scanned, run OCR on them first")
-    if len(re.findall("[\ue000-\uf8ff\ufffd]", text)) > len(text) / 4:
-        raise sumfw.UserError("its fonts do not say which letters they draw; run OCR on it first")
-    if len(blank) > len(pages) / 4:
-        sumfw.warn(f"{name}: {len(blank)} of {len(pages)} pages have no text; scans need OCR")
-    if garbled := [number for number, page in enumerate(pages, 1) if is_garbled(page)]:
-        sumfw.warn(
-            f"{name}: the text looks garbled on {len(garbled)} of {len(pages)} pages, first on"
-            f" page {garbled[0]}; run OCR on it, or use a DOCX or HTML copy"
-        )
-
-
-def _load(content: bytes) -> tuple[list[list[Line]], dict[str, str]]:
+def _load(content: bytes) -> tuple[list[Page], dict[str, str]]:
+    """Return the pieces of each page's rows, and the file's metadata."""
     _check_streams(content)
+    pages: list[Page] = []
+    metadata = {}
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
             if len(document) > PAGES:
                 raise sumfw.UserError(f"over the limit of {PAGES:,} pages; split it")
             if document.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
                 document.init_forms()
-            pages = []
             for number, page in enumerate(document):
                 with closing(page):
-                    pages.append(read_lines(page, number))
-            return pages, {key: _read_metadata(document, key) for key in ("Title", "CreationDate")}
+                    pages.append(join_words(read_words(page, number)))
+            for key in ("Title", "CreationDate"):
+                with suppress(UnicodeError):
+                    metadata[key] = document.get_metadata_value(key)
     except pypdfium2.PdfiumError as error:
-        if re.search("(?i)password|security", str(error)):
+        if "password" in str(error) or "security" in str(error):
             raise sumfw.UserError("encrypted; save a copy with no password") from error
         raise sumfw.UserError("damaged, or not a PDF file") from error
-
-
-def _read_metadata(document: Any, key: str) -> str:
-    try:
-        return str(document.get_metadata_value(key))
-    except UnicodeError:
-        return ""
+    return pages, metadata
 
 
 def _check_streams(content: bytes) -> None:
@@ -142,16 +106,26 @@ def _check_streams(content: bytes) -> None:
             raise sumfw.UserError(f"unpacks to more than the limit of {SOURCE_BYTES // 10**6} MB")
 
 
-def is_garbled(page: Sequence[Line]) -> bool:
+def _check_text(pages: Sequence[str], name: str) -> None:
+    """Refuse a file that has no readable text, and warn of pages that have none."""
+    if not (text := "".join(pages)):
+        raise sumfw.UserError("no text; if the pages are scanned, run OCR on them first")
+    if len(re.findall(_UNNAMED, text)) > len(text) / 4:
+        raise sumfw.UserError("its fonts do not say which letters they draw; run OCR on it first")
+    if (blank := pages.count("")) > len(pages) / 4:
+        sumfw.warn(f"{name}: {blank} of {len(pages)} pages have no text; scans need OCR")
+    if garbled := [number for number, page in enumerate(pages, 1) if _is_garbled(page)]:
+        sumfw.warn(
+            f"{name}: the text looks garbled on {len(garbled)} of {len(pages)} pages, first on"
+            f" page {garbled[0]}; run OCR on it, or use a DOCX or HTML copy"
+        )
+
+
+def _is_garbled(page: str) -> bool:
     """Return whether over a tenth of the words of `page` cannot be words."""
-    text = " ".join(line.text for line in page)
-    start = max(0, (len(text) - _SAMPLE) // 2)
-    sample = text[start : start + _SAMPLE]
-    if sample.count("\ufffd") > len(sample) / 10:  # Even the spaces may be unnamed.
-        return True
-    words = set(sample.split())
-    broken = sum(bool(_BROKEN.search(word)) or _opens_on_vowel_sign(word) for word in words)
-    return len(words) >= _ENOUGH and broken > max(2, len(words) / 10)
+    words = set(page.split())
+    broken = sum(bool(_BROKEN_WORD.search(word)) or _opens_on_vowel_sign(word) for word in words)
+    return broken > max(2, len(words) / 10) or page.count("\ufffd") > len(page) / 10
 
 
 def _opens_on_vowel_sign(word: str) -> bool:
