@@ -147,7 +147,7 @@ def _insert_answer(words: list[Span], text: str, box: raw.FS_RECTF, page: int) -
         words.insert(words.index(label) + (label.left <= box.left), answer)
     else:
         above = [word for word in reversed(words) if word.baseline >= box.top]
-        label = min(above, key=lambda word: word.baseline, default=None)
-        size = label.size if label else 10
+        last = min(above, key=lambda word: word.baseline, default=None)
+        size = last.size if last else 10
         answer = Span(text, page, box.left, box.right, box.top - size, size, math.inf)
-        words.insert(words.index(label) + 1 if label else 0, answer)
+        words.insert(words.index(last) + 1 if last else 0, answer)
