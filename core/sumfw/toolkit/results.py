@@ -64,9 +64,8 @@ class StorySummary(Summary):
 
     @property
     def shows_anything(self) -> bool:
-        if self.continuing and not self.has_news:  # Its headline is known, so news must wait.
-            return bool(self.tally.get(Mark.MORE) or self.more_edits)
-        return super().shows_anything
+        has_new_headline = self.headlines and not self.continuing
+        return bool(self.has_news or self.is_headline or self.more_edits or has_new_headline)
 
     def _describe(self) -> dict[str, Any]:
         story = {

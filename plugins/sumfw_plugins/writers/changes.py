@@ -1,4 +1,4 @@
-"""What is said under a sentence: how it differs from a read one, and why it may be no news."""
+"""How a sentence differs from a read one, and why it may be no news."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,20 +8,9 @@ from sumfw.toolkit.edits import Piece, pieces, words_of
 from sumfw.toolkit.text import count_words
 
 # More differences than this, or longer ones, may be easier to see in the whole old sentence.
-FEW, WORDS = 3, 6
+_FEW, _WORDS = 3, 6
 
 Pair = tuple[str, str]
-
-
-def list_notes(pick: sumfw.Pick, is_row: bool) -> Iterator[str]:
-    if pick.was is not None and pick.difference and is_row:
-        yield _list_pairs(pick.difference)  # Each change names its cell, so it needs no context.
-    elif pick.was is not None and (pick.difference or pick.was_under is None):
-        yield describe_difference(pick.was, pick.text, pick.difference)
-    if pick.was_under is not None:
-        yield f"moved from: {pick.was_under or 'the top'}"
-    if doubt := describe_doubt(pick):
-        yield doubt
 
 
 def describe_doubt(pick: sumfw.Pick) -> str:
@@ -38,47 +27,40 @@ def describe_difference(was: str, now: str, known: Sequence[Pair] = ()) -> str:
     >>> describe_difference("The road is open.", "The road is not open.")
     'changed: is -> is not'
     """
-    placed = list(_place_changes(pieces(was, now, cased=bool(known))))
+    changes = _list_changes(pieces(was, now, cased=bool(known)))
     if known:
-        pairs = [_take_shown(pair, placed) for pair in known]
+        in_context = [shown for bare, shown in changes if bare in known]
+        pairs = in_context if len(in_context) == len(known) else [*known]
     else:
-        pairs = [shown for bare, shown in placed if re.search(r"[\w%]", "".join(bare))]
-    short = [pair for pair in pairs if max(map(count_words, pair)) <= WORDS]
-    is_brief = (short == pairs and len(pairs) <= FEW) or len(_list_pairs(pairs)) < len(was)
-    if pairs and is_brief and all(map(all, pairs)):
-        return _list_pairs(pairs)
-    figures = [pair for pair in short if all(re.search(r"\d", side) for side in pair)]
-    telling = pairs if is_brief else figures
-    return f"{_list_pairs(telling)}; was: {was}" if telling else f"was: {was}"
+        pairs = [shown for bare, shown in changes if re.search(r"[\w%]", "".join(bare))]
+    are_few = len(pairs) <= _FEW and all(count_words(side) <= _WORDS for p in pairs for side in p)
+    listed = list_pairs(pairs)
+    if not pairs or not (are_few or len(listed) < len(was)):
+        return f"was: {was}"
+    return listed if all(old and new for old, new in pairs) else f"{listed}; was: {was}"
 
 
-def _place_changes(parts: list[Piece]) -> Iterator[tuple[Pair, Pair]]:
-    """Yield each change, alone and as shown. Added or dropped words get a word of context."""
-    for index, (old, new, changed) in enumerate(parts):
-        bare = old.strip(), new.strip()
-        if not (old and new) and index > 0:
-            before = [words_of(side)[-1] for side in parts[index - 1][:2]]
-            old, new = before[0] + old, before[1] + new
-        elif not (old and new) and len(parts) > 1:
-            after = [words_of(side)[0] for side in parts[1][:2]]
-            old, new = f"{old} {after[0].lstrip()}", f"{new} {after[1].lstrip()}"
-        if changed:
-            yield bare, (old.strip(), new.strip())
+def list_pairs(pairs: Sequence[Pair]) -> str:
+    return f"changed: {'; '.join(_describe_pair(*pair) for pair in pairs)}"
 
 
-def _take_shown(pair: Pair, placed: list[tuple[Pair, Pair]]) -> Pair:
-    found = next((at for at, (bare, _) in enumerate(placed) if bare == tuple(pair)), None)
-    return pair if found is None else placed.pop(found)[1]
-
-
-def _list_pairs(pairs: Sequence[Pair]) -> str:
-    return "changed: " + "; ".join(
-        _draw_arrow(old, new) if old and new else f'without "{old}"' if old else f'with "{new}"'
-        for old, new in pairs
-    )
-
-
-def _draw_arrow(old: str, new: str) -> str:
-    """Return "old -> new", with the name of a cell only once."""
+def _describe_pair(old: str, new: str) -> str:
+    """Return "old -> new", with the name of a table's cell only once."""
+    if not (old and new):
+        return f'without "{old}"' if old else f'with "{new}"'
     name, colon, _ = old.partition(": ")
     return f"{old} -> {new.removeprefix(name + colon) if colon else new}"
+
+
+def _list_changes(parts: list[Piece]) -> Iterator[tuple[Pair, Pair]]:
+    """Yield each change, alone and as shown. Added or dropped words get a word of context."""
+    for at, (old, new, changed) in enumerate(parts):
+        bare = old.strip(), new.strip()
+        if not (old and new) and at > 0:
+            before = [words_of(side)[-1] for side in parts[at - 1][:2]]
+            old, new = before[0] + old, before[1] + new
+        elif not (old and new) and len(parts) > 1:
+            after = [words_of(side)[0].lstrip() for side in parts[1][:2]]
+            old, new = f"{old} {after[0]}", f"{new} {after[1]}"
+        if changed:
+            yield bare, (old.strip(), new.strip())

@@ -3,23 +3,24 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from html import escape
-from typing import NamedTuple, TextIO
+from itertools import groupby
+from typing import TextIO
 
 import attrs
 import jinja2
 
 import sumfw
-from sumfw.toolkit.display import rendered
+from sumfw.toolkit.display import counted, rendered
 from sumfw.toolkit.edits import Piece, pieces
 from sumfw.toolkit.text import printable
+from sumfw.toolkit.types import Result
 
-from .changes import describe_doubt
 from .layout import Report, lay_out
-from .lines import group_blocks, is_heading, is_row
 from .markdown import Markdown
-from .sources import find_place
+from .tree import EDITS, PASSAGES, Node, find_place, walk
 
 _AROUND = 700  # Characters of the source on each side of a sentence, so a book makes a small page.
 _CONTENTS = 3  # The fewest stories that get a list of contents.
@@ -49,20 +50,22 @@ class Html:
 
     mail: bool = sumfw.option(False, "Write a plainer page, which mail programs can show.")
 
-    def write(self, result: sumfw.Summary | sumfw.Timeline, out: TextIO) -> None:
+    def write(self, result: Result, out: TextIO) -> None:
         report = lay_out(result)
         print(printable(_render_mail(report) if self.mail else _render_page(report)), file=out)
 
 
 def _render_page(report: Report) -> str:
-    passages = [passage for part in report.parts for passage in part.passages]
-    stories = [part for section in report.sections for part in section.parts if part.lead]
-    anchors = {id(story): number for number, story in enumerate(stories, 1)}
+    nodes = [*walk(report.body)]
+    stories = [node for node in nodes if node.kind == "part" and node.summary.documents]
+    anchors = {id(story): f"story-{number}" for number, story in enumerate(stories, 1)}
     return _load_template().render(
         report=report,
         anchors=anchors if len(stories) >= _CONTENTS else {},
-        opens=any(passage.style != "prose" for passage in passages),
-        text="".join(pick.text for passage in passages for pick in passage.picks),
+        contents=[(name, [*run]) for name, run in groupby(stories, lambda s: s.summary.section)],
+        extent=_describe_extent(nodes),
+        opens=any(node.kind in ("sentences", "edits") for node in nodes),
+        text="".join(pick.text for node in nodes for pick in node.picks),
     )
 
 
@@ -72,7 +75,7 @@ def _render_mail(report: Report) -> str:
     body = re.sub(
         rf"<({'|'.join(_MAIL_STYLES)})\b",
         lambda tag: f'{tag[0]} dir="auto" style="{_MAIL_STYLES[tag[1]]}"',
-        rendered("\n\n".join(Markdown().render_report(report))),
+        rendered(Markdown().render_report(report)),
     )
     return (
         '<!doctype html>\n<html>\n<head>\n<meta charset="utf-8">\n'
@@ -93,13 +96,10 @@ def _load_template() -> jinja2.Template:
         lstrip_blocks=True,
     )
     templates.globals.update(
-        describe_doubt=describe_doubt,
+        PASSAGES=PASSAGES,
         direction=_find_direction,
         find_place=find_place,
-        group_blocks=group_blocks,
         id=id,
-        is_heading=is_heading,
-        is_row=is_row,
         mark_changes=_mark_changes,
         pieces=pieces,
         quote_source=_quote_source,
@@ -107,27 +107,35 @@ def _load_template() -> jinja2.Template:
     return templates.get_template("page.html")
 
 
+def _describe_extent(nodes: Sequence[Node]) -> str:
+    """Return how much the page shows."""
+    if sizes := [len(node.summary.documents) for node in nodes if node.summary.documents]:
+        stories = f"{len(sizes):,} {'story' if len(sizes) == 1 else 'stories'}"
+        return f"{stories} from {counted(sum(sizes), 'article')}"
+    if edits := Counter(node.kind for node in nodes if node.kind in EDITS):
+        return ", ".join(f"{count:,} {kind}" for kind, count in sorted(edits.items()))
+    picks = [pick for node in nodes for pick in node.picks]
+    sources = counted(len({pick.document for pick in picks}), "source")
+    changed = sum(pick.was is not None for pick in picks)
+    facts = f", with {counted(changed, 'changed fact')}" if changed else ""
+    return f"{counted(len(picks), 'sentence')} from {sources}{facts}" if picks else ""
+
+
 def _mark_changes(pick: sumfw.Pick, side: int) -> list[Piece]:
     """Return the old (0) or new (1) sentence in pieces, with the known difference as changed."""
     now = pick.wording if side else pick.text  # A rewriter's cut is not an edit of the source.
     parts = pieces(pick.was or "", now, cased=bool(pick.difference))
-    exact = [(part.old.strip(), part.new.strip()) for part in parts if part.changed]
-    if not pick.difference or exact == list(pick.difference) or is_row(pick):
+    word_diff = tuple((part.old.strip(), part.new.strip()) for part in parts if part.changed)
+    text, known = (pick.was or "", now)[side], [pair[side] for pair in pick.difference]
+    if not known or word_diff == pick.difference or not all(words in text for words in known):
         return parts
-    words = "|".join(re.escape(pair[side]) for pair in pick.difference if pair[side])
-    text = (pick.was or "", now)[side]
-    cut = re.split(rf"(?ai)(?<!\w)({words})(?!\w)", text) if words else [text]
+    pattern = "|".join(map(re.escape, filter(None, known)))
+    cut = re.split(rf"(?ai)(?<!\w)({pattern})(?!\w)", text) if pattern else [text]
     return [Piece(piece, piece, at % 2 == 1) for at, piece in enumerate(cut)]
 
 
-class Quote(NamedTuple):
-    before: str
-    sentence: str
-    after: str
-
-
-def _quote_source(pick: sumfw.Pick) -> Quote:
-    """Return the sentence as its document has it, with the text around it cut between words."""
+def _quote_source(pick: sumfw.Pick) -> list[str]:
+    """Return the text before the sentence, the sentence, and the text after, cut between words."""
     text = pick.document.text
     start, end = max(pick.start - _AROUND, 0), pick.end + _AROUND
     before, after = text[start : pick.start], text[pick.end : end]
@@ -136,7 +144,7 @@ def _quote_source(pick: sumfw.Pick) -> Quote:
     if end < len(text):
         after = re.sub(r"\s+\S{0,40}$", "", after) + " …"
     parts = before.lstrip(), text[pick.start : pick.end], after.rstrip()
-    return Quote(*(re.sub(r"\n\s*\n", "\n\n", part) for part in parts))
+    return [re.sub(r"\n\s*\n", "\n\n", part) for part in parts]
 
 
 def _find_direction(text: str) -> str:
