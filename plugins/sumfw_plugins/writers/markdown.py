@@ -61,7 +61,8 @@ class Markdown:
 
     def _render_text(self, node: Node) -> str:
         text = "  \n".join(map(self._escape, node.lines))
-        return f"[{text}](<{self._escape_html(node.link)}>)" if node.link else text
+        link = node.link if node.kind != "idle story" else None
+        return f"[{text}](<{self._escape_html(link)}>)" if link else text
 
     def _render_byline(self, node: Node) -> str:
         return node.byline and f" {self._escape(node.byline)}"

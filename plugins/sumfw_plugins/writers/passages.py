@@ -114,9 +114,9 @@ def _measure_lists(document: Document) -> dict[tuple[str, ...], int]:
 def _join_sentences(picks: Sequence[Pick]) -> str:
     """Return the sentences as one paragraph, each with any doubt about it."""
     text = ""
-    for previous, pick in pairwise([None, *picks]):
+    for at, pick in enumerate(picks):
         doubt = describe_doubt(pick)
-        text += _find_separator(previous, pick) if previous else ""
+        text += _find_separator(picks[at - 1], pick) if at else ""
         text += _find_wording(pick) + (doubt and f" [{doubt}]")
     return text
 
