@@ -130,9 +130,11 @@ def test_any_noted_secret_is_hidden_by_every_writer(format):
     assert "Zq81kk07" not in out.getvalue() + str(summary) + json.dumps(summary.to_dict())
 
 
-def test_a_url_can_be_secret_as_a_whole():
-    keep_private(url := "chat://first-half/second-half?token=letmein")
-    keep_secret(url)
+@pytest.mark.parametrize("order", [(keep_private, keep_secret), (keep_secret, keep_private)])
+def test_a_url_can_be_secret_as_a_whole(order):
+    url = "chat://first-half/second-half?token=letmein"
+    for note in order:
+        note(url)
     assert public(f"{url} failed") == f"{'*' * len(url)} failed"
 
 

@@ -4,6 +4,5 @@ from sumfw import _secrets as secrets
 
 
 def forget_secrets():
-    secrets._Known.names = {}
-    for name in ("renamed", "parameters", "values", "keys"):
-        setattr(secrets._Known, name, frozenset())
+    for noted in secrets._names, secrets._parameters, secrets._values, secrets._keys:
+        noted.clear()
