@@ -4,14 +4,13 @@ from pathlib import Path
 
 import click
 
-from sumfw.cli import output_file_option, say, working
+from sumfw.cli import check_output, output_file_option, say, working
 
-from ..datasets.nist.importing import import_corpus
-from ..datasets.nist.summaries import DUC_2002
-from ..datasets.nist.topics import DOCSETS
+from ..datasets.nist.corpus import DOCSETS, DUC_2002, Corpus
+from ..datasets.nist.tasks import make_tasks, write_lines, write_runs
 
 
-@click.command("import")
+@click.command("import", context_settings={"show_default": True})
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--docset",
@@ -24,14 +23,12 @@ from ..datasets.nist.topics import DOCSETS
     "--topic",
     type=click.Choice(["both", "title", "narrative"]),
     default="both",
-    show_default=True,
     help="The part of a topic that is the query.",
 )
 @click.option(
     "--duc2002",
     type=click.Choice(DUC_2002),
     default="200e",
-    show_default=True,
     help="The references for DUC 2002: abstracts of so many words, or extracts (e).",
 )
 @click.option(
@@ -53,6 +50,12 @@ def import_(
 
     PATHS are the folders, tar archives and topic files as NIST ships them, in any order.
     """
-    imported = import_corpus(paths, output, docsets, topic, duc2002, folder, working)
-    systems = f", systems: {imported.systems}" if folder else ""
-    say(f"tasks: {imported.tasks}, references: {imported.references}{systems}")
+    check_output(output, *map(str, paths))
+    corpus = Corpus(duc2002, with_peers=bool(folder))
+    for path in paths:
+        with working(f"Reading {path}"):
+            corpus.add(path)
+    tasks = make_tasks(corpus, docsets or DOCSETS, topic)
+    systems = f", systems: {write_runs(corpus, tasks, folder)}" if folder else ""
+    write_lines(tasks, output)
+    say(f"tasks: {len(tasks)}, references: {sum(len(t['references']) for t in tasks)}{systems}")

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import sumfw
 from helpers.evaluation import report
 from sumfw import Document, Task
-from sumfw_plugins.datasets.taskfiles.rows import parse_cell
+from sumfw_plugins.datasets.taskfiles.cells import parse_cell
 from support import cli
 
 DAM = "The dam \"held\", crews said.\n\nIt's the town's café that flooded."

@@ -25,7 +25,7 @@ class File(NamedTuple):
     open: Callable[[], Any]
     """In an archive, a file can be read only until the next one is asked for."""
 
-    def text(self) -> str:
+    def read_text(self) -> str:
         with _reading(self) as stream:
             content = stream.read(SOURCE_BYTES + 1)
             check_size(len(content))

@@ -43,7 +43,7 @@ def find_elements(names: str, markup: str) -> list[Element]:
     return [Element(m[1] or "", m[2], bool(m[3])) for m in _compile_element(names).finditer(markup)]
 
 
-def drop_elements(names: str, markup: str) -> str:
+def _drop_elements(names: str, markup: str) -> str:
     return _compile_element(names).sub(lambda found: " " if found[3] else found[2], markup)
 
 
@@ -61,39 +61,42 @@ def strip_tags(markup: str) -> str:
 
 
 def _compile_element(names: str) -> re.Pattern[str]:
-    tag = rf"<(?:{names})(\s[^<>]*)?>(.*?)(?:(</(?:{names})\s*>)|(?=<(?:{names})[\s>])|\Z)"
-    return re.compile(tag, re.IGNORECASE | re.DOTALL)
+    opening, closing = rf"<(?:{names})(\s[^<>]*)?>", rf"(</(?:{names})\s*>)"
+    unclosed = rf"(?=<(?:{names})[\s>]|\Z)"
+    return re.compile(f"{opening}(.*?)(?:{closing}|{unclosed})", re.IGNORECASE | re.DOTALL)
 
 
 def _decode_entity(entity: re.Match[str]) -> str:
     text = html.unescape(entity[0])
-    if entity[1].lower() in _WIRE_ENTITIES or text == entity[0]:
-        return _WIRE_ENTITIES.get(entity[1].lower(), "")
-    return text
+    return _WIRE_ENTITIES.get(entity[1].lower(), "" if text == entity[0] else text)
+
+
+def find_records(tag: str, id_tag: str, markup: str, where: str) -> Iterator[tuple[str, str]]:
+    """Yield the id and the content of each article or topic in a file."""
+    if not (found := find_elements(tag, markup)):
+        sumfw.warn(f"passed over {where}: no <{tag}> in it")
+    for element in found:
+        if not (name := element.get("id") or read_field(id_tag, element.content)):
+            raise sumfw.UserError(f"{where}: a <{tag}> has neither an id nor a <{id_tag}>")
+        if not element.closed:
+            sumfw.warn(f"{where}: {name} has no </{tag}>; the file may be cut short")
+        yield name, element.content
 
 
 def read_articles(markup: str, where: str) -> Iterator[sumfw.Document]:
     """Yield the articles in a file, with a blank line between paragraphs."""
-    found = find_elements("doc", markup)
-    if not found:
-        sumfw.warn(f"passed over {where}: no <DOC> in it")
-    for doc in found:
-        name = doc.get("id") or read_field("docno", doc.content)
-        if not name:
-            raise sumfw.UserError(f"{where}: a <DOC> has neither an id nor a <DOCNO>")
-        if not doc.closed:
-            sumfw.warn(f"{where}: {name} has no </DOC>; the file may be cut short")
-        if text := "\n\n".join(_read_paragraphs(doc, name)):
-            yield sumfw.Document(text, name, _read_title(doc), _read_date(doc, name))
+    for name, article in find_records("DOC", "DOCNO", markup, where):
+        title = re.sub(r"^FT \d+ \w+ \d+ / ", "", read_field("headline|hl|head|ti", article))
+        if text := "\n\n".join(_read_paragraphs(article, name)):
+            yield sumfw.Document(text, name, title or None, _read_date(article, name))
         else:
             sumfw.warn(f"passed over {name} in {where}: no text")
 
 
-def _read_paragraphs(doc: Element, name: str) -> Iterator[str]:
+def _read_paragraphs(article: str, name: str) -> Iterator[str]:
     # The Wall Street Journal and the Mercury News keep the lead apart. Some articles are a caption.
-    parts = find_elements("lp|leadpara|text", doc.content) or find_elements("graphic", doc.content)
-    for part in parts:
-        body = drop_elements("annotation|table", part.content)
+    for part in find_elements("lp|leadpara|text", article) or find_elements("graphic", article):
+        body = _drop_elements("annotation|table", part.content)
         if name.startswith("FBIS"):  # The notes of its translators come first.
             body = re.sub(r"\A.*?\[(Text|Excerpts?)\]", "", body, flags=re.DOTALL)
         if name.startswith("SJMN"):  # A semicolon ends each paragraph.
@@ -105,13 +108,8 @@ def _read_paragraphs(doc: Element, name: str) -> Iterator[str]:
         yield from (text for text in map(strip_tags, pieces) if any(map(str.isalnum, text)))
 
 
-def _read_title(doc: Element) -> str | None:
-    title = read_field("headline|hl|head|ti", doc.content)
-    return re.sub(r"^FT \d+ \w+ \d+ / ", "", title) or None
-
-
-def _read_date(doc: Element, name: str) -> datetime.date | None:
-    stamp = read_field("date|date1|pubdate", doc.content)
+def _read_date(article: str, name: str) -> datetime.date | None:
+    stamp = read_field("date|date1|pubdate", article)
     with suppress(ValueError):
         for pattern, layout in _DATED_IDS.items():
             if digits := re.fullmatch(pattern, name):

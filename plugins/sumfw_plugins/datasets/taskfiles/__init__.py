@@ -5,7 +5,7 @@ import sumfw
 
 @sumfw.hookimpl
 def sumfw_datasets() -> dict[str, str]:
-    text, parquet = f"{__name__}.fields:read_text", f"{__name__}.fields:read_parquet"
+    text, parquet = f"{__name__}.rows:read_text", f"{__name__}.rows:read_parquet"
     return {
         **dict.fromkeys(["txt", "jsonl", "ndjson", "json", "csv", "tsv"], text),
         **dict.fromkeys(["parquet", "pq"], parquet),

@@ -1,112 +1,129 @@
-"""Turn a data set's rows into the fields of tasks."""
+"""Find the fields of a task among a row's columns."""
 
-import math
 import re
-from collections.abc import Iterator, Mapping
-from itertools import chain
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from sumfw import UserError
-from sumfw.toolkit.errors import located
+from sumfw.toolkit.errors import located, unknown
 from sumfw.toolkit.evaluation import unmarked
-from sumfw.toolkit.tasks import DOCUMENT_FIELDS, Columns, TaskRow
-from sumfw.toolkit.text import decode
+from sumfw.toolkit.tasks import DOCUMENT_FIELDS, TASK_FIELDS, Columns, TaskRow
 
-from .columns import LISTS, Layout, normalise
-from .rows import Row, parse_cell, read_parquet_rows, read_text_rows
+from .cells import clean, parse_cell
 
+_LISTS = ("documents", "history", "references")
+# What CNN/DM, WCEP and Multi-News call them.
+_USUAL = {"documents": ("article", "articles", "document"), "references": ("highlights", "summary")}
+# A column that is named in the singular holds one text, and a list in it is its sentences.
+_SINGULAR = {"document": "documents", "reference": "references"}
 # What stands between the articles of Multi-News, raw and tokenized, and of WCEP-10.
 _BETWEEN_DOCUMENTS = r"\|{5,}|story_separator_special_tag| </s> (?!<s>)"
 
 
-def read_text(path: str | Path, columns: Columns | None) -> Iterator[TaskRow]:
-    """Yield the rows of a file in JSON Lines, JSON, CSV or TSV, which may be gzipped."""
-    layout = Layout(columns)
-    return (_make_task_row(row, layout) for row in read_text_rows(path, layout))
+class Layout:
+    """Finds the fields among a row's keys, by the user's `columns` or else by their usual names."""
 
+    def __init__(self, columns: Columns | None) -> None:
+        if not isinstance(columns or {}, Mapping):
+            raise UserError(f"columns is a dict such as {{'documents': 'body'}}, not {columns!r}")
+        self._named: dict[str, list[str]] = {}
+        self._holds_one = dict.fromkeys(["article", "highlights", "summary"], True)
+        for spelled, given in (columns or {}).items():
+            names = [*map(str, given if isinstance(given, list | tuple) else [given])]
+            if (field := _SINGULAR.get(spelled, spelled)) not in TASK_FIELDS:
+                raise unknown("field of a task", field, [*TASK_FIELDS, *_SINGULAR])
+            if names[1:] and field not in _LISTS:
+                raise UserError(f"`{field}` comes from one column, not {len(names)}")
+            self._named.setdefault(field, []).extend(name for name in names if name != "none")
+            self._holds_one |= dict.fromkeys(map(_normalise, names), spelled in _SINGULAR)
 
-def read_parquet(path: str | Path, columns: Columns | None) -> Iterator[TaskRow]:
-    layout = Layout(columns)
-    return (_make_task_row(row, layout) for row in read_parquet_rows(path, layout))
-
-
-def _make_task_row(row: Row, layout: Layout) -> TaskRow:
-    fields: dict[str, Any] = {}  # Filled step by step, so that a bad row still has its id.
-    try:
-        record = row.values()
-        found, is_own = layout.find(record), layout.is_own(record)
-        if is_own:  # The core looks for misspellings among all the keys.
-            fields |= dict.fromkeys(map(normalise, record))
-        fields |= {
-            field: _read_scalar(record[k[0]]) for field, k in found.items() if field not in LISTS
+    def find(self, keys: Iterable[str]) -> dict[str, list[str]]:
+        """Return the keys that hold each field."""
+        spelled = {_normalise(key): key for key in keys}
+        wanted = {field: [field] for field in TASK_FIELDS}
+        if "documents" not in spelled:
+            usual = {f: [n for n in names if n in spelled][:1] for f, names in _USUAL.items()}
+            if all(usual.values()):  # A known data set: its `words` column is not our limit.
+                wanted = {"id": ["id"]}
+            wanted |= {f: [f] if f in spelled else names for f, names in usual.items()}
+        found = {
+            field: [spelled[name] for name in map(_normalise, names) if name in spelled]
+            for field, names in (wanted | self._named).items()
         }
-        layout.check(record)
-        if isinstance(fields.get("facts"), str):
-            fields["facts"] = parse_cell(fields["facts"])
-        for field in LISTS:
-            cells = {key: record[key] for key in found.get(field, ()) if _is_given(record[key])}
-            if cells:
-                fields[field] = _read_list(field, cells, layout, is_own)
-    except UserError as error:
-        return TaskRow(row.number, row.where, fields, error)
-    if fields.get("documents") is None or not (fields["documents"] or is_own):
-        fields["documents"] = [""]  # Finished runs can be scored without their documents.
-    return TaskRow(row.number, row.where, fields)
+        return {field: keys for field, keys in found.items() if keys}
+
+    def check(self, keys: Collection[str]) -> None:
+        """Refuse keys that lack the documents, or a column that the user named."""
+        listed = ", ".join(repr(key[:30]) for key in [*keys][:20])
+        for name in (name for names in self._named.values() for name in names):
+            if _normalise(name) not in map(_normalise, keys):
+                raise UserError(f"no column or key is named {name!r} (found: {listed})")
+        if "documents" not in self.find(keys) | self._named:
+            raise UserError(
+                f"a task needs `documents` (found: {listed});"
+                " name their column with --column documents=NAME"
+            )
+
+    def read(self, number: int, where: str, parse: Callable[[], Mapping[str, Any]]) -> TaskRow:
+        """Return the fields of the row that `parse` gives. A malformed row keeps its error."""
+        fields: dict[str, Any] = {}  # Filled step by step, so that a bad row still has its id.
+        try:
+            found, keys = self.find(row := parse()), [*map(_normalise, row)]
+            is_own = not self._named and ("documents" in keys or "documents" not in found)
+            if is_own:  # In sumfw's own shape, the core looks for misspellings among all the keys.
+                fields |= dict.fromkeys(keys)
+            fields |= {field: clean(row[found[field][0]]) for field in found.keys() - _LISTS}
+            self.check(row)
+            if "facts" in found:
+                fields["facts"] = parse_cell(fields["facts"])
+            for field in _LISTS:
+                cells = {k: row[k] for k in found.get(field, ()) if clean(row[k]) is not None}
+                if cells:
+                    with located(f"`{field}`"):
+                        fields[field] = [*self._read_list(field, cells, is_own)]
+        except UserError as error:
+            return TaskRow(number, where, fields, error)
+        if fields.get("documents") is None or not (fields["documents"] or is_own):
+            fields["documents"] = [""]  # Finished runs can be scored without their documents.
+        return TaskRow(number, where, fields)
+
+    def _read_list(self, field: str, cells: Mapping[str, Any], is_own: bool) -> Iterator[Any]:
+        """Yield the documents or references in one or more cells."""
+        for key, cell in cells.items():
+            value, is_reference = clean(parse_cell(cell)), field == "references"
+            is_one_text = self._holds_one.get(_normalise(key)) and _is_sentences(value)
+            if isinstance(value, str) and not is_reference:
+                value = _split_documents(value)
+            elif is_one_text or not isinstance(value, list):
+                value = [value]
+            for item in value:
+                if _is_sentences(item):  # Without a blank line, a document's would be joined.
+                    item = ("\n" if is_reference else "\n\n").join(item)
+                if is_reference:
+                    yield unmarked(item) if isinstance(item, str) else item
+                else:
+                    yield _pick_document_fields(item, is_own) if isinstance(item, dict) else item
 
 
-def _read_list(field: str, cells: Mapping[str, Any], layout: Layout, is_own: bool) -> list[Any]:
-    """Return the documents or references in one or more cells."""
-    with located(f"`{field}`"):
-        lists = (_read_items(field, cell, layout.holds_one(key)) for key, cell in cells.items())
-        items = list(chain.from_iterable(lists))
-        if field == "references":
-            return [unmarked(item) if isinstance(item, str) else item for item in items]
-        return [
-            _pick_document_fields(item, is_own) if isinstance(item, dict) else item
-            for item in items
-        ]
-
-
-def _read_items(field: str, cell: object, holds_one: bool) -> list[Any]:
-    value = _drop_nulls(parse_cell(cell) if isinstance(cell, str) else cell)
-    if isinstance(value, str) and field != "references":
-        parts = re.split(_BETWEEN_DOCUMENTS, value.replace("NEWLINE_CHAR", "\n"))
-        return [*filter(None, map(str.strip, parts))] or [""] if parts[1:] else parts
-    is_one = not isinstance(value, list) or (holds_one and _is_sentences(value))
-    # A blank line keeps a document's sentences apart, since the preprocessor joins wrapped lines.
-    between = "\n" if field == "references" else "\n\n"
-    return [between.join(i) if _is_sentences(i) else i for i in ([value] if is_one else value)]
+def _split_documents(text: str) -> list[str]:
+    parts = re.split(_BETWEEN_DOCUMENTS, text.replace("NEWLINE_CHAR", "\n"))
+    return [*filter(None, map(str.strip, parts))] or [""] if parts[1:] else parts
 
 
 def _pick_document_fields(record: Mapping[str, Any], is_own: bool) -> dict[str, Any]:
     """Return a document's fields. The core might take a data set's other keys for misspellings."""
-    values = {normalise(key): value for key, value in record.items()}
-    known = (*DOCUMENT_FIELDS, "author", "metadata")
-    fields = {key: _read_scalar(values[key]) for key in known if key in values}
+    values = {_normalise(key): value for key, value in record.items()}
+    fields = {key: clean(values[key]) for key in (*DOCUMENT_FIELDS, "author") if key in values}
     if is_own:
-        return dict.fromkeys(values) | fields
+        return values | fields
     if fields.get("date") is None:
-        fields["date"] = _read_scalar(values.get("time"))  # WCEP's name for it.
-    return fields
+        fields["date"] = clean(values.get("time"))  # WCEP's name for it.
+    return fields | {"metadata": values.get("metadata")}
 
 
 def _is_sentences(text: object) -> bool:
     return isinstance(text, list) and all(isinstance(sentence, str) for sentence in text)
 
 
-def _drop_nulls(value: object) -> Any:
-    """Return `value`, with the nulls dropped from its lists."""
-    if isinstance(value, list):
-        return [_drop_nulls(item) for item in value if _is_given(item)]
-    return _read_scalar(value)
-
-
-def _read_scalar(value: object) -> Any:
-    if isinstance(value, bytes):  # TensorFlow's data sets hold text as bytes.
-        return decode(value)
-    return value if _is_given(value) else None
-
-
-def _is_given(value: object) -> bool:
-    return value is not None and not (isinstance(value, float) and math.isnan(value))
+def _normalise(name: str) -> str:
+    return name.strip().lower()
