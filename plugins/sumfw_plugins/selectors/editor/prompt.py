@@ -1,10 +1,13 @@
-"""What the model is told: the task, what the reader knows, and the numbered shortlist."""
+"""What the model is told, and how its answer is read."""
 
 import heapq
+import json
 import math
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, groupby, pairwise
+from typing import Any, NamedTuple
 
 from sumfw import Budget, Context, Sentence
 from sumfw.toolkit.concepts import concepts
@@ -41,10 +44,48 @@ Reply with JSON alone: {"picks": [N, ...]}, the most important first. Picks are 
 order, and one that no longer fits is skipped. So fill the limit, and then add a few short \
 spares that are also worth telling. If nothing is worth telling, reply {"picks": []}."""
 
+Messages = list[dict[str, str]]
+
+
+class Reply(NamedTuple):
+    picks: list[int]
+    """Distinct numbers of the shortlist, the most important first."""
+    usage: dict[str, int]
+    """The `prompt_tokens` and `completion_tokens`, if the server counted them."""
+
+
+def describe_format(candidates: int) -> dict[str, Any]:
+    """Return the `response_format`. Without a bound on the list, a small model may never end it."""
+    number = {"type": "integer", "minimum": 1, "maximum": candidates}
+    schema = {
+        "type": "object",
+        "properties": {"picks": {"type": "array", "items": number, "maxItems": candidates}},
+        "required": ["picks"],
+        "additionalProperties": False,
+    }
+    named = {"name": "picks", "strict": True, "schema": schema}
+    return {"type": "json_schema", "json_schema": named}
+
+
+def read_reply(content: str, usage: Mapping[str, Any], candidates: int) -> Reply:
+    """Return the picks in an answer, or raise ValueError. Some models reason first, or add prose.
+
+    >>> read_reply('<think>{"picks": [1]}?</think> Here: {"picks": [3, 9, 3, 2]}', {}, 5).picks
+    [3, 2]
+    """
+    *_, last = re.findall(r'"picks"\s*:\s*(\[[^\[\]]*\])', content.rpartition("</think>")[2])
+    given = json.loads(last)
+    numbers = dict.fromkeys(int(pick) for pick in map(str, given) if pick.isdecimal())
+    picks = [number for number in numbers if 1 <= number <= candidates]
+    if given and not picks:
+        raise ValueError("no pick is on the shortlist")
+    names = "prompt_tokens", "completion_tokens"
+    return Reply(picks, {name: usage[name] for name in names if isinstance(usage.get(name), int)})
+
 
 def write_messages(
     context: Context, budget: Budget, shortlist: Sequence[Sentence], digest_words: int
-) -> list[dict[str, str]]:
+) -> Messages:
     """Return the chat messages that ask for picks from `shortlist`, which is numbered from 1."""
     digest = _digest_history(context.history, shortlist, digest_words)
     is_whole = len(digest) == len({sentence.text for sentence in context.history})
@@ -52,9 +93,8 @@ def write_messages(
 
     lines = []
     if digest:
-        lines += [
-            f"The reader already knows this{'' if is_whole else ', and more'} (the latest first):"
-        ]
+        known = "this" if is_whole else "this, and more"
+        lines += [f"The reader already knows {known} (the latest first):"]
         lines += [*(f"- {text}" for text in digest), ""]
     lines += ["The sentences to choose from (the oldest document first):"]
     numbered = enumerate(shortlist, 1)

@@ -1,16 +1,22 @@
 """The `editor` selector: make a shortlist, ask the model, and take its picks."""
 
+import json
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
 from typing import ClassVar, cast
 
 import attrs
 
 import sumfw
 from sumfw import Budget, Context, Ranker, Scorer, Selection, Sentence
+from sumfw.toolkit.writing import keep_secret, write_file
 
-from .prompt import write_messages
-from .server import Reply, Server
+from .prompt import Messages, Reply, read_reply, write_messages
 
 OLLAMA = "http://localhost:11434/v1"
 
@@ -49,13 +55,15 @@ class Editor:
     )
 
     def __attrs_post_init__(self) -> None:
-        self._make_server()  # A fault in the settings must show before any work is done.
+        self._read_settings()  # A fault in the settings must show before any work is done.
+        if not find_spec("openai"):
+            raise sumfw.UserError('it needs the package openai: pip install "sumfw[llm]"')
 
     def select(
         self, context: Context, budget: Budget, ranker: Ranker, scorer: Scorer
     ) -> Sequence[Sentence]:
-        server = self._make_server()
-        context.report("selector", model=server.model)
+        _, model, _ = self._read_settings()
+        context.report("selector", model=model)
         offered = _exclude_too_long(context, budget)
         fitting = _free_from_earlier(offered).fill(budget, offered.eligible)
         all_fits = not offered.choose(*fitting).eligible
@@ -66,7 +74,7 @@ class Editor:
 
         def ask() -> Reply:
             messages = write_messages(context, budget, shortlist, digest_words=self.shortlist // 2)
-            return server.ask(messages, len(shortlist))
+            return self._ask(messages, len(shortlist))
 
         try:
             # The core may select again with less room, to fit the sources. That needs no request.
@@ -90,14 +98,46 @@ class Editor:
         chosen = set(_free_from_earlier(context).fill(room, context.eligible, best))
         return [sentence for sentence in context.eligible if sentence in chosen]
 
-    def _make_server(self) -> Server:
+    def _read_settings(self) -> tuple[str, str, str]:
+        """Return the server's URL, the model and the key, once they are checked."""
         if not (model := self.model or os.environ.get("SUMFW_EDITOR_MODEL")):
             raise sumfw.UserError(
                 "it needs a model: use --set selector.model=NAME, or set SUMFW_EDITOR_MODEL"
             )
         url = self.url or os.environ.get("SUMFW_EDITOR_URL") or OLLAMA
-        key = os.environ.get("SUMFW_EDITOR_KEY", "").strip()
-        return Server(url, model, key, self.timeout, self.cache)
+        if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+            raise sumfw.UserError(  # The URL is not quoted, since it may hold a password.
+                "selector.url, or SUMFW_EDITOR_URL, must be like http://localhost:8080/v1, with no"
+                " login or query; a key goes in SUMFW_EDITOR_KEY"
+            )
+        keep_secret(key := os.environ.get("SUMFW_EDITOR_KEY", "").strip())
+        if not (key.isascii() and key.isprintable()):
+            raise sumfw.UserError("SUMFW_EDITOR_KEY must be one line of ASCII")
+        return url, model, key
+
+    def _ask(self, messages: Messages, candidates: int) -> Reply:
+        """Return the model's reply, from the cache if it is there."""
+        url, model, key = self._read_settings()
+        checksum = sha256(json.dumps([model, messages]).encode()).hexdigest()
+        file = _make_folder(self.cache) / f"{checksum}.json" if self.cache else None
+        if file:
+            with suppress(OSError, ValueError, LookupError, TypeError):  # A damaged one is a miss.
+                entry = file.read_text()
+                return read_reply(entry, dict(json.loads(entry)["usage"]), candidates)
+        from .server import Exchange  # Importing openai takes most of a second.
+
+        reply = Exchange(url, model, key, self.timeout).ask(messages, candidates)
+        if file:
+            write_file(file, json.dumps({"version": 1, **reply._asdict()}).encode())
+        return reply
+
+
+def _make_folder(cache: str) -> Path:
+    try:
+        (folder := Path(cache).expanduser()).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise sumfw.UserError(f"selector.cache: {cache}: {error.strerror}") from error
+    return folder
 
 
 def _make_coverage(**options: int) -> sumfw.Selector:

@@ -1,156 +1,119 @@
-"""Ask a model for its picks: the request, the checks on its reply, and the cache of replies."""
+"""Ask the one server that was named for its picks, and wait only so long for them."""
 
 import json
-import re
-from contextlib import suppress
-from hashlib import sha256
-from importlib.util import find_spec
-from pathlib import Path
-from typing import Any, NamedTuple
+import time
+from typing import Any
 
-import attrs
+import httpx2
+import openai
 
 import sumfw
 from sumfw.toolkit.text import printable
-from sumfw.toolkit.writing import keep_secret, write_file
 
-CACHE_VERSION = 1
-SMALLEST_CONTEXT = 256  # No server cuts a prompt to fewer tokens than this.
+from .prompt import Messages, Reply, describe_format, read_reply
 
-_URL = re.compile(r"https?://[^\s/@?#]+(/[^\s?#]*)?")
-_PICKS = re.compile(r'"picks"\s*:\s*(\[[^\[\]]*\])')
-
-Messages = list[dict[str, str]]
-
-
-class Reply(NamedTuple):
-    picks: list[int]
-    """Distinct numbers of the shortlist, the most important first."""
-    usage: dict[str, int]
-    """The `prompt_tokens` and `completion_tokens`, if the server counted them."""
-
-
-@attrs.frozen
-class Server:
-    """A model behind an OpenAI-compatible API."""
-
-    url: str
-    model: str
-    key: str = attrs.field(repr=False)
-    timeout: float
-    cache: str | None
-
-    def __attrs_post_init__(self) -> None:
-        if not _URL.fullmatch(self.url):  # It is not quoted, since it may hold a password.
-            raise sumfw.UserError(
-                "selector.url, or SUMFW_EDITOR_URL, must be like http://localhost:8080/v1, with no"
-                " login or query; a key goes in SUMFW_EDITOR_KEY"
-            )
-        if not (self.key.isascii() and self.key.isprintable()):
-            raise sumfw.UserError("SUMFW_EDITOR_KEY must be one line of ASCII")
-        if not find_spec("openai"):
-            raise sumfw.UserError('it needs the package openai: pip install "sumfw[llm]"')
-        keep_secret(self.key)
-
-    def ask(self, messages: Messages, candidates: int) -> Reply:
-        """Return the model's picks among the numbers from 1 to `candidates`, cached if possible."""
-        if not self.cache:
-            return self._ask_server(messages, candidates)
-        checksum = sha256(json.dumps([self.model, messages]).encode()).hexdigest()
-        file = Path(self.cache).expanduser() / f"{checksum}.json"
-        with suppress(OSError, ValueError, LookupError, TypeError):  # A damaged entry is a miss.
-            entry = json.loads(file.read_bytes())
-            return Reply(_keep_known(entry["picks"], candidates), _keep_counts(entry["usage"]))
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise sumfw.UserError(f"selector.cache: {self.cache}: {error.strerror}") from error
-        reply = self._ask_server(messages, candidates)
-        write_file(file, json.dumps({"version": CACHE_VERSION, **reply._asdict()}).encode())
-        return reply
-
-    def _ask_server(self, messages: Messages, candidates: int) -> Reply:
-        from .transport import Failure, post_chat  # Importing openai takes most of a second.
-
-        request = {"model": self.model, "messages": messages}
-        optional = {"temperature": 0, "response_format": _describe_reply(candidates)}
-        try:
-            body = post_chat(self.url, self.key, request, optional, self.timeout)
-        except Failure as failure:  # Its cause may quote the key, so it is not chained.
-            raise self._explain(failure.problem, failure.quote, failure.fixable) from None
-        try:
-            completion = json.loads(body)
-            choice, usage = completion["choices"][0], _keep_counts(completion.get("usage"))
-            content = str(choice["message"]["content"])
-        except (ValueError, LookupError, TypeError, RecursionError):
-            raise self._explain("sent no chat completion", body.decode(errors="replace")) from None
-        self._check_prompt_was_whole(messages, usage.get("prompt_tokens", 0))
-        if choice.get("finish_reason") == "length":
-            raise self._explain(f"ran out of tokens before its answer ended; {_MAKE_ROOM}")
-        try:
-            return Reply(read_picks(content, candidates), usage)
-        except (ValueError, RecursionError):
-            raise self._explain('did not answer with "picks" from the shortlist', content) from None
-
-    def _check_prompt_was_whole(self, messages: Messages, tokens: int) -> None:
-        """Ollama cuts a prompt that is too long, with no error. A word is at least one token."""
-        words = len(messages[-1]["content"].split())
-        counted = f"counted {tokens:,} tokens in a prompt of {words:,} words"
-        if SMALLEST_CONTEXT <= tokens < words:
-            raise self._explain(f"{counted}, so it cut the prompt; {_MAKE_ROOM}", fixable=True)
-        if 0 < tokens < words:  # A server may count only the tokens that it had not cached.
-            sumfw.warn(str(self._explain(f"{counted}, so it may have cut the prompt")))
-
-    def _explain(self, problem: str, quote: str = "", fixable: bool = False) -> sumfw.Error:
-        """Return the error for a `problem`, with the start of what the server said."""
-        quote = " ".join((quote.replace(self.key, "***") if self.key else quote).split())
-        quote = printable(quote[:200]) + "..." * (len(quote) > 200)
-        message = f"the editor's model {self.model!r} at {self.url} {problem}"
-        return (sumfw.UserError if fixable else sumfw.Error)(message + (quote and f": {quote}"))
-
-
+_REPLY_BYTES = 2_000_000
+_SMALLEST_CONTEXT = 256  # No server cuts a prompt to fewer tokens than this.
+_ADVICE = {
+    401: "; check SUMFW_EDITOR_KEY",
+    403: "; check SUMFW_EDITOR_KEY",
+    404: "; check selector.model, and that selector.url ends in /v1",
+}
 _MAKE_ROOM = (
     "give the server a longer context (OLLAMA_CONTEXT_LENGTH, for Ollama), or lower"
     " selector.shortlist"
 )
 
 
-def _describe_reply(candidates: int) -> dict[str, Any]:
-    """Return the `response_format`. Without a bound on the list, a small model may never end it."""
-    number = {"type": "integer", "minimum": 1, "maximum": candidates}
-    schema = {
-        "type": "object",
-        "properties": {"picks": {"type": "array", "items": number, "maxItems": candidates}},
-        "required": ["picks"],
-        "additionalProperties": False,
-    }
-    return {
-        "type": "json_schema",
-        "json_schema": {"name": "picks", "strict": True, "schema": schema},
-    }
+class _Client(openai.OpenAI):  # type: ignore[misc]  # mypy does not read the extras.
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        """The library would add another program's account and headers, from OPENAI_* variables."""
+        return {"Accept": "application/json", "Content-Type": "application/json"}
 
 
-def read_picks(content: str, candidates: int) -> list[int]:
-    """Return the picks in a model's answer. Some models reason first, or add prose.
+class Exchange:
+    """One question to a model. Its errors are not chained, since a cause may quote the key."""
 
-    >>> read_picks('<think>{"picks": [1]}?</think> Here: {"picks": [3, 9, 3, 2]}', candidates=5)
-    [3, 2]
-    """
-    *_, last = _PICKS.findall(content.rpartition("</think>")[2])
-    return _keep_known(json.loads(last), candidates)
+    def __init__(self, url: str, model: str, key: str, timeout: float) -> None:
+        self._url, self._model, self._key, self._timeout = url, model, key, timeout
+        self._deadline = time.monotonic() + timeout
 
+    def ask(self, messages: Messages, candidates: int) -> Reply:
+        """Return the model's picks among the numbers from 1 to `candidates`."""
+        body = self._send(messages, temperature=0, response_format=describe_format(candidates))
+        try:
+            completion = json.loads(body)
+            choice, usage = completion["choices"][0], completion.get("usage") or {}
+            content = str(choice["message"]["content"])
+            tokens = int(usage.get("prompt_tokens") or 0)
+        except Exception:  # A reply may have any shape.
+            raise self._explain("sent no chat completion", body.decode(errors="replace")) from None
+        self._check_prompt_was_whole(messages, tokens)
+        if choice.get("finish_reason") == "length":
+            raise self._explain(f"ran out of tokens before its answer ended; {_MAKE_ROOM}")
+        try:
+            return read_reply(content, usage, candidates)
+        except (ValueError, RecursionError):
+            raise self._explain('did not answer with "picks" from the shortlist', content) from None
 
-def _keep_known(picks: list[object], candidates: int) -> list[int]:
-    """Return the distinct picks that are on the shortlist. A list of only others is a fault."""
-    numbers = (int(pick) for pick in map(str, picks) if pick.isdecimal())
-    known = [number for number in dict.fromkeys(numbers) if 1 <= number <= candidates]
-    if picks and not known:
-        raise ValueError("no pick is on the shortlist")
-    return known
+    def _send(self, messages: Messages, **optional: Any) -> bytes:
+        """Return the reply's body, asking again without the `optional` fields if it refuses."""
+        try:
+            try:
+                return self._post(messages=messages, **optional)
+            except (openai.BadRequestError, openai.UnprocessableEntityError):
+                return self._post(messages=messages)
+        except openai.APIStatusError as error:
+            raise self._explain_status(error) from None
+        except (openai.OpenAIError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+            if time.monotonic() > self._deadline:
+                problem = f"did not answer in {self._timeout:g} seconds; raise selector.timeout"
+                raise self._explain(problem) from None
+            problem = "cannot be reached; check that its server runs, and selector.url"
+            raise self._explain(problem, str(error.__cause__ or error)) from None
 
+    def _post(self, **fields: Any) -> bytes:
+        """Return a reply's body. While there is time, the library retries a busy server twice."""
+        http = httpx2.Client(
+            follow_redirects=False,
+            trust_env=self._url.startswith("https:"),  # A proxy could read plain HTTP.
+            event_hooks={"request": [self._check_deadline]},
+        )
+        client = _Client(base_url=self._url, api_key="-", timeout=self._timeout, http_client=http)
+        create = client.chat.completions.with_streaming_response.create
+        body, headers = b"", {"Authorization": f"Bearer {self._key}" if self._key else openai.omit}
+        with client, create(model=self._model, **fields, extra_headers=headers) as response:
+            for piece in response.iter_bytes():  # A trickle of bytes would never time out.
+                self._check_deadline()
+                if len(body := body + piece) > _REPLY_BYTES:
+                    raise self._explain(f"sent a reply of over {_REPLY_BYTES:,} bytes")
+        return body
 
-def _keep_counts(usage: object) -> dict[str, int]:
-    """Return the two counts of tokens, and nothing else that a server put beside them."""
-    counts = usage if isinstance(usage, dict) else {}
-    names = "prompt_tokens", "completion_tokens"
-    return {name: counts[name] for name in names if isinstance(counts.get(name), int)}
+    def _check_deadline(self, _request: object = None) -> None:
+        if time.monotonic() > self._deadline:
+            raise openai.OpenAIError  # The one kind of error that the library does not retry.
+
+    def _check_prompt_was_whole(self, messages: Messages, tokens: int) -> None:
+        """Ollama cuts a prompt that is too long, with no error. A word is at least one token."""
+        words = len(messages[-1]["content"].split())
+        counted = f"counted {tokens:,} tokens in a prompt of {words:,} words"
+        if _SMALLEST_CONTEXT <= tokens < words:
+            raise self._explain(f"{counted}, so it cut the prompt; {_MAKE_ROOM}", fixable=True)
+        if 0 < tokens < words:  # A server may count only the tokens that it had not cached.
+            sumfw.warn(str(self._explain(f"{counted}, so it may have cut the prompt")))
+
+    def _explain_status(self, error: openai.APIStatusError) -> sumfw.Error:
+        if error.response.is_redirect:
+            return self._explain("redirects, and text is sent only to selector.url", fixable=True)
+        status, said = error.status_code, error.body
+        said = said.get("message", said) if isinstance(said, dict) else said
+        problem = f"answered {status}{_ADVICE.get(status, '')}"
+        return self._explain(problem, str(said or ""), fixable=status < 500 and status != 429)
+
+    def _explain(self, problem: str, quote: str = "", fixable: bool = False) -> sumfw.Error:
+        """Return the error for a `problem`, with the start of what the server said."""
+        quote = " ".join((quote.replace(self._key, "***") if self._key else quote).split())
+        quote = printable(quote[:200]) + "..." * (len(quote) > 200)
+        message = f"the editor's model {self._model!r} at {self._url} {problem}"
+        return (sumfw.UserError if fixable else sumfw.Error)(message + (quote and f": {quote}"))
