@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import sumfw
 from sumfw.toolkit.display import counted
 from sumfw.toolkit.results import shows_anything
-from sumfw.toolkit.writing import keep_secret
+from sumfw.toolkit.types import Result
 
 from .services import Message, Service
 
@@ -14,8 +14,6 @@ from .services import Message, Service
 def check_urls(given: Iterable[str]) -> list[str]:
     """Return the distinct URLs, which are secret from now on. Apprise must be able to use each."""
     urls = [*dict.fromkeys(filter(None, map(str.strip, given)))]
-    for url in urls:
-        keep_secret(url)
     _open_services(urls)
     return urls
 
@@ -27,9 +25,7 @@ def _open_services(urls: Sequence[str]) -> list[Service]:
     ]
 
 
-def deliver(
-    result: sumfw.Summary | sumfw.Timeline, urls: Sequence[str], db: sqlite3.Connection
-) -> sumfw.Error | None:
+def deliver(result: Result, urls: Sequence[str], db: sqlite3.Connection) -> sumfw.Error | None:
     """Send each URL what waits for it, and then `result`, the update that was just recorded.
 
     If `result` is news and nothing arrives anywhere, this raises, so that the transaction records

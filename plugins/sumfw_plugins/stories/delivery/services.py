@@ -11,7 +11,8 @@ from urllib.parse import unquote
 import sumfw
 from sumfw.toolkit.results import StorySummary
 from sumfw.toolkit.text import printable
-from sumfw.toolkit.writing import keep_private, public
+from sumfw.toolkit.types import Result
+from sumfw.toolkit.writing import keep_private, keep_secret, public
 
 _WRITERS = {
     "html": {"name": "html", "mail": True},
@@ -41,14 +42,15 @@ class Message(NamedTuple):
 
 
 class Service:
-    """One Apprise URL. `position` names it in messages."""
+    """One Apprise URL, which is secret from now on. `position` names it in messages."""
 
     def __init__(self, url: str, position: str) -> None:
         keep_private(url)
+        keep_secret(url)
         self.url, self._position = url, position
         self._plugin = self._load_plugin()
 
-    def compose(self, result: sumfw.Summary | sumfw.Timeline) -> Message:
+    def compose(self, result: Result) -> Message:
         """Return the message that tells `result` in this service's format."""
         format = self._plugin.resolve_format(None).value
         if format == "html" and self._plugin.body_maxlen < _PAGE:
@@ -124,7 +126,7 @@ def _count_fitting(text: str, limit: int) -> int:
     return max(limit - (len(text.encode()) - len(text)), limit // widest)
 
 
-def _make_subject(result: sumfw.Summary | sumfw.Timeline) -> str:
+def _make_subject(result: Result) -> str:
     """Return a subject with the day, since mail programs fold equal ones into one thread."""
     if isinstance(result, sumfw.Timeline):
         name, day = result.title, result.date
@@ -155,13 +157,7 @@ def _collect_warnings() -> Iterator[list[str]]:
 def _describe_cause(warnings: Sequence[str], url: str) -> str:
     """Return what Apprise said, with no part of the URL, since any part may be a key."""
     cause = " ".join(dict.fromkeys(warnings))
-    _, _, address = url.rpartition("://")
-    parts = {
-        form
-        for part in re.split(r"[?&][\w-]+=|[/:@?#,&]", address)
-        for form in (part, unquote(part))
-        if form
-    }
-    for part in sorted(parts, key=len, reverse=True):
+    parts = re.split(r"[?&][\w-]+=|[/:@?#,&]", url.rpartition("://")[2])
+    for part in sorted({*parts, *map(unquote, parts)} - {""}, key=len, reverse=True):
         cause = re.sub(rf"(?i)(?<![^\W_]){re.escape(part)}(?![^\W_])", "***", cause)
     return f": {' '.join(cause.split()).rstrip('.')}" if cause else ""
