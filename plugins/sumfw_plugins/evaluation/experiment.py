@@ -65,8 +65,8 @@ class Experiment:
     def run(self, case: Case) -> Outcome:
         with located(case.task.origin):
             common = self.common.for_task(case.task)
-            language = common.language_of(case.task.documents)
-            query, words = common.config.get("query"), common.config.get("words")
+            config, language = common.config, common.language_of(case.task.documents)
+            query, words = config.get("query"), config.get("words")
             task = attrs.evolve(case.task, language=language, query=query, words=words)
             entries = [self._score_system(system, case, task) for system in self.systems]
             with located("the baseline rows (--no-baselines skips them)"):
