@@ -2,13 +2,26 @@
 
 import click
 
+import sumfw
 from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
+from sumfw.toolkit.display import host
+from sumfw.toolkit.reading import read_with
 
-from ..stories.digest.summaries import digest_sources
-from ..stories.follow.watches import check_headers
-from ..stories.updating.rules import Rules
-from .rules import rule_options
-from .watching import header_option, parsed_headers, part_options, part_settings
+from ..stories import DIGEST_DEFAULTS
+from ..stories.digest.summaries import make_digest
+from ..stories.rules import Rules
+from ..stories.storage.settings import check_headers
+from .watching import Command, header_option, parsed_headers, part_options, part_settings
+
+
+def rule_options(command: Command) -> Command:
+    """Add the options that make a digest the reader's own."""
+    help = "The limit in words for a whole digest; 0 for none."
+    command = click.option("--total", type=click.IntRange(min=0), metavar="N", help=help)(command)
+    for flag, does in ("--prefer", "Put {} first"), ("--mute", "Never show {}"):
+        help = f"{does.format('this word, phrase, outlet or author')}; repeatable."
+        command = click.option(flag, multiple=True, metavar="TEXT", help=help)(command)
+    return command
 
 
 @click.command()
@@ -35,6 +48,9 @@ def digest(
     `follow --digest` does the same from day to day.
     """
     check_output(output.path, *docs)
-    flags = flags.with_settings(reader=part_settings(select, ignore))
-    rules = Rules.parse(mute, prefer, total)
-    output.write(digest_sources(docs, rules, flags.config, check_headers(parsed_headers(header))))
+    rules, headers = Rules(mute, prefer, total), check_headers(parsed_headers(header))
+    pipeline = flags.with_settings(reader=part_settings(select, ignore)).pipeline(DIGEST_DEFAULTS)
+    sent, failures = {url: headers for url in docs if headers and host(url)}, list[sumfw.Failure]()
+    options = {"feeds": True, **pipeline.config.get("reader", {})}
+    documents = read_with(sent, docs, options, failures.append)
+    output.write(make_digest(documents, pipeline, rules, tuple(failures), progress=True))

@@ -1,18 +1,46 @@
 """`sumfw follow`."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
-from sumfw.cli import Output, PipelineFlags, output_options, pipeline_options, say
+import sumfw
+from sumfw.cli import (
+    Output,
+    PipelineFlags,
+    check_output,
+    output_options,
+    pipeline_options,
+    say,
+    working,
+)
+from sumfw.toolkit.reading import would_walk
+from sumfw.toolkit.types import Result
 
 from ..stories.follow import printing
-from ..stories.follow.listing import list_stories
+from ..stories.follow.sources import Watching
 from ..stories.follow.story import Story
-from ..stories.follow.watches import Watching
-from .rules import rule_options
+from ..stories.storage.database import locate_folder
+from .digest import rule_options
 from .watching import header_option, parsed_headers, part_options
+
+_RULES = ("mute", "prefer", "total", "read_in_full")
+_LIMITS = ("characters", "tokens", "tokenizer")
+_ACTIONS = {
+    "list": (),
+    "forget": (),
+    "drop": (),
+    "undo": (),
+    "log": ("since", *_LIMITS),
+    "search": ("all", *_LIMITS),
+}
+"""The flags that make no summary, each with the only ones that it takes."""
+_CONFLICTS = {"more": ("notify", "unset", "from_now"), "peek": ("unset", "from_now")}
 
 
 @click.command()
@@ -51,91 +79,120 @@ from .watching import header_option, parsed_headers, part_options
 @pipeline_options
 @output_options
 def follow(
-    name: str | None,
-    new: tuple[str, ...],
-    peek: bool,
-    full_text: bool | None,
-    digest: bool | None,
-    differ: str | None,
-    unset: tuple[str, ...],
-    notify: tuple[str, ...],
-    from_now: bool,
-    since: str | None,
-    select: tuple[str, ...],
-    ignore: tuple[str, ...],
-    header: tuple[str, ...],
-    flags: PipelineFlags,
-    output: Output,
-    **actions: Any,
+    name: str | None, new: tuple[str, ...], flags: PipelineFlags, output: Output, **options: Any
 ) -> None:
     """Summarize what is new in the story NAME, and remember what you were told.
 
     NEW (files, folders or URLs) and the options are remembered, so `sumfw follow NAME` is enough
     next time. `-` is standard input. With --query, documents on other topics are passed over.
     """
-    reader = None if full_text is None else {"full_text": full_text}
-    flags = flags.with_settings(reader=reader, differ=differ)
-    rules = {name: actions.pop(name) for name in ("mute", "prefer", "total", "read_in_full")}
-    has_rules = any(value not in (None, ()) for value in rules.values())
-    summarizes = bool(peek or digest or has_rules or (any(flags) and actions["search"] is None))
-    action = _choose_action(actions, name, new, summarizes)
-    for flag, given in {"--unset": unset, "--from-now": from_now}.items():
-        if given and (peek or action):
-            raise click.UsageError(f"{flag} and --{action or 'peek'} do not go together.")
-    if notify and action:
-        raise click.UsageError(f"--notify and --{action} do not go together.")
-    if since is not None and action != "log":
-        raise click.UsageError("--since goes with --log.")
-    if (select or ignore or header) and not new:
-        raise click.UsageError("--select, --ignore and --header need the source that they are for.")
+    source_of = click.get_current_context().get_parameter_source
+    given = {key: options[key] for key in options if source_of(key) != ParameterSource.DEFAULT}
+    action = _choose_action(given, name, new, flags, output)
     if action == "list":
-        list_stories(Story.stored(), output)
+        printing.write_stories(output)
         return
-    story = Story(name, notify=notify or None, config=flags.config, **rules)
-    output = printing.prepare_output(story, new, output)
-    is_digest = bool(story.options.get("digest")) if digest is None else digest
-    if rules["total"] and not is_digest:
+    reader = {"full_text": given["full_text"]} if "full_text" in given else None
+    config = flags.with_settings(reader=reader, differ=given.get("differ")).config
+    story = Story(name, config=config, **{k: given[k] for k in (*_RULES, "notify") if k in given})
+    if output.path:
+        _check_place(output.path, [*story.sources, *new])
+    if output.format == "text":
+        output = Output.choose("text", output.path, sources=True)
+    is_digest = bool(given.get("digest", story.options.get("digest")))
+    if given.get("total") and not is_digest:
         raise click.UsageError("--total limits a digest; add --digest, or use --words.")
-    if unset:
+    if unset := given.pop("unset", None):
         Story(name).unset(*unset)
         say(f"took back {', '.join(unset)}")
-        if not (new or summarizes or notify or digest is not None):
+        if not (new or given or any(flags)):
             return
     match action:
         case "log":
-            printing.write_log(story, output, since)
+            since = given.get("since")
+            output.write(log := story.log(since), keep_unread=since is not None)
+            if not log.summaries:
+                say(f"nothing was shown since {since}" if since else "no updates yet")
         case "search":
-            output.write(story.search(actions["search"]))
+            output.write(story.search(given["search"]))
         case "undo":
             say(printing.describe_undoing(story.undo()))
         case "drop":
-            story.drop(*actions["drop"])
-            say(f"dropped {', '.join(actions['drop'])}; what it brought stays in the story")
+            story.drop(*given["drop"])
+            say(f"dropped {', '.join(given['drop'])}; what it brought stays in the story")
         case "forget":
             story.forget()
             say(f"forgot {story}")
-        case "more":
-            printing.write_more(story, output, peek)
         case _:
-            headers = parsed_headers(header) if header else None
-            watching = Watching(select=select or None, ignore=ignore or None, headers=headers)
-            printing.write_update(story, new, output, peek, is_digest, watching, from_now)
+            with working("Summarizing"):
+                result = _update(story, new, given, is_digest, output)
+            waiting = 0 if "peek" in given else story.waiting
+            if line := printing.make_closing_line(result, "peek" not in given, waiting):
+                say(line)
+
+
+def _update(
+    story: Story, new: Sequence[str], given: Mapping[str, Any], is_digest: bool, output: Output
+) -> Result:
+    """Write and return an update, or a further page. It is recorded only once it is written."""
+    write, peek = partial(output.write, keep_unread=True), "peek" in given
+    if "more" in given:
+        return story.more(peek=peek, deliver=write)
+    if new and not story.sources and os.path.isfile(story.name):
+        sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
+    headers = parsed_headers(given["header"]) if "header" in given else None
+    watching = Watching(select=given.get("select"), ignore=given.get("ignore"), headers=headers)
+    if "from_now" in given:
+        write(result := story.from_now(sources=new, digest=is_digest, **watching))
+    elif is_digest:
+        return story.digest(sources=new, peek=peek, deliver=write, **watching)
+    elif peek:
+        write(result := story.peek(sources=new, **watching))
+    else:
+        return story.update(sources=new, deliver=write, **watching)
+    return result
 
 
 def _choose_action(
-    actions: dict[str, Any], name: str | None, new: Sequence[str], summarizes: bool
+    given: Mapping[str, Any],
+    name: str | None,
+    new: Sequence[str],
+    flags: PipelineFlags,
+    output: Output,
 ) -> str | None:
-    """Return the one action that was asked for, if any. What it would ignore is refused."""
-    asked = [action for action, value in actions.items() if value or value == ""]
-    if len(asked) > 1:
-        raise click.UsageError(f"--{asked[0]} and --{asked[1]} do not go together.")
-    action = asked[0] if asked else None
+    """Return the flag that asks for no summary, if any. What it would ignore is refused."""
+    action = next((flag for flag in _ACTIONS if flag in given), None)
+    clashes = [(a, b) for a, others in _CONFLICTS.items() for b in others if {a, b} <= {*given}]
+    if action:
+        shared = {"config": flags.configs, "set": flags.assignments}
+        said = [*given, *flags.settings, *(flag for flag, values in shared.items() if values)]
+        clashes += [(action, flag) for flag in said if flag not in (action, *_ACTIONS[action])]
+    for first, second in clashes:
+        raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")
     if action != "list" and not (name or "").strip():
         raise click.UsageError("Give the story's NAME; --list shows the stories.")
-    if action and new:
-        raise click.UsageError(f"--{action} takes no NEW.")
-    if action not in (None, "more") and summarizes:
-        raise click.UsageError(f"--{action} takes neither --peek nor a summary's options.")
+    if new and (action or "more" in given):
+        raise click.UsageError(f"--{action or 'more'} takes no NEW.")
+    if "since" in given and action != "log":
+        raise click.UsageError("--since goes with --log.")
+    if action == "log" and flags.settings and output.format != "cited":
+        raise click.UsageError("--log keeps to a limit only with --format cited.")
+    if given.keys() & {"select", "ignore", "header"} and not new:
+        raise click.UsageError("--select, --ignore and --header need the source that they are for.")
     return action
+
+
+def _check_place(path: Path, sources: Sequence[str]) -> None:
+    """Refuse a file that the next run would read as news, or would open as a database."""
+    check_output(path, *sources)
+    if Path(os.path.realpath(path)).parent == Path(os.path.realpath(locate_folder())):
+        raise sumfw.UserError(f"{path}: that folder is for the stories' databases")
+    for source in sources:
+        is_source = os.path.realpath(source) == os.path.realpath(path)
+        if is_source or (os.path.isdir(source) and would_walk(source, path)):
+            raise sumfw.UserError(
+                f"{path}: the story follows {source}, and would read its own output as news;"
+                " write it somewhere else"
+            )

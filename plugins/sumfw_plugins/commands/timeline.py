@@ -2,15 +2,18 @@
 
 import click
 
+import sumfw
 from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
+from sumfw.toolkit.reading import read_with
 
-from ..stories.timeline.summaries import NAMES, Period, summarize_sources
+from ..stories import DEFAULTS
+from ..stories.timeline.summaries import FORMATS, Period, make_timeline
 
 
 @click.command()
 @click.argument("docs", nargs=-1, required=True, type=click.Path(allow_dash=True))
 @click.option(
-    "--by", type=click.Choice(list(NAMES)), default="day", show_default=True, help="The period."
+    "--by", type=click.Choice([*FORMATS]), default="day", show_default=True, help="The period."
 )
 @pipeline_options
 @output_options
@@ -20,4 +23,6 @@ def timeline(docs: tuple[str, ...], by: Period, flags: PipelineFlags, output: Ou
     The limit holds for each period. With --query, documents on other topics are passed over.
     """
     check_output(output.path, *docs)
-    output.write(summarize_sources(docs, by, flags.config))
+    pipeline, failures = flags.pipeline(DEFAULTS), list[sumfw.Failure]()
+    documents = read_with({}, docs, pipeline.config.get("reader", {}), failures.append)
+    output.write(make_timeline(documents, by, pipeline, tuple(failures), progress=True))

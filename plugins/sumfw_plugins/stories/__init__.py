@@ -1,4 +1,4 @@
 """`follow`, `timeline` and `digest`: summaries in a row, each given all that was told before."""
 
-DEFAULTS = {"filters": ["ontopic", "unread", "wellformed"]}
-DIGEST_DEFAULTS = {"words": 50}
+DEFAULTS: dict[str, object] = {"filters": ["ontopic", "unread", "wellformed"]}
+DIGEST_DEFAULTS = DEFAULTS | {"words": 50}

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sumfw
+from sumfw_plugins.stories.follow.past import FOUND
 from sumfw_plugins.stories.storage import database
-from sumfw_plugins.stories.storage.search import FOUND, search
 from support import texts
 
 ARTICLES = [
@@ -22,8 +22,7 @@ def found(text, documents=ARTICLES, **settings):
     story = sumfw.Story("flood", **settings)
     for document in documents:
         story.update([document])
-    with database.open_file(database.locate_file("flood"), "read") as db:
-        return search(db, text, sumfw.Pipeline(**settings))
+    return story.search(text)
 
 
 @pytest.mark.parametrize(

@@ -1,20 +1,19 @@
 """`sumfw.digest`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Unpack
 
 import attrs
 
 import sumfw
-from sumfw.toolkit.display import host
-from sumfw.toolkit.reading import read_with
 from sumfw.toolkit.types import Config, Inputs, Settings
 
-from .. import DEFAULTS, DIGEST_DEFAULTS
+from .. import DIGEST_DEFAULTS
 from ..briefing.stories import tell_digest
-from ..storage.identity import leave_unidentified
+from ..rules import Rules, Texts
+from ..storage.database import Database
+from ..storage.identity import make_arrivals
 from ..updating.memory import Memory
-from ..updating.rules import Rules, Texts
 
 
 def digest(
@@ -37,30 +36,20 @@ def digest(
     >>> digest(news, mute="Rovers").passed_over
     {'muted': 1}
     """
-    rules = Rules.parse(mute, prefer, total)
-    pipeline = sumfw.Pipeline([DEFAULTS, DIGEST_DEFAULTS, config], **settings)
-    return _digest(pipeline, rules, pipeline.documents(documents), progress=False)
+    pipeline = sumfw.Pipeline([DIGEST_DEFAULTS, config], **settings)
+    return make_digest(pipeline.documents(documents), pipeline, Rules(mute, prefer, total))
 
 
-def digest_sources(
-    locations: Sequence[str], rules: Rules, config: Config, headers: Mapping[str, str]
-) -> sumfw.Timeline:
-    """Return the digest of files, folders and URLs, with a progress bar in a terminal."""
-    pipeline = sumfw.Pipeline([DEFAULTS, DIGEST_DEFAULTS, config])
-    options = {"feeds": True, **pipeline.config.get("reader", {})}
-    sent, failures = {url: headers for url in locations if host(url)}, list[sumfw.Failure]()
-    documents = read_with(sent if headers else {}, locations, options, failures.append)
-    return _digest(pipeline, rules, documents, progress=True, failures=failures)
-
-
-def _digest(
+def make_digest(
+    documents: Sequence[sumfw.Document],
     pipeline: sumfw.Pipeline,
     rules: Rules,
-    documents: Sequence[sumfw.Document],
-    progress: bool,
-    failures: Sequence[sumfw.Failure] = (),
+    failures: tuple[sumfw.Failure, ...] = (),
+    progress: bool = False,
 ) -> sumfw.Timeline:
-    with Memory.open_temporary(pipeline, rules) as memory:
-        memory.failures = tuple(failures)
-        result = tell_digest(leave_unidentified(documents), memory, "Digest", progress)
+    """Return the first digest of a story in memory, dated by its latest document."""
+    with Database().open("rehearse") as db:
+        memory = Memory(db, pipeline, rules, is_temporary=True)
+        memory.failures = failures
+        result = tell_digest(make_arrivals(documents), memory, "Digest", progress)
     return attrs.evolve(result, date=max((d.date for d in documents if d.date), default=None))

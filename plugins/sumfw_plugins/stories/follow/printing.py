@@ -1,71 +1,36 @@
-"""What `sumfw follow` writes, and then says. An update is recorded only once it is written."""
+"""What `sumfw follow` writes beside a result: the list of stories, and its closing line."""
 
-import os
+import json
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from pathlib import Path
 
 import sumfw
 from sumfw import Mark
-from sumfw.cli import Output, check_output, say, working
-from sumfw.toolkit.display import counted, tallied
-from sumfw.toolkit.reading import would_walk
+from sumfw.cli import Output, open_output, say
+from sumfw.toolkit.display import counted, file_name, tallied
 from sumfw.toolkit.results import StorySummary
+from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Result
 
-from ..storage import database
 from ..storage.updates import MOST_COUNTED
 from ..updating.update import NO_DOCUMENT
-from .story import Story
-from .watches import Watching
+from .listing import find_stories, format_story
 
 # Any other mark in a tally is that of an edit, and edits are counted apart.
 _HELD_BACK = (Mark.RETOLD, Mark.OUTDATED, Mark.OFF_TOPIC, Mark.MUTED, Mark.FILTERED)
 
 
-def prepare_output(story: Story, new: Sequence[str], output: Output) -> Output:
-    """Return `output`, set to name sources in plain text too. A harmful file is refused."""
-    if output.path:
-        _check_place(output.path, [*story.sources, *new])
-    return Output.choose("text", output.path, sources=True) if output.format == "text" else output
-
-
-def write_update(
-    story: Story,
-    new: Sequence[str],
-    output: Output,
-    peek: bool,
-    digest: bool,
-    watching: Watching,
-    from_now: bool,
-) -> None:
-    if new and not story.sources and os.path.isfile(story.name):
-        sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
-    deliver = partial(output.write, keep_unread=True)
-    with working("Summarizing"):
-        if from_now:
-            result: Result = story.from_now(sources=new, digest=digest, **watching)
-            deliver(result)
-        elif digest:
-            result = story.digest(sources=new, peek=peek, deliver=deliver, **watching)
-        elif peek:
-            deliver(result := story.peek(sources=new, **watching))
+def write_stories(output: Output) -> None:
+    if output.format not in ("text", "json"):
+        raise sumfw.UserError("--list writes text or json")
+    stories = find_stories(file_name if output.path else str)  # A file may be published.
+    with open_output(output.path) as out:
+        if output.format == "json":
+            print(json.dumps([story._asdict() for story in stories], indent=2), file=out)
         else:
-            result = story.update(sources=new, deliver=deliver, **watching)
-    _say_closing_line(story, result, peek)
-
-
-def write_more(story: Story, output: Output, peek: bool) -> None:
-    with working("Summarizing"):
-        result = story.more(peek=peek, deliver=partial(output.write, keep_unread=True))
-    _say_closing_line(story, result, peek)
-
-
-def write_log(story: Story, output: Output, since: str | None) -> None:
-    output.write(updates := story.log(since), keep_unread=since is not None)
-    if not updates.summaries:
-        say("no updates yet" if since is None else f"nothing was shown since {since}")
+            out.writelines(f"{printable(line)}\n" for s in stories for line in format_story(s))
+    if not stories:
+        say("no stories yet; start one with `sumfw follow NAME SOURCE...`")
 
 
 def make_closing_line(result: Result, recorded: bool, waiting: int = 0) -> str:
@@ -112,23 +77,3 @@ def _describe_recording(summaries: Sequence[StorySummary], recorded: bool) -> st
     told = sum(len(summary.sentences) + len(summary.removed or ()) for summary in summaries)
     sentences = counted(told, "sentence") if told else "nothing"
     return f"{documents} stored, {sentences} recorded as told"
-
-
-def _say_closing_line(story: Story, result: Result, peek: bool) -> None:
-    if line := make_closing_line(result, recorded=not peek, waiting=0 if peek else story.waiting):
-        say(line)
-
-
-def _check_place(path: Path, sources: Sequence[str]) -> None:
-    """Refuse a file that the next run would read as news, or would open as a database."""
-    check_output(path, *sources)
-    if Path(os.path.realpath(path)).parent == Path(os.path.realpath(database.locate_folder())):
-        raise sumfw.UserError(f"{path}: that folder is for the stories' databases")
-    for source in sources:
-        if os.path.realpath(source) == os.path.realpath(path) or (
-            os.path.isdir(source) and would_walk(source, path)
-        ):
-            raise sumfw.UserError(
-                f"{path}: the story follows {source}, and would read its own output as news;"
-                " write it somewhere else"
-            )

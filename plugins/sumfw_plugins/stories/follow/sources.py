@@ -2,148 +2,158 @@
 
 import json
 import os
-import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import Any, TypedDict
+
+import attrs
 
 import sumfw
+from sumfw.toolkit.display import host
+from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.reading import Reading, read_each
 from sumfw.toolkit.text import SOURCE_BYTES, walk
 from sumfw.toolkit.writing import keep_private
 
+from ..rules import make_list
+from ..storage.database import Connection
 from ..storage.documents import Arrival
-from ..storage.identity import identify, leave_unidentified
-from ..storage.locations import Failure, Locations, Shape, Stamp
-from ..storage.settings import Settings
-from .watches import Watch, Watching, change_watches, get_watch
+from ..storage.identity import identify, make_arrivals
+from ..storage.locations import Locations, Shape, Stamp, list_failures, save_failures
+from ..storage.settings import Settings, Watch, check_headers
+
+
+class Watching(TypedDict, total=False):
+    """What an update says of the sources that it names. None keeps what is remembered."""
+
+    select: str | Iterable[str] | None
+    ignore: str | Iterable[str] | None
+    headers: Mapping[str, str] | None
 
 
 class Visit:
     """One reading of a story's sources, less the files that are known not to have changed.
 
+    A source is a file, a folder or a URL, and a location is a file or a URL that it leads to.
     Downloads can be slow, so `read` needs no transaction, for which other runs would wait.
     """
 
     def __init__(
-        self, db: sqlite3.Connection, settings: Settings, given: Iterable[str], watching: Watching
+        self, db: Connection, settings: Settings, given: Iterable[str], watching: Watching
     ) -> None:
         """`given` are the sources that this run names, as the user spelt them."""
-        self._spellings = {_make_absolute(source): source for source in given}
-        self.named = [*self._spellings]
-        for source in self.named:
+        self._named = {_make_absolute(source): source for source in given}
+        for source in self._named:
             keep_private(source)
-        self._settings, self._known = settings, Locations(db).load_known()
-        self._changed = change_watches(self.named, settings, watching)
+        self._watches = defaultdict(Watch, settings.watches)
+        changed = _change_watches([*self._named], self._watches, watching)
+        self._watches.update(changed)
         # A source whose selectors or headers change has to work with them, as a new one has to.
-        self._added = [s for s in self.named if s not in settings.sources or s in self._changed]
-        self._stamps: dict[str, Stamp] = {}
-        self._shapes: dict[str, Shape] = {}
+        self._added = [s for s in self._named if s not in settings.sources or s in changed]
+        self.sources = [*dict.fromkeys([*self._added, *settings.sources])]
+        self._known, self._learned = Locations.load(db), Locations({}, {})
         self._failed: set[str] = set()
         """The sources of which nothing could be read."""
         self.arrivals: list[Arrival] = []
-        self.failures: dict[str, Failure] = {}
-        """Each file or URL that could not be read."""
+        self.failures: dict[str, dict[str, str]] = {}
+        """The `source` and the `cause` of each location that could not be read."""
 
     def read(self, pipeline: sumfw.Pipeline, feeds: bool) -> sumfw.UserError | None:
         """Add to `arrivals`, and return an error if every added source failed, or every source.
 
         With `feeds`, a site's page is read as the feed that it announces.
         """
-        self._reader, sources = pipeline.config.get("reader", {}), self._settings.sources
-        places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in [*self._added, *sources]}
+        self._reader = pipeline.config.get("reader", {})
+        places = {s: [*walk(s)] if os.path.isdir(s) else [s] for s in self.sources}
         # A file that is named itself is read as its own source, and not as part of its folder.
-        owners = {at: s for s, locations in places.items() for at in locations}
-        owners |= {s: s for s, locations in places.items() if locations == [s]}
-        checksums = {at: self._hash_file(at, source) for at, source in owners.items()}
-        same = {at for at, own in checksums.items() if own and self._known.holds(at, own)}
-        unread = {at: s for at, s in owners.items() if at not in same or self._known.is_partial(at)}
-        readings = self._read_each(unread, feeds)
-        for source, locations in places.items():
-            # An OPML file works only if one of its feeds does.
-            works = [
-                self._take(reading, source, owners[at], checksums.get(reading.location))
-                and not reading.links
-                for at in locations
-                for reading in readings.get(at) or [Reading(at)]
-            ]
-            if not any(works) and (source in self._added or not os.path.isdir(source)):
+        owners = {at: at if at in places else s for s, own in places.items() for at in own}
+        working = self._read_locations(owners, feeds)
+        for source in (s for s, own in places.items() if working.isdisjoint(own)):
+            if not os.path.isdir(source):
                 self._failed.add(source)
-                if os.path.isdir(source):
-                    self.failures[source] = Failure(source, f"{source}: no text in this folder")
-        needed = self._added, [] if self.arrivals else [*places]
+            elif source in self._added:  # A known folder may well be empty.
+                self._failed.add(source)
+                self._fail(source, source, f"{source}: no text in this folder")
+        needed = self._added, [] if self.arrivals else self.sources
         if any(own and self._failed.issuperset(own) for own in needed):
-            return sumfw.UserError("; ".join(each.cause for each in self.failures.values()))
-        for location, (source, cause) in self.failures.items():
-            if source in self._added and source in self._failed:
+            return sumfw.UserError("; ".join(each["cause"] for each in self.failures.values()))
+        for location, failure in self.failures.items():
+            hint = " (--drop forgets it)" if location == failure["source"] else ""
+            if failure["source"] in self._failed.intersection(self._added):
                 hint = " (not added to the story)"
-            else:
-                hint = " (--drop forgets it)" if location == source else ""
-            sumfw.warn(f"passed over {cause}{hint}")
+            sumfw.warn(f"passed over {failure['cause']}{hint}")
         return None
 
-    def record(self, db: sqlite3.Connection, settings: Settings) -> tuple[sumfw.Failure, ...]:
+    def record(self, db: Connection, settings: Settings) -> tuple[sumfw.Failure, ...]:
         """Note the sources that worked in `settings`, and return what could not be read."""
-        kept = [s for s in self.named if s not in self._failed and _can_be_reread(s)]
+        kept = [s for s in self._named if s not in self._failed and _can_be_reread(s)]
         settings.sources = [*dict.fromkeys(settings.sources + kept)]
-        settings.watches |= {s: self._changed[s]._asdict() for s in kept if s in self._changed}
-        for path, given in self._spellings.items():
+        settings.watches |= {s: self._watches[s] for s in kept if s in self._added}
+        for path, given in self._named.items():
             if path != given and not os.path.isabs(given):  # The first spelling stays.
                 settings.spellings.setdefault(path, os.path.normpath(given))
         settings.visits += 1
-        Locations(db).stamp(self._stamps)
-        Locations(db).record(self._shapes, self.failures)
-        return Locations(db).list_failures([*self.named, *settings.sources])
+        self._learned.save(db)
+        save_failures(db, self.failures)
+        return list_failures(db, [*self._named, *settings.sources])
 
-    def _read_each(self, owners: Mapping[str, str], feeds: bool) -> dict[str, Reading]:
-        """Return what comes of each location. Those that are watched alike are read together."""
-        groups = defaultdict(list)
-        for at, source in owners.items():
-            groups[source if any(self._get_watch(source)) else ""].append(at)
-        readings: dict[str, Reading] = {}
+    def _read_locations(self, owners: Mapping[str, str], feeds: bool) -> set[str]:
+        """Read each location as part of its source, and return those that worked."""
+        checksums = {at: self._hash_file(at, source) for at, source in owners.items()}
+        groups, readings = defaultdict(list), {at: Reading(at) for at in owners}
+        for at, source in owners.items():  # Those that are watched alike are read together.
+            if not self._known.holds(at, checksums[at]) or self._known.is_partial(at):
+                groups["" if self._watches[source] == Watch() else source].append(at)
         for source, locations in (groups or {"": []}).items():  # Bad options are always refused.
-            watch, own = self._get_watch(source), self._hash_options(source)
+            watch, own = self._watches[source], self._hash_options(source)
             notes = {at: s.notes for at, s in self._known.stamps.items() if s.checksum == own}
             headers = {source: dict(watch.headers)} if watch.headers else {}
             options = {"whole": True, "feeds": feeds, **self._reader, **watch.reader_options}
-            found = read_each(locations, options, notes, headers)
-            readings |= dict(zip(locations, found, strict=True))
-        return readings
+            readings |= zip(locations, read_each(locations, options, notes, headers), strict=True)
+        return {
+            at
+            for at, source in owners.items()
+            for reading in readings[at]
+            # An OPML file works only if one of its feeds does.
+            if self._take(reading, source, checksums.get(reading.location)) and not reading.links
+        }
 
-    def _take(self, reading: Reading, source: str, owner: str, checksum: str | None) -> bool:
+    def _take(self, reading: Reading, source: str, checksum: str | None) -> bool:
         """Keep what `reading` found, and return whether it went well."""
         location, shape, is_added = reading.location, _find_shape(reading), source in self._added
         was = Shape.PAGE if is_added else self._known.shapes.get(location, Shape.PAGE)
         if reading.error or (reading.documents and shape < was):
             fallen = f"{location}: no longer a {was.name.lower()}, but a page of text"
-            self.failures[location] = Failure(source, str(reading.error or fallen))
+            self._fail(location, source, str(reading.error or fallen))
             return False
-        watch = self._get_watch(owner)
-        if is_added and watch.reader_options and reading.documents and "htm" not in reading.kind:
+        parts = self._watches[source].reader_options
+        if is_added and parts and reading.documents and "htm" not in reading.kind:
             sumfw.warn(f"{location} is no web page, so --select and --ignore do nothing there")
-        # An entry holds its teaser until its article can be fetched. That change is no edit.
-        if (self._reader.get("full_text") and shape == Shape.FEED) or not _can_be_reread(location):
-            arrivals = leave_unidentified(reading.documents)
-        else:
-            arrivals = identify(reading.documents, location, watch.part)
-        is_same = bool(checksum and self._known.holds(location, checksum))
-        self.arrivals += (arrival._replace(is_same=is_same) for arrival in arrivals)
         if not _can_be_reread(location):
+            self.arrivals += make_arrivals(reading.documents)
             return True
+        if self._reader.get("full_text") and shape == Shape.FEED:
+            # An entry holds its teaser until its article can be fetched. That change is no edit.
+            arrivals = make_arrivals(reading.documents)
+        else:
+            arrivals = identify(reading.documents, location, parts)
+        is_same = self._known.holds(location, checksum)
+        self.arrivals += (arrival._replace(is_same=is_same) for arrival in arrivals)
         if shape > was or (is_added and location in self._known.shapes and reading.documents):
-            self._shapes[location] = shape
+            self._learned.shapes[location] = shape
         if not checksum or reading.notes or reading.links:
-            checksum = self._hash_options(owner)
+            checksum = self._hash_options(source)
         if (stamp := Stamp(checksum, reading.notes)) != self._known.stamps.get(location):
-            self._stamps[location] = stamp
+            self._learned.stamps[location] = stamp
         return True
 
-    def _get_watch(self, source: str) -> Watch:
-        return self._changed.get(source) or get_watch(self._settings, source)
+    def _fail(self, location: str, source: str, cause: str) -> None:
+        self.failures[location] = {"source": source, "cause": cause}
 
     def _hash_options(self, source: str, more: bytes = b"") -> str:
-        watch = self._get_watch(source)
+        watch = attrs.astuple(self._watches[source])
         options = [self._reader, watch] if any(watch) else self._reader or None
         return sha256(json.dumps(options, sort_keys=True).encode() + more).hexdigest()
 
@@ -157,6 +167,29 @@ class Visit:
         except OSError:
             return None  # A URL, or else the reader will name the cause.
         return self._hash_options(source, ascii(Path(location).suffix).encode() + content)
+
+
+def _change_watches(
+    sources: Sequence[str], old: Mapping[str, Watch], watching: Mapping[str, Any]
+) -> dict[str, Watch]:
+    """Return the new watch of each of `sources` for which `watching` changes anything."""
+    for key in watching.keys() - Watching.__optional_keys__:
+        raise unknown("argument", key, Watching.__optional_keys__)
+    parts: dict[str, Any] = {
+        key: [*filter(None, map(str.strip, make_list(watching[key])))]
+        for key in ("select", "ignore")
+        if watching.get(key) is not None
+    }
+    headers = [*map(list, check_headers(watching.get("headers") or {}).items())]
+    if (any(parts.values()) or headers) and not sources:
+        raise sumfw.UserError("select, ignore and headers need the sources that they are for")
+    if headers and not any(map(host, sources)):
+        raise sumfw.UserError("a header needs a URL to be sent to")
+    if any(parts.values()):  # A bad selector is refused now, and not as a fault of each page.
+        sumfw.create("reader", {"name": "html", **parts})
+    for_urls = parts if watching.get("headers") is None else parts | {"headers": headers}
+    new = {s: attrs.evolve(old[s], **(for_urls if host(s) else parts)) for s in sources}
+    return {source: watch for source, watch in new.items() if watch != old[source]}
 
 
 def _make_absolute(source: str) -> str:

@@ -2,9 +2,9 @@
 
 import datetime
 import os
-import sqlite3
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar, Unpack
@@ -19,29 +19,25 @@ from sumfw.toolkit.types import Config, Inputs, Result
 from sumfw.toolkit.types import Settings as PipelineSettings
 from sumfw.toolkit.writing import keep_private
 
-from ..briefing.grouping import count_if_mixed
 from ..briefing.stories import tell_digest
+from ..briefing.threads import count_if_mixed
 from ..delivery import sending
-from ..storage.database import Mode
+from ..rules import Rules, Texts, make_list
+from ..storage.database import Connection, Database, Mode, locate_file
 from ..storage.documents import Arrival
 from ..storage.identity import identify
-from ..storage.locations import Locations
-from ..storage.search import search
+from ..storage.locations import list_failures, save_failures
 from ..storage.settings import Settings
 from ..storage.updates import Updates
 from ..updating.memory import Memory, replace_counts
 from ..updating.more import tell_more
-from ..updating.rules import Rules, Texts, make_list
-from ..updating.update import skip, tell
+from ..updating.update import keep_fitting, skip, tell
+from . import past
 from .listing import Overview, find_stories
-from .log import catch_up, parse_day, read_log
-from .remembered import extract_options, make_config, make_public
-from .sources import Visit
-from .store import Store
-from .watches import Watching
+from .options import extract_options, make_config
+from .sources import Visit, Watching
 
-R = TypeVar("R", bound=Result)
-T = TypeVar("T", bound=StorySummary | sumfw.Timeline)
+R = TypeVar("R", bound=StorySummary | sumfw.Timeline)
 Deliver = Callable[[R], object] | None
 
 
@@ -76,9 +72,9 @@ class Story:
         if name is not None and not (isinstance(name, str) and name.strip()):
             raise sumfw.UserError(f"a story's name is a str that is not blank, not {name!r}")
         self.name = unicodedata.normalize("NFC", printable(name or "").strip())
-        self._store = Store(self.name)
+        self._database = Database(locate_file(self.name) if self.name else None)
         self._config, self._settings = config, settings
-        self._rules = Rules.parse(mute, prefer, total, read_in_full)
+        self._rules = Rules(mute, prefer, total, read_in_full)
         self._notify = None if notify is None else sending.check_urls(make_list(notify))
         self._built: tuple[Config, sumfw.Pipeline] | None = None
 
@@ -133,96 +129,100 @@ class Story:
         digest = bool(self.options.get("digest")) if digest is None else digest
         return self._update(documents, sources, watching, None, "write", skip, digest)
 
-    def more(self, *, peek: bool = False, deliver: Deliver[Result] = None) -> Result:
+    def more(
+        self, *, peek: bool = False, deliver: Callable[[Result], object] | None = None
+    ) -> Result:
         """Return the next page of what was not shown, from the latest update that has any left.
 
         After a digest, its `summaries` are one for each story. What was held back has a `mark`.
         """
-        with self._store.open_started("rehearse" if peek else "write") as (db, settings):
-            memory = self._open_memory(db, settings)
+        with self._open("rehearse" if peek else "write") as (db, settings):
+            memory = self._open_memory(db, settings, settings.is_digest)
             # What was undone is the latest, and comes back as an update.
-            undone = (self._tell_digest if settings.options.get("digest") else tell)([], memory)
+            undone = (self._tell_digest if settings.is_digest else tell)([], memory)
             pages = undone.summaries if undone.has_news else tuple(tell_more(memory))
-            if memory.rules.mute != Rules.parse(**settings.rules).mute:
+            if memory.rules.mute != settings.rules.mute:
                 memory.updates.unmute()  # These rules hold for this call only.
-            whole = make_public(sumfw.Timeline(self.name or "Digest", pages), settings)
-            first = StorySummary.of(whole.summaries[0])
-            result: Result = whole if first.documents else attrs.evolve(first, id=self.name)
+            result: Result = sumfw.Timeline(self.name or "Digest", pages)
+            if not StorySummary.of(pages[0]).documents:
+                result = attrs.evolve(pages[0], id=self.name)
+            result = settings.publish(result)
             if deliver:
                 deliver(result)
         return result
 
     def undo(self) -> Result:
         """Take back the last update, digest or page, and return it. Its documents are kept."""
-        with self._store.open_started("write") as (db, settings):
+        with self._open("write") as (db, settings):
             updates = Updates(db)
             if not (run := next(updates.list_runs(), None)):
                 raise sumfw.UserError(f"{self} has no update to undo")
             sizes = {each.id: len(updates.documents.list_arrivals(each.id)) for each in run}
             undone = tuple(replace_counts(updates.load(id), documents=n) for id, n in sizes.items())
             updates.undo(run[0].id)
-        whole = make_public(sumfw.Timeline(self.name, undone), settings)
+        whole = settings.publish(sumfw.Timeline(self.name, undone))
         return whole if undone[0].documents else whole.summaries[0]
 
     def log(self, since: datetime.date | str | None = None) -> sumfw.Timeline:
         """Return the past updates as they were shown, or all `since` a day as one catch-up."""
-        day = None if since is None else parse_day(since)
-        with self._store.open_started("read") as (db, settings):
-            memory = self._open_memory(db, settings)
-            past = catch_up(self.name, day, memory) if day else read_log(self.name, memory)
-            failures = Locations(db).list_failures(settings.sources)
-        return make_public(attrs.evolve(past, failures=failures), settings)
+        day = None if since is None else past.parse_day(since)
+        with self._open("read") as (db, settings):
+            memory = self._open_memory(db, settings, settings.is_digest)
+            log = past.catch_up(self.name, day, memory) if day else past.read_log(self.name, memory)
+            log = settings.publish(attrs.evolve(log, failures=list_failures(db, settings.sources)))
+        return keep_fitting(memory.pipeline, log, last=not (day and settings.is_digest))
 
     def search(self, text: str) -> StorySummary:
         """Return the fetched sentences that match `text`, shown or not, with their sources."""
-        with self._store.open_started("read") as (db, settings):
-            (memory := self._open_memory(db, settings)).refresh()
-            return make_public(search(db, text, memory.pipeline), settings)
+        with self._open("read") as (db, settings):
+            memory = self._open_memory(db, settings, settings.is_digest)
+            return settings.publish(past.search(text, memory))
 
     def unset(self, *texts: str) -> None:
         """Take back words, phrases, outlets or authors that were muted or preferred."""
-        with self._store.open_started("write") as (db, settings):
-            rules = reduce(Rules.unset, texts, Rules.parse(**settings.rules).merge(self._rules))
-            self._save(db, settings, rules)
-            self._rules = self._rules._replace(mute=rules.mute, prefer=rules.prefer)
+        with self._open("write") as (db, settings):
+            rules = reduce(Rules.unset, texts, settings.rules.merge(self._rules))
+            _save(db, settings, rules)
+            self._rules = attrs.evolve(self._rules, mute=rules.mute, prefer=rules.prefer)
 
     @property
     def options(self) -> dict[str, Any]:
         """The remembered keys of the config, and `digest` if the last update was one."""
-        with self._store.open("read") as (_, settings):
-            return settings.options
+        with self._database.open("read") as db:
+            return Settings.load(db).options
 
     @property
     def sources(self) -> list[str]:
         """The absolute paths and the URLs that every update reads."""
-        with self._store.open("read") as (_, settings):
-            return settings.sources
+        with self._database.open("read") as db:
+            return Settings.load(db).sources
 
     @property
     def waiting(self) -> int:
         """How many sentences and edits wait for `more`. Counting stops at 1,001."""
-        with self._store.open("read") as (db, _):
+        with self._database.open("read") as db:
             return Updates(db).count_waiting()
 
     def drop(self, *sources: str | Path) -> None:
         """Stop reading some sources, given in full or by public name. What they brought stays."""
-        with self._store.open_started("write") as (db, settings):
-            kept = {source: keep_private(source) for source in settings.sources}
+        with self._open("write") as (db, settings):
             for given in dict.fromkeys(map(str, sources)):
-                meant = [s for s in kept if s in (given, os.path.abspath(given))]
-                meant = meant or [source for source, name in kept.items() if name == given]
+                names = {source: keep_private(source) for source in settings.sources}
+                meant = [source for source in names if source in (given, os.path.abspath(given))]
+                meant = meant or [source for source, name in names.items() if name == given]
                 if not meant:
-                    raise unknown("source", keep_private(given), kept.values())
+                    raise unknown("source", keep_private(given), names.values())
                 if meant[1:]:
                     raise sumfw.UserError(f"{given} names several sources; give the URL in full")
-                del kept[meant[0]]
-            settings.sources = [*kept]
-            settings.watches = {s: own for s, own in settings.watches.items() if s in kept}
+                settings.sources.remove(meant[0])
+                settings.watches.pop(meant[0], None)
             settings.save(db)
 
     def forget(self) -> None:
         """Delete the story."""
-        self._store.delete()
+        with self._open("rehearse"):  # This waits for any run that is under way.
+            pass
+        self._database.delete()
 
     @staticmethod
     def stored() -> list[Overview]:
@@ -237,37 +237,37 @@ class Story:
         documents: Inputs,
         sources: str | Iterable[str],
         watching: Watching,
-        deliver: Deliver[T],
+        deliver: Deliver[R],
         mode: Mode,
-        summarize: Callable[[Sequence[Arrival], Memory], T],
+        summarize: Callable[[Sequence[Arrival], Memory], R],
         digest: bool = False,
-    ) -> T:
+    ) -> R:
         """Read the documents and the sources, and return what `summarize` makes of them."""
         items = make_list(documents)
         given = [item for item in items if not isinstance(item, Path)]
         paths = [item for item in items if isinstance(item, Path)]
-        with self._store.open("read") as (db, before):
+        with self._database.open("read") as db:
+            before = Settings.load(db)
             visit = Visit(db, before, map(str, make_list(sources) + paths), watching)
-            if self.name and not (
-                given or visit.named or before.sources or Updates(db).list_undone()
-            ):
-                self._store.check_started(before)
+            if self.name and not (given or visit.sources or Updates(db).list_undone()):
+                self._check_started(before)
                 raise sumfw.UserError(f"{self} has no source; name one after it")
         pipeline = self._build_pipeline(before, digest)
         visit.arrivals += identify(pipeline.documents(given))
         if error := visit.read(pipeline, feeds=digest):
             if before.sources and mode == "write":
-                with self._store.open(mode) as (db, _):
-                    Locations(db).record({}, visit.failures)
+                with self._database.open(mode) as db:
+                    save_failures(db, visit.failures)
             raise error
-        with self._store.open(mode) as (db, settings):  # Another run may have been here meanwhile.
+        with self._database.open(mode) as db:
+            settings = Settings.load(db)  # Another run may have been here meanwhile.
             memory, failures = self._open_memory(db, settings, digest), visit.record(db, settings)
             settings.name, settings.options = self.name, extract_options(memory.pipeline, digest)
             settings.notify = settings.notify if self._notify is None else self._notify
-            self._save(db, settings, memory.rules)
-            memory.failures = make_public(StorySummary((), failures=failures), settings).failures
-            result = summarize(visit.arrivals, memory)
-            result = make_public(attrs.evolve(result, failures=failures), settings)
+            _save(db, settings, memory.rules)
+            memory.failures = failures
+            result = attrs.evolve(summarize(visit.arrivals, memory), failures=failures)
+            result = settings.publish(result)
             if deliver:
                 deliver(result)
             fault = sending.deliver(result, settings.notify, db) if mode == "write" else None
@@ -281,9 +281,8 @@ class Story:
         summary = attrs.evolve(tell(found, memory, keep_unfit=True), id=self.name)
         if not summary.counts.documents:
             return summary
-        held = summary.held_back.keys() - {sumfw.Mark.MUTED}
-        is_fitted = "fit_format" in summary.pipeline
-        if summary.reason and (held or summary.counts.held_edits) and not is_fitted:
+        held = summary.held_back.keys() - {sumfw.Mark.MUTED} or summary.counts.held_edits
+        if summary.reason and held and "fit_format" not in summary.pipeline:
             summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
         new = [a.document for a in memory.documents.list_arrivals(summary.serial) if not a.previous]
         return replace_counts(summary, stories=count_if_mixed(new, memory.pipeline))
@@ -291,12 +290,21 @@ class Story:
     def _tell_digest(self, found: Sequence[Arrival], memory: Memory) -> sumfw.Timeline:
         return tell_digest(found, memory, self.name or "Digest")
 
-    def _open_memory(
-        self, db: sqlite3.Connection, settings: Settings, digest: bool | None = None
-    ) -> Memory:
-        digest = bool(settings.options.get("digest")) if digest is None else digest
-        rules = Rules.parse(**settings.rules).merge(self._rules)
-        return Memory(db, self._build_pipeline(settings, digest), rules)
+    @contextmanager
+    def _open(self, mode: Mode) -> Iterator[tuple[Connection, Settings]]:
+        """Yield a transaction and the settings. An unknown name is an error, and makes no file."""
+        with self._database.open(mode if self._database.exists else "read") as db:
+            self._check_started(settings := Settings.load(db))
+            yield db, settings
+
+    def _check_started(self, settings: Settings) -> None:
+        if self.name and not settings.name:
+            error = unknown("story", self.name, [story.name for story in find_stories()])
+            hint = "to start it, name its sources: sumfw follow NAME SOURCE..."
+            raise sumfw.UserError(f"{error}; {hint}")
+
+    def _open_memory(self, db: Connection, settings: Settings, digest: bool) -> Memory:
+        return Memory(db, self._build_pipeline(settings, digest), settings.rules.merge(self._rules))
 
     def _build_pipeline(self, settings: Settings, digest: bool) -> sumfw.Pipeline:
         """Return the pipeline, which is kept until the options change, as it may hold a model."""
@@ -305,8 +313,10 @@ class Story:
             self._built = built = config, sumfw.Pipeline([config, self._config], **self._settings)
         return built[1]
 
-    def _save(self, db: sqlite3.Connection, settings: Settings, rules: Rules) -> None:
-        if not {*rules.mute}.issuperset(settings.rules.get("mute", ())):
-            Updates(db).unmute()
-        settings.rules = rules._asdict()
-        settings.save(db)
+
+def _save(db: Connection, settings: Settings, rules: Rules) -> None:
+    """Store `settings` with other `rules`. What these no longer mute waits again."""
+    if not {*rules.mute}.issuperset(settings.rules.mute):
+        Updates(db).unmute()
+    settings.rules = rules
+    settings.save(db)

@@ -1,10 +1,14 @@
-"""The documents that a story holds, each under a number, and which of them are versions of one."""
+"""The documents that a story holds, each under a number, and which of them are versions of one.
+
+A web page is held twice: as its article, which is summarized, and as all its visible text (its
+"whole"), in which edits are found. A story within a digest is called a thread.
+"""
 
 import datetime
 import json
-import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -12,11 +16,13 @@ import attrs
 
 import sumfw
 
-NEW_THREAD = 0
+from .database import Connection
+
 TEXTS = ("text", "title", "url", "author", "section")
 """The fields of a document that are stored as they are, under their own names."""
-OPEN = 2000
-"""A story of a digest can go on while one of its documents is among this many latest."""
+NEW_THREAD = 0
+RECENT_ARTICLES = 2000
+"""A thread can go on while one of its documents is among this many latest."""
 
 
 class Arrival(NamedTuple):
@@ -24,10 +30,11 @@ class Arrival(NamedTuple):
 
     document: sumfw.Document
     identities: tuple[str, ...] = ()
+    """The names that it keeps when it is edited."""
     previous: sumfw.Document | None = None
     """The version that it is an edit of."""
     thread: int | None = None
-    """In a digest: the number of the first document of its story, or `NEW_THREAD`."""
+    """In a digest: the number of the first document of its thread, or `NEW_THREAD`."""
     language: str | None = None
     """In a digest: the language that it was grouped in."""
     whole: sumfw.Document | None = None
@@ -44,28 +51,16 @@ def hash_text(text: str) -> bytes:
 class StoredDocuments:
     """The tables `documents` and `identities`, within one transaction."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: Connection) -> None:
         self._db = db
-        self._documents: dict[int, sumfw.Document] = {}
-        self._numbers: dict[int, int] = {}  # By `id`, since a version may equal an earlier one.
-        self._wholes: dict[int, sumfw.Document | None] = {}
+        self._held: dict[tuple[int, bool], sumfw.Document] = {}
+        self._numbers: dict[int, int] = {}  # By `id()`, since a version may equal an earlier one.
 
     def get(self, number: int, whole: bool = False) -> sumfw.Document:
-        """Return the document with that number; with `whole`, all the visible text of its page."""
-        if number not in self._documents:
-            *fields, time, outline, author, section, metadata = self._db.execute(
-                "SELECT text, name, title, date, url, time, outline, author, section, metadata"
-                " FROM documents WHERE id = ?",
-                [number],
-            ).fetchone()
-            fields += (
-                time and datetime.time.fromisoformat(time),
-                map(_make_block, json.loads(outline)),
-            )
-            fields += None, author, section, json.loads(metadata)
-            self._hold(number, sumfw.Document(*fields))
-        article = self._documents[number]
-        return (whole and self.find_whole(article)) or article
+        """Return the document with that number; with `whole`, its whole page if that is stored."""
+        if (number, whole) not in self._held:
+            self._hold(number, whole, self._load_whole(number) if whole else self._load(number))
+        return self._held[number, whole]
 
     def holds(self, document: sumfw.Document) -> bool:
         """Return whether this very object came from the database, or was added to it."""
@@ -74,45 +69,6 @@ class StoredDocuments:
     def get_number(self, document: sumfw.Document) -> int:
         """Return the number of a document that this object `holds`."""
         return self._numbers[id(document)]
-
-    def find_whole(self, document: sumfw.Document) -> sumfw.Document | None:
-        """Return all the visible text of a held page. Formats 1 and 2 did not store it."""
-        if (number := self.get_number(document)) not in self._wholes:
-            packed = self._read("whole", number)
-            self._hold_whole(number, packed and _unpack_whole(packed, document))
-        return self._wholes[number]
-
-    def add_whole(self, document: sumfw.Document, whole: sumfw.Document) -> None:
-        assert whole.page
-        fields = whole.text, whole.outline, whole.page.furniture, whole.page.links
-        packed, number = zlib.compress(json.dumps(fields).encode()), self.get_number(document)
-        self._db.execute("UPDATE documents SET whole = ? WHERE id = ?", [packed, number])
-        self._hold_whole(number, whole)
-
-    def pair_versions(self, arrival: Arrival) -> tuple[sumfw.Document, sumfw.Document]:
-        """Return the two versions of an edit: whole if both are, and else their articles."""
-        assert arrival.previous
-        if arrival.whole and (old := self.find_whole(arrival.previous)):
-            return old, arrival.whole
-        return arrival.previous, arrival.document
-
-    def trace_versions(self, arrival: Arrival, most: int) -> tuple[list[sumfw.Document], int]:
-        """Return the versions up to an edit, oldest first, and the visits between these."""
-        assert arrival.previous
-        query = "SELECT edits, visit FROM documents WHERE id = ?"
-        versions = [self.pair_versions(arrival)[1]]
-        own = self._numbers.get(id(arrival.document))
-        first = last = self._db.execute(query, [own]).fetchone()[1] if own else self._count_visits()
-        number = self.get_number(arrival.previous)
-        while number and len(versions) <= most:
-            article = self.get(number)
-            version = self.find_whole(article) if versions[0].page else article
-            number, visit = self._db.execute(query, [number]).fetchone()
-            if not (version and visit):
-                break
-            versions.append(version)
-            first = visit
-        return versions[::-1], last - first - 1 if last and first else 0
 
     def add(self, arrivals: Sequence[Arrival], update: int) -> None:
         """Store the documents of an update. Those of an undone update only move to this one."""
@@ -126,47 +82,66 @@ class StoredDocuments:
                 [update, thread, arrival.language, number],
             )
 
-    def _insert(self, arrival: Arrival, update: int) -> None:
-        document = arrival.document
-        row = {
-            "update_id": update,
-            "digest": hash_text(document.text),
-            "name": document.id,
-            **{key: getattr(document, key) for key in TEXTS},
-            "date": document.date and document.date.isoformat(),
-            "time": document.time and document.time.isoformat(),
-            "outline": json.dumps(document.outline),
-            "metadata": json.dumps(document.metadata),
-            "edits": arrival.previous and self.get_number(arrival.previous),
-            "visit": self._count_visits(),
-        }
-        query = f"INSERT INTO documents ({', '.join(row)}) VALUES (:{', :'.join(row)})"
-        number = self._db.execute(query, row).lastrowid
-        assert number
-        self._hold(number, document)
-        self.add_identities(document, arrival.identities)
-        if arrival.whole:
-            self.add_whole(document, arrival.whole)
+    def add_names_and_whole(self, held: sumfw.Document, copy: Arrival) -> None:
+        """Make `held` the latest version under the identities of `copy`, and give it its whole."""
+        number = self.get_number(held)
+        for identity in copy.identities:
+            self._db.insert("identities", identity=identity, document_id=number)
+        if (whole := copy.whole) and whole.page and not self.find_whole(held):
+            fields = whole.text, whole.outline, whole.page.furniture, whole.page.links
+            packed = zlib.compress(json.dumps(fields).encode())
+            self._db.execute("UPDATE documents SET whole = ? WHERE id = ?", [packed, number])
+            self._hold(number, True, whole)
 
-    def add_identities(self, document: sumfw.Document, identities: Iterable[str]) -> None:
-        """Make a held document the latest version under each of `identities`."""
-        self._db.executemany(
-            "INSERT INTO identities VALUES (NULL, ?, ?)",
-            [(identity, self.get_number(document)) for identity in identities],
-        )
+    def list_arrivals(self, update: int) -> list[Arrival]:
+        query = "SELECT id, edits, thread FROM documents WHERE update_id = ? ORDER BY id"
+        arrivals = []
+        for number, edits, thread in self._db.execute(query, [update]).fetchall():
+            document, previous = self.get(number), edits and self.get(edits)
+            whole = self.find_whole(document)
+            arrivals.append(Arrival(document, previous=previous, thread=thread, whole=whole))
+        return arrivals
 
-    def find_latest(self, identity: str) -> sumfw.Document | None:
-        query = "SELECT document_id FROM identities WHERE identity = ? ORDER BY id DESC LIMIT 1"
-        return next(iter(self._select(query, identity)), None)
+    def find_copies(self, document: sumfw.Document) -> list[sumfw.Document]:
+        query = "SELECT id FROM documents WHERE digest = ? ORDER BY id"
+        return self._select(query, hash_text(document.text))
+
+    def find_whole(self, document: sumfw.Document) -> sumfw.Document | None:
+        """Return all the visible text of a held page. Formats 1 and 2 did not store it."""
+        whole = self.get(self.get_number(document), whole=True)
+        return whole if whole.page else None
+
+    def list_named(self, identity: str, most: int = 1) -> list[sumfw.Document]:
+        """Return the latest versions under an identity, the last first."""
+        query = "SELECT document_id FROM identities WHERE identity = ? ORDER BY id DESC LIMIT ?"
+        return self._select(query, identity, most)
 
     def list_versions(
         self, latest: sumfw.Document, identities: Iterable[str]
-    ) -> Iterator[sumfw.Document]:
-        """Yield `latest`, and then the few versions before it."""
-        yield latest
-        query = "SELECT document_id FROM identities WHERE identity = ? ORDER BY id DESC LIMIT 4"
-        earlier = {id(each): each for name in identities for each in self._select(query, name)}
-        yield from (each for each in earlier.values() if each is not latest)
+    ) -> list[sumfw.Document]:
+        """Return `latest`, and then the few versions before it."""
+        earlier = [each for identity in identities for each in self.list_named(identity, 4)]
+        return [*{id(each): each for each in (latest, *earlier)}.values()]
+
+    def pair_versions(self, arrival: Arrival) -> tuple[sumfw.Document, sumfw.Document]:
+        """Return the two versions of an edit: whole if both are, and else their articles."""
+        assert arrival.previous
+        if arrival.whole and (old := self.find_whole(arrival.previous)):
+            return old, arrival.whole
+        return arrival.previous, arrival.document
+
+    def trace_versions(self, arrival: Arrival, most: int) -> tuple[list[sumfw.Document], int]:
+        """Return the versions up to an edit, oldest first, and the visits between these."""
+        old, new = self.pair_versions(arrival)
+        first = last = self._read("visit", new) if self.holds(new) else self._count_visits()
+        versions, number = [new], self.get_number(old)
+        while number and len(versions) <= most:
+            version = self.get(number, whole=bool(new.page))
+            if not (visit := self._read("visit", version)) or bool(version.page) != bool(new.page):
+                break
+            versions.append(version)
+            first, number = visit, self._read("edits", version)
+        return versions[::-1], last - first - 1 if last and first else 0
 
     def find_last_version(self, document: sumfw.Document) -> sumfw.Document:
         """Return the last version of a held document: itself, if it was never edited."""
@@ -175,71 +150,87 @@ class StoredDocuments:
             " SELECT documents.id FROM documents JOIN versions ON edits = versions.id)"
             " SELECT max(id) FROM versions"
         )
-        (number,) = self._db.execute(query, [self.get_number(document)]).fetchone()
-        return self.get(number, whole=bool(document.page))
+        return self.get(self._db.find_value(query, self.get_number(document)), bool(document.page))
 
     def is_edit_of(self, document: sumfw.Document, previous: sumfw.Document) -> bool:
-        return bool(self._read("edits", self.get_number(document)) == self.get_number(previous))
-
-    def find_copies(self, document: sumfw.Document) -> list[sumfw.Document]:
-        query = "SELECT id FROM documents WHERE digest = ? ORDER BY id"
-        return self._select(query, hash_text(document.text))
-
-    def list_arrivals(self, update: int) -> list[Arrival]:
-        query = "SELECT id, edits, thread FROM documents WHERE update_id = ? ORDER BY id"
-        arrivals = []
-        for number, edits, thread in self._db.execute(query, [update]).fetchall():
-            document, previous = self.get(number), edits and self.get(edits)
-            arrivals.append(
-                Arrival(document, (), previous, thread, whole=self.find_whole(document))
-            )
-        return arrivals
+        return bool(self._read("edits", document) == self.get_number(previous))
 
     def find_thread(self, document: sumfw.Document) -> int:
         """Return its thread. One that came outside a digest is the first of its own."""
-        return int(self._read("ifnull(thread, id)", self.get_number(document)))
+        return int(self._read("ifnull(thread, id)", document))
 
-    def list_thread(self, thread: int) -> Iterator[sumfw.Document]:
+    def list_thread(self, thread: int) -> Iterable[sumfw.Document]:
         query = "SELECT ?1 UNION SELECT id FROM documents WHERE thread = ?1"
-        return (self.get(number) for (number,) in self._db.execute(query, [thread]).fetchall())
+        return map(self.get, self._db.list_values(query, thread))
 
     def list_recent_threads(self, language: str) -> dict[int, list[sumfw.Document]]:
         """Return the documents of each thread that new articles in `language` may continue."""
         rows = self._db.execute(
             "SELECT id, ifnull(thread, id), language FROM documents WHERE update_id NOT IN"
             " (SELECT id FROM updates WHERE undone) ORDER BY id DESC LIMIT ?",
-            [OPEN],
+            [RECENT_ARTICLES],
         )
-        threads: dict[int, list[sumfw.Document]] = {}
-        for number, thread, its_language in rows.fetchall()[::-1]:
+        threads = defaultdict(list)
+        for number, thread, its_language in reversed(rows.fetchall()):
             if its_language in (language, None):
-                threads.setdefault(thread, []).append(self.get(number))
+                threads[thread].append(self.get(number))
         return threads
 
-    def _read(self, column: str, number: int) -> Any:
+    def _insert(self, arrival: Arrival, update: int) -> None:
+        document = arrival.document
+        number = self._db.insert(
+            "documents",
+            update_id=update,
+            digest=hash_text(document.text),
+            name=document.id,
+            **{key: getattr(document, key) for key in TEXTS},
+            date=document.date and document.date.isoformat(),
+            time=document.time and document.time.isoformat(),
+            outline=json.dumps(document.outline),
+            metadata=json.dumps(document.metadata),
+            edits=arrival.previous and self.get_number(arrival.previous),
+            visit=self._count_visits(),
+        )
+        self._hold(number, False, document)
+        self.add_names_and_whole(document, arrival)
+
+    def _load(self, number: int) -> sumfw.Document:
+        name, date, time, outline, metadata, *texts = self._db.execute(
+            f"SELECT name, date, time, outline, metadata, {', '.join(TEXTS)}"
+            " FROM documents WHERE id = ?",
+            [number],
+        ).fetchone()
+        return sumfw.Document(
+            id=name,
+            date=date and datetime.date.fromisoformat(date),
+            time=time and datetime.time.fromisoformat(time),
+            outline=map(_make_block, json.loads(outline)),
+            metadata=json.loads(metadata),
+            **dict(zip(TEXTS, texts, strict=True)),
+        )
+
+    def _load_whole(self, number: int) -> sumfw.Document:
+        article = self.get(number)
+        if not (packed := self._read("whole", article)):
+            return article
+        text, blocks, furniture, links = json.loads(zlib.decompress(packed))
+        links = tuple(map(sumfw.Link._make, links))
+        page = sumfw.Page(article.text, article.outline, furniture, links)
+        return attrs.evolve(article, text=text, outline=map(_make_block, blocks), page=page)
+
+    def _hold(self, number: int, whole: bool, document: sumfw.Document) -> None:
+        self._held[number, whole], self._numbers[id(document)] = document, number
+
+    def _read(self, column: str, document: sumfw.Document) -> Any:
         query = f"SELECT {column} FROM documents WHERE id = ?"
-        return self._db.execute(query, [number]).fetchone()[0]
+        return self._db.find_value(query, self.get_number(document))
 
-    def _select(self, query: str, key: object) -> list[sumfw.Document]:
-        return [self.get(number) for (number,) in self._db.execute(query, [key]).fetchall()]
-
-    def _hold(self, number: int, document: sumfw.Document) -> None:
-        self._documents[number], self._numbers[id(document)] = document, number
-
-    def _hold_whole(self, number: int, whole: sumfw.Document | None) -> None:
-        self._wholes[number] = whole
-        if whole:
-            self._numbers[id(whole)] = number
+    def _select(self, query: str, *parameters: object) -> list[sumfw.Document]:
+        return [*map(self.get, self._db.list_values(query, *parameters))]
 
     def _count_visits(self) -> int | None:
-        visit: int | None = self._db.execute("SELECT max(visits) FROM story").fetchone()[0]
-        return visit
-
-
-def _unpack_whole(packed: bytes, article: sumfw.Document) -> sumfw.Document:
-    text, blocks, furniture, links = json.loads(zlib.decompress(packed))
-    page = sumfw.Page(article.text, article.outline, furniture, (*map(sumfw.Link._make, links),))
-    return attrs.evolve(article, text=text, outline=map(_make_block, blocks), page=page)
+        visits: int | None = self._db.find_value("SELECT visits FROM story")
+        return visits
 
 
 def _make_block(fields: list[Any]) -> sumfw.Block:

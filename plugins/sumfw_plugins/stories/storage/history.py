@@ -5,16 +5,18 @@ those that an inverted index finds, whose work does not grow with the story.
 """
 
 import json
-import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from zlib import crc32
 
+import attrs
+
 import sumfw
 
+from .database import Connection
 from .documents import StoredDocuments, hash_text
 
 RECENT_UPDATES, RECENT = 10, 1000
@@ -29,28 +31,28 @@ SAME_FRAME = 24
 """It also recalls this many that differ only in figures, and as many that start as it does."""
 
 
+@attrs.frozen
 class History:
     """The tables `told` and `postings`, within one transaction."""
 
-    def __init__(self, db: sqlite3.Connection, documents: StoredDocuments) -> None:
-        self._db, self._documents = db, documents
-        self._loaded: dict[int, sumfw.Sentence] = {}
+    _db: Connection
+    _documents: StoredDocuments
 
     def add(self, sentences: Iterable[sumfw.Sentence], update: int) -> None:
         """Note that `update` told some sentences of stored documents."""
         postings = []
         for s in sentences:
             fields = bool(s.document.page), s.text, s.start, s.end, s.position
-            content = json.dumps([*fields, s.tokens, s.stems, s.terms], ensure_ascii=False)
             is_indexed = self._find_latest(s)
-            number = self._db.execute(
-                "INSERT INTO told VALUES (NULL, ?, ?, ?, ?)",
-                [update, self._documents.get_number(s.document), make_key(s.text), content],
-            ).lastrowid
-            assert number
-            self._loaded[number] = s
+            number = self._db.insert(
+                "told",
+                update_id=update,
+                document_id=self._documents.get_number(s.document),
+                digest=make_key(s.text),
+                sentence=json.dumps([*fields, s.tokens, s.stems, s.terms], ensure_ascii=False),
+            )
             if not is_indexed:
-                postings += [(each, number) for each in {*_make_term_keys(s), *_make_frame_keys(s)}]
+                postings += [(key, number) for key in {*_hash_terms(s), *_hash_frames(s)}]
         self._db.executemany("INSERT INTO postings VALUES (?, ?)", sorted(postings))
 
     def find_copy(self, sentence: sumfw.Sentence) -> sumfw.Sentence | None:
@@ -71,15 +73,15 @@ class History:
         """
         left_out = json.dumps([*map(self._documents.get_number, without)])
         found = {*self._find_recent(thread, left_out)}
-        if self._db.execute("SELECT 1 FROM told LIMIT 1 OFFSET ?", [len(found)]).fetchone():
+        if self._db.find_value("SELECT 1 FROM told LIMIT 1 OFFSET ?", len(found)):
             found |= self._find_near(new)
-        last_copies = self._db.execute(
+        query = (
             "SELECT DISTINCT (SELECT max(id) FROM told WHERE digest = own.digest"
             "   AND document_id NOT IN (SELECT value FROM json_each(?)))"
-            " FROM told AS own WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1",
-            [left_out, json.dumps([*found])],
+            " FROM told AS own WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1"
         )
-        return [self._load(number) for (number,) in last_copies.fetchall() if number]
+        last_copies = self._db.list_values(query, left_out, json.dumps([*found]))
+        return [self._load(number) for number in last_copies if number]
 
     def _find_recent(self, thread: int | None, left_out: str) -> list[int]:
         # The + makes SQLite search by the index of documents, and not scan by id.
@@ -98,60 +100,44 @@ class History:
         return [number for _, told in updates for _, number in told]
 
     def _find_near(self, new: Sequence[sumfw.Sentence]) -> set[int]:
-        keys = [(_make_term_keys(sentence), _make_frame_keys(sentence)) for sentence in new]
-        holders = self._find_holders({key for own in keys for key in chain(*own)})
+        @cache
+        def look_up(key: int) -> list[int]:
+            query = "SELECT sentence_id FROM postings WHERE key = ? ORDER BY 1 DESC LIMIT ?"
+            return self._db.list_values(query, key, POSTINGS)
+
         found = set[int]()
-        for terms, frames in keys:
-            shared = Counter(chain.from_iterable(map(holders.__getitem__, terms)))
+        for sentence in new:
+            terms = _hash_terms(sentence)
+            shared = Counter(chain.from_iterable(map(look_up, terms)))
             least = max(min(2, len(terms)), SHARED * len(terms))
             near = sorted([(count, number) for number, count in shared.items() if count >= least])
             found.update(number for _, number in near[-NEAREST:])
-            found.update(*(holders[frame][:SAME_FRAME] for frame in frames))
+            found.update(*(look_up(frame)[:SAME_FRAME] for frame in _hash_frames(sentence)))
         return found
 
-    def _find_holders(self, keys: Iterable[int]) -> dict[int, list[int]]:
-        """Return the latest sentences that have each key of the index, the last first."""
-        rows = self._db.execute(
-            "SELECT asked.value, sentence_id FROM json_each(?1) AS asked"
-            " CROSS JOIN postings ON postings.key = asked.value AND sentence_id >= ifnull(("
-            "  SELECT sentence_id FROM postings WHERE postings.key = asked.value"
-            "  ORDER BY sentence_id DESC LIMIT 1 OFFSET ?2 - 1), 0)"
-            " ORDER BY sentence_id DESC",
-            [json.dumps([*keys]), POSTINGS],
-        )
-        holders = defaultdict(list)
-        for key, number in rows:
-            holders[key].append(number)
-        return holders
-
-    def _find_latest(self, sentence: sumfw.Sentence) -> int | None:
+    def _find_latest(self, sentence: sumfw.Sentence) -> int:
         query = "SELECT max(id) FROM told WHERE digest = ?"
-        number: int | None = self._db.execute(query, [make_key(sentence.text)]).fetchone()[0]
-        return number
+        return self._db.find_value(query, make_key(sentence.text)) or 0
 
     def _load(self, number: int) -> sumfw.Sentence:
-        if number not in self._loaded:
-            query = "SELECT document_id, sentence FROM told WHERE id = ?"
-            at, content = self._db.execute(query, [number]).fetchone()
-            whole, text, start, end, position, *words = json.loads(content)
-            document = self._documents.get(at, whole)
-            analysis = map(tuple, words)
-            self._loaded[number] = sumfw.Sentence(text, document, start, end, position, *analysis)
-        return self._loaded[number]
+        query = "SELECT document_id, sentence FROM told WHERE id = ?"
+        at, content = self._db.execute(query, [number]).fetchone()
+        whole, text, start, end, position, *words = json.loads(content)
+        document = self._documents.get(at, whole)
+        return sumfw.Sentence(text, document, start, end, position, *map(tuple, words))
 
 
-@lru_cache(maxsize=2**14)  # An update asks for each of its sentences several times.
 def make_key(text: str) -> bytes:
     """Return what all copies of a sentence have in common."""
     return hash_text(text.casefold())[:16]
 
 
-def _make_term_keys(sentence: sumfw.Sentence) -> list[int]:
+def _hash_terms(sentence: sumfw.Sentence) -> list[int]:
     return [crc32(term.encode()) for term in {*(sentence.terms or sentence.tokens)}]
 
 
-def _make_frame_keys(sentence: sumfw.Sentence) -> list[int]:
-    """Return three keys: of its text, of its words without figures, and of its opening."""
+def _hash_frames(sentence: sumfw.Sentence) -> list[int]:
+    """Return three keys of the index: of its text, its words without figures, and its opening."""
     words = [term for term in sentence.terms if not term[:1].isdigit()]
     frames = make_key(sentence.text), sorted(set(words)), tuple(words[:3])
     return [crc32(repr(frame).encode()) for frame in frames]

@@ -1,17 +1,17 @@
-"""What a story knows of each file and URL that it reads."""
+"""What a story knows of each file and URL that it reads: the tables `stamps` and `locations`.
+
+Paths and causes are held as JSON, since they need not be valid Unicode.
+"""
 
 import datetime
 import json
-import sqlite3
 from collections.abc import Collection, Mapping
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-import attrs
-
 import sumfw
 
-from .database import format_now
+from .database import Connection, format_now
 
 
 class Stamp(NamedTuple):
@@ -31,20 +31,37 @@ class Shape(IntEnum):
     FEED = 2
 
 
-class Failure(NamedTuple):
-    source: str
-    """The story's source, which is the location or leads to it."""
-    cause: str
-    """The message, which names the location."""
+class Locations(NamedTuple):
+    """What is known of the locations, or what one run found out about them."""
 
-
-class Known(NamedTuple):
     stamps: dict[str, Stamp]
-    unplaced: set[str]
-    """Format 1 did not say which file a checksum was of."""
     shapes: dict[str, Shape]
+    unplaced: Collection[str] = ()
+    """Format 1 did not say which file a checksum was of."""
 
-    def holds(self, location: str, checksum: str) -> bool:
+    @classmethod
+    def load(cls, db: Connection) -> "Locations":
+        stamps = db.execute("SELECT location, digest, notes FROM stamps WHERE location NOTNULL")
+        shapes = db.execute("SELECT location, shape FROM locations")
+        return cls(
+            {json.loads(at): Stamp(checksum, json.loads(notes)) for at, checksum, notes in stamps},
+            {json.loads(at): Shape(shape) for at, shape in shapes},
+            set(db.list_values("SELECT digest FROM stamps WHERE location ISNULL")),
+        )
+
+    def save(self, db: Connection) -> None:
+        db.executemany(
+            "REPLACE INTO stamps VALUES (?, ?, ?)",
+            [(json.dumps(at), s.checksum, json.dumps(s.notes)) for at, s in self.stamps.items()],
+        )
+        db.executemany(
+            "INSERT INTO locations (location, shape) VALUES (?, ?)"
+            " ON CONFLICT (location) DO UPDATE SET shape = excluded.shape",
+            [(json.dumps(at), shape) for at, shape in self.shapes.items()],
+        )
+
+    def holds(self, location: str, checksum: str | None) -> bool:
+        """Return whether a file had this checksum when it was last read."""
         stamp = self.stamps.get(location)
         return checksum == stamp.checksum if stamp else checksum in self.unplaced
 
@@ -53,64 +70,37 @@ class Known(NamedTuple):
         return location in self.stamps and "partial" in self.stamps[location].notes
 
 
-@attrs.frozen
-class Locations:
-    """The tables `locations` and `stamps`, within one transaction.
+def list_urls(db: Connection) -> list[str]:
+    """Return every URL that the story has read or tried, also those that were dropped."""
+    query = "SELECT location FROM stamps UNION SELECT location FROM locations"
+    return [json.loads(at) for at in db.list_values(query) if "://" in str(at)]
 
-    Paths and causes are held as JSON, since they need not be valid Unicode.
-    """
 
-    db: sqlite3.Connection
-
-    def load_known(self) -> Known:
-        rows = self.db.execute("SELECT location, digest, notes FROM stamps").fetchall()
-        stamps = {json.loads(at): Stamp(own, json.loads(notes)) for at, own, notes in rows if at}
-        shapes = self.db.execute("SELECT location, shape FROM locations")
-        unplaced = {own for at, own, _ in rows if not at}
-        return Known(stamps, unplaced, {json.loads(at): Shape(shape) for at, shape in shapes})
-
-    def list_urls(self) -> list[str]:
-        """Return every URL that the story has read or tried, also those that were dropped."""
-        query = "SELECT location FROM stamps UNION SELECT location FROM locations"
-        return [json.loads(at) for (at,) in self.db.execute(query) if "://" in str(at)]
-
-    def stamp(self, stamps: Mapping[str, Stamp]) -> None:
-        self.db.executemany(
-            "REPLACE INTO stamps VALUES (?, ?, ?)",
-            [(json.dumps(at), own.checksum, json.dumps(own.notes)) for at, own in stamps.items()],
+def save_failures(db: Connection, failures: Mapping[str, Mapping[str, str]]) -> None:
+    """Note the `source` and the `cause` of each location that failed. All others are well."""
+    since = dict(db.execute("SELECT location, since FROM locations WHERE since NOTNULL"))
+    db.execute("UPDATE locations SET since = NULL, failure = NULL WHERE since NOTNULL")
+    for location, failure in failures.items():
+        db.execute(
+            "INSERT INTO locations (location, since, failure) VALUES (?1, ?2, ?3)"
+            " ON CONFLICT (location) DO UPDATE SET since = ?2, failure = ?3",
+            [key := json.dumps(location), since.get(key) or format_now(), json.dumps(failure)],
         )
 
-    def record(self, shapes: Mapping[str, Shape], failures: Mapping[str, Failure]) -> None:
-        """Note how a run found its locations. Those that are not among `failures` are well."""
-        since = dict(self.db.execute("SELECT location, since FROM locations WHERE since NOTNULL"))
-        self.db.execute("UPDATE locations SET since = NULL, failure = NULL WHERE since NOTNULL")
-        self.db.executemany(
-            "INSERT INTO locations (location, shape) VALUES (?, ?)"
-            " ON CONFLICT (location) DO UPDATE SET shape = excluded.shape",
-            [(json.dumps(location), shape) for location, shape in shapes.items()],
-        )
-        for location, failure in failures.items():
-            key = json.dumps(location)
-            self.db.execute(
-                "INSERT INTO locations (location, since, failure) VALUES (?, ?, ?)"
-                " ON CONFLICT (location)"
-                " DO UPDATE SET since = excluded.since, failure = excluded.failure",
-                [key, since.get(key) or format_now(), json.dumps(failure._asdict())],
-            )
 
-    def list_failures(self, sources: Collection[str]) -> tuple[sumfw.Failure, ...]:
-        """Return what the last run could not read of `sources`, as a result names it."""
-        day = datetime.date.fromisoformat
-        failing = self.describe_failing(sources)
-        return tuple(
-            sumfw.Failure(f["location"], f["cause"], day(f["since"][:10])) for f in failing
-        )
+def describe_failures(db: Connection, sources: Collection[str]) -> list[dict[str, str]]:
+    """Return the `location`, `source`, `cause` and `since` of what the last run could not read."""
+    query = "SELECT location, failure, since FROM locations WHERE since NOTNULL ORDER BY 3, 1"
+    failing = [
+        {"location": json.loads(location), **json.loads(failure), "since": since}
+        for location, failure, since in db.execute(query)
+    ]
+    return [each for each in failing if each["source"] in sources]
 
-    def describe_failing(self, sources: Collection[str]) -> list[dict[str, str]]:
-        """Return the `location`, `source`, `cause` and `since` of what failed in the last run."""
-        query = "SELECT location, failure, since FROM locations WHERE since NOTNULL ORDER BY 3, 1"
-        failing = [
-            {"location": json.loads(location), **json.loads(failure), "since": since}
-            for location, failure, since in self.db.execute(query)
-        ]
-        return [each for each in failing if each["source"] in sources]
+
+def list_failures(db: Connection, sources: Collection[str]) -> tuple[sumfw.Failure, ...]:
+    """Return the same failures as a result names them."""
+    return tuple(
+        sumfw.Failure(f["location"], f["cause"], datetime.date.fromisoformat(f["since"][:10]))
+        for f in describe_failures(db, sources)
+    )

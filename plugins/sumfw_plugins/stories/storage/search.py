@@ -1,28 +1,18 @@
 """Search all that a story has seen, whether or not it was shown."""
 
 import re
-import sqlite3
-import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import attrs
 
 import sumfw
-from sumfw import Mark
-from sumfw.toolkit.results import StorySummary
 
+from ..words import remove_accents
+from .database import Connection
 from .documents import StoredDocuments
 from .history import make_key
 
-FOUND = 50
-"""How many sentences are shown, except under `all`."""
-
 _PHRASE = re.compile(r'["“„]([^"“”]+)["”“]')
-# The accents of Latin, Greek and Cyrillic letters, and Arabic's hamza and madda. The marks of
-# other scripts, such as India's vowel signs, are parts of their letters.
-_ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655]")
-_SPELLED_OUT = str.maketrans({"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"})
 _MATCHES = """
     SELECT seen.text, document_id, start, stop,
         ifnull(documents.date, substr(updates.time, 1, 10)) AS day
@@ -35,58 +25,37 @@ _MATCHES = """
 
 
 def add_seen(
-    db: sqlite3.Connection, sentences: Iterable[sumfw.Sentence], document: int, language: str
+    db: Connection, sentences: Iterable[sumfw.Sentence], number: int, language: str
 ) -> None:
-    """Make the sentences of a stored document searchable."""
+    """Make the sentences of the document with that number searchable."""
     for s in sentences:
-        place, words = (document, s.start, s.end), map(_join, (s.tokens, s.stems))
+        place, words = (number, s.start, s.end), map(_join, (s.tokens, s.stems))
         row = make_key(s.text), *place, language, *words, s.text
         db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
-def search(db: sqlite3.Connection, text: str, pipeline: sumfw.Pipeline) -> StorySummary:
-    """Return the sentences that have all the words of `text`, in any inflection; newest first.
+def find_seen(
+    db: Connection, text: str, pipeline: sumfw.Pipeline, most: int | None
+) -> tuple[list[sumfw.Pick], int]:
+    """Return the newest sentences with all the words of `text`, and how many there are in all.
 
-    Words in double quotation marks must stand side by side, in the form given. A sentence is given
-    once, from the first document that had it. A document with no date has the day it was fetched.
+    A word may have any inflection, but words in double quotation marks must stand side by side in
+    the form given. A sentence comes once, from the first document that had it. A document with no
+    date has the day on which it was fetched.
     """
     # A few words do not tell their language, so they are analysed in each that the story has.
-    languages = [code for (code,) in db.execute("SELECT DISTINCT language FROM seen")] or ["en"]
     tests, values = [], []
-    for language in languages:
+    for language in db.list_values("SELECT DISTINCT language FROM seen") or ["en"]:
         test, own = _make_condition(text, pipeline.replace(language=language))
         tests.append(f"{test} AND +seen.language = ?")  # The + keeps SQLite to one scan.
         values += [*own, language]
     rows = db.execute(_MATCHES.format(" OR ".join(tests)), values).fetchall()
     documents, picks = StoredDocuments(db), []
-    for sentence, number, start, end, day in rows if pipeline.config.get("all") else rows[:FOUND]:
+    for sentence, number, start, end, day in rows[:most]:
         document = documents.get(number)
         dated = document if document.date else attrs.evolve(document, date=day)
         picks.append(sumfw.Pick(sentence, dated, start, end, 1.0))
-    return StorySummary(
-        tuple(picks),
-        id=f"Search: {text}",
-        reason=None if picks else f"nothing that was fetched has {text!r}",
-        pipeline=pipeline.config,
-        tally={Mark.SHOWN: len(picks), Mark.MORE: len(rows) - len(picks)},
-    )
-
-
-@lru_cache(maxsize=2**16)
-def remove_accents(word: str) -> str:
-    """Return `word` in lower case, as it would be typed on a keyboard with no accents.
-
-    >>> [remove_accents(word) for word in ("Erdoğan", "Łódź", "Tromsø", "Straße", "Αθήνα")]
-    ['erdogan', 'lodz', 'tromso', 'strasse', 'αθηνα']
-    """
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
-    return "".join(map(_remove_stroke, bare)).translate(_SPELLED_OUT)
-
-
-def _remove_stroke(letter: str) -> str:
-    """Return the plain letter of ø or ł. Unicode does not take them apart, but names it."""
-    found = re.match(r"LATIN SMALL LETTER (\w) WITH ", unicodedata.name(letter, ""))
-    return found[1].lower() if found else letter
+    return picks, len(rows)
 
 
 def _make_condition(text: str, pipeline: sumfw.Pipeline) -> tuple[str, list[str]]:

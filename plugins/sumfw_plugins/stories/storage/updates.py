@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import sqlite3
 from collections.abc import Iterable, Iterator, Set
 from itertools import groupby
 from typing import NamedTuple
@@ -10,14 +9,15 @@ from typing import NamedTuple
 import sumfw
 from sumfw.toolkit.results import StorySummary
 
-from .database import format_now, format_time
+from .database import Connection, format_now, format_time
 from .documents import Arrival, StoredDocuments
 
 MOST_COUNTED = 1000
 """Counting what waits stops above this number, so that its cost does not grow with the story."""
 
+# The fields of a pick and of a summary that are held as they are, in the JSON column `details`.
 _PICK_DETAILS = ("under", "was_under", "difference", "mark", "retells", "shown")
-_PLAIN_DETAILS = ("tally", "title", "continuing", "section", "serial")
+_SUMMARY_DETAILS = ("tally", "title", "continuing", "section", "serial")
 _STILL_WAITING = "waiting INDEXED BY waiting_still WHERE ended_by ISNULL AND NOT muted"
 
 
@@ -38,7 +38,7 @@ class Update(NamedTuple):
 class Updates:
     """The tables `updates`, `shown` and `waiting`, within one transaction."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: Connection) -> None:
         self.db, self.documents = db, StoredDocuments(db)
 
     def list_runs(self) -> Iterator[list[Update]]:
@@ -50,83 +50,82 @@ class Updates:
         for _, run in groupby(map(Update._make, rows), key=lambda update: update.run):
             yield sorted(run)
 
+    def list_all(self) -> list[Update]:
+        return sorted(update for run in self.list_runs() for update in run)
+
     def load_pages(self, update: int) -> list[StorySummary]:
         """Return an update as it was shown, and then each page that `--more` added to it."""
-        query = "SELECT id FROM updates WHERE ?1 IN (id, continues) ORDER BY id"
-        return [self.load(page) for (page,) in self.db.execute(query, [update]).fetchall()]
+        query = "SELECT id FROM updates WHERE ? IN (id, continues) ORDER BY id"
+        return [*map(self.load, self.db.list_values(query, update))]
 
     def load(self, update: int) -> StorySummary:
         """Return an update as it was shown, named by its time."""
-        documents = self.documents
-        time, continues, reason, pipeline, details = self.db.execute(
-            "SELECT time, continues, reason, pipeline, details FROM updates WHERE id = ?", [update]
-        ).fetchone()
-        rows = self.db.execute(
+        get, added, removed = self.documents.get, list[sumfw.Pick](), list[sumfw.Pick]()
+        for is_removed, details, text, number, *columns in self.db.execute(
             "SELECT removed, details, text, document_id, start, stop, score, was FROM shown"
             " WHERE update_id = ? ORDER BY id",
             [update],
-        )
-        added, removed = list[sumfw.Pick](), list[sumfw.Pick]()
-        for is_removed, own, text, number, *rest in rows.fetchall():
-            fields = json.loads(own)
+        ):
+            fields = json.loads(details)
             fields["difference"] = tuple(map(tuple, fields.get("difference", ())))
-            document = documents.get(number, whole=fields.pop("whole", False))
-            (removed if is_removed else added).append(sumfw.Pick(text, document, *rest, **fields))
-        details = json.loads(details)
+            pick = sumfw.Pick(text, get(number, fields.pop("whole", False)), *columns, **fields)
+            (removed if is_removed else added).append(pick)
+        query = "SELECT time, continues, reason, pipeline, details FROM updates WHERE id = ?"
+        time, continues, reason, pipeline, details = self.db.execute(query, [update]).fetchone()
+        fields = json.loads(details)
         return StorySummary(
             tuple(added),
             format_time(time) + (" (more)" if continues else ""),
             reason,
             json.loads(pipeline),
-            headlines=tuple(map(documents.get, details.get("headlines", ()))),
-            removed=tuple(removed) if removed or details.get("compared") else None,
-            documents=tuple(map(documents.get, details.get("documents", ()))),
-            outlets=tuple(details.get("outlets", ())),
+            removed=tuple(removed) if removed or fields.get("compared") else None,
+            headlines=tuple(map(get, fields.get("headlines", ()))),
+            documents=tuple(map(get, fields.get("documents", ()))),
+            outlets=tuple(fields.get("outlets", ())),
             recorded=datetime.datetime.fromisoformat(time),
             glimpses=tuple(
-                sumfw.Pick(text, documents.get(number), start, end, 0, mark=mark)
-                for text, number, start, end, mark in details.get("glimpses", ())
+                sumfw.Pick(text, get(number), start, end, 0, mark=mark)
+                for text, number, start, end, mark in fields.get("glimpses", ())
             ),
-            **{name: details[name] for name in _PLAIN_DETAILS if name in details},
+            **{name: fields[name] for name in _SUMMARY_DETAILS if name in fields},
         )
 
-    def start(self, run: int | None, continues: int | None, read_in_full: bool) -> Update:
+    def start(
+        self, run: int | None, continues: int | None, passed_over: str | None, in_full: bool
+    ) -> Update:
         """Add an update, for `finish` to fill once its documents are stored, and return it."""
-        time = format_now()
-        number = self.db.execute(
-            "INSERT INTO updates (time, digest, continues, read_in_full, pipeline)"
-            " VALUES (?, ?, ?, ?, '{}')",
-            [time, run, continues, read_in_full],
-        ).lastrowid
-        assert number
-        return Update(number, run or number, time, continues, None, read_in_full)
+        row = format_now(), continues, passed_over, in_full
+        query = (
+            "INSERT INTO updates (digest, time, continues, passed_over, read_in_full, pipeline)"
+            " VALUES (?, ?, ?, ?, ?, '{}')"
+        )
+        number = self.db.execute(query, [run, *row]).lastrowid or 0
+        return Update(number, run or number, *row)
 
-    def finish(self, update: int, summary: StorySummary, passed_over: str | None) -> None:
-        get_number = self.documents.get_number
-        details = {name: getattr(summary, name) for name in _PLAIN_DETAILS} | {
+    def finish(self, update: int, summary: StorySummary) -> None:
+        number = self.documents.get_number
+        details = {name: getattr(summary, name) for name in _SUMMARY_DETAILS} | {
             "serial": update,  # Older updates have none, and so keep their ids in Atom feeds.
             "compared": summary.removed is not None,
-            "headlines": [*map(get_number, summary.headlines)],
-            "glimpses": [
-                (p.text, get_number(p.document), p.start, p.end, p.mark) for p in summary.glimpses
-            ],
-            "documents": [*map(get_number, summary.documents)],
+            "headlines": [*map(number, summary.headlines)],
+            "documents": [*map(number, summary.documents)],
             "outlets": summary.outlets,
+            "glimpses": [
+                (p.text, number(p.document), p.start, p.end, p.mark) for p in summary.glimpses
+            ],
         }
-        config = json.dumps(dict(summary.pipeline))
         self.db.execute(
-            "UPDATE updates SET (reason, pipeline, details, passed_over) = (?, ?, ?, ?)"
-            " WHERE id = ?",
-            [summary.reason, config, json.dumps(details), passed_over, update],
+            "UPDATE updates SET reason = ?, pipeline = ?, details = ? WHERE id = ?",
+            [summary.reason, json.dumps(dict(summary.pipeline)), json.dumps(details), update],
         )
         for is_removed, picks in enumerate([summary.sentences, summary.removed or ()]):
             for pick in picks:
-                own = {name: getattr(pick, name) for name in _PICK_DETAILS}
-                place = get_number(pick.document), pick.text, pick.start, pick.end
-                fields = json.dumps(own | {"whole": bool(pick.document.page)})
+                fields = {name: getattr(pick, name) for name in _PICK_DETAILS}
+                fields["whole"] = bool(pick.document.page)
+                place = number(pick.document), pick.text, pick.start, pick.end
                 self.db.execute(
                     "INSERT INTO shown VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [update, *place, pick.score, pick.was, is_removed, fields],
+                    [update, *place, pick.score, pick.was, is_removed, json.dumps(fields)],
                 )
 
     def undo(self, first: int) -> None:
@@ -147,8 +146,8 @@ class Updates:
 
     def list_undone(self) -> list[Arrival]:
         """Return the documents of the updates that were taken back."""
-        rows = self.db.execute("SELECT id FROM updates WHERE undone ORDER BY id").fetchall()
-        return [arrival for (update,) in rows for arrival in self.documents.list_arrivals(update)]
+        undone = self.db.list_values("SELECT id FROM updates WHERE undone ORDER BY id")
+        return [arrival for update in undone for arrival in self.documents.list_arrivals(update)]
 
     def delete_undone(self) -> None:
         """Delete the updates that were taken back, once another has taken over their documents."""
@@ -159,24 +158,18 @@ class Updates:
 
     def set_waiting(self, update: int, keys: Set[bytes], muted: Set[bytes]) -> None:
         """Make `keys` all that waits in `update`. Those that are `muted` wait for `unmute`."""
-        query = "SELECT digest FROM waiting WHERE update_id = ? AND ended_by ISNULL"
-        ended = {key for (key,) in self.db.execute(query, [update])} - keys - muted
-        self.db.executemany(
+        self.db.execute(
             "UPDATE waiting SET ended_by = (SELECT max(id) FROM updates)"
-            " WHERE update_id = ? AND digest = ?",
-            [(update, key) for key in ended],
+            " WHERE update_id = ? AND ended_by ISNULL",
+            [update],
         )
-        self.db.executemany(
-            "REPLACE INTO waiting VALUES (?, ?, ?, NULL)",
-            [(update, key, key not in keys) for key in sorted(keys | muted)],
-        )
+        rows = [(update, key, key not in keys) for key in sorted(keys | muted)]
+        self.db.executemany("REPLACE INTO waiting VALUES (?, ?, ?, NULL)", rows)
 
     def end_waiting(self, keys: Iterable[bytes], told_in: int) -> None:
         """Note that some sentences were told, whichever updates they waited in."""
-        self.db.executemany(
-            "UPDATE waiting SET ended_by = ? WHERE digest = ? AND ended_by ISNULL",
-            [(told_in, key) for key in keys],
-        )
+        query = "UPDATE waiting SET ended_by = ? WHERE digest = ? AND ended_by ISNULL"
+        self.db.executemany(query, [(told_in, key) for key in keys])
 
     def unmute(self) -> None:
         """Let all that was muted wait again. `--more` finds out what is still muted."""
@@ -184,8 +177,7 @@ class Updates:
 
     def find_with_waiting(self) -> set[int]:
         """Return the updates in which anything waits."""
-        query = f"SELECT DISTINCT update_id FROM {_STILL_WAITING}"
-        return {update for (update,) in self.db.execute(query)}
+        return set(self.db.list_values(f"SELECT DISTINCT update_id FROM {_STILL_WAITING}"))
 
     def count_waiting(self) -> int:
         """Return how many sentences and edits wait or were undone, up to `MOST_COUNTED` + 1."""
@@ -195,4 +187,4 @@ class Updates:
             " UNION ALL SELECT digest FROM seen WHERE document_id IN (SELECT id FROM documents"
             "  WHERE update_id IN (SELECT id FROM updates WHERE undone))) LIMIT ?)"
         )
-        return int(self.db.execute(query, [MOST_COUNTED + 1]).fetchone()[0])
+        return int(self.db.find_value(query, MOST_COUNTED + 1))

@@ -1,4 +1,4 @@
-"""A story's past updates: each as it was shown, or those since a day as one catch-up."""
+"""Look back on a story: its updates as they were shown, a catch-up, and a search."""
 
 import datetime
 from collections import Counter, defaultdict
@@ -12,8 +12,13 @@ from sumfw import Mark
 from sumfw.toolkit.results import StorySummary, shows_anything
 from sumfw.toolkit.text import parse_date
 
+from ..storage.search import find_seen
 from ..updating.memory import Memory
 from ..updating.phrases import Phrases, hide_muted
+from ..watching.edits import take_fitting
+
+FOUND = 50
+"""How many sentences a search shows, except under `all`."""
 
 _WEEKDAYS = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
 
@@ -28,7 +33,7 @@ def parse_day(given: datetime.date | str) -> datetime.date:
 
 def read_log(name: str, memory: Memory) -> sumfw.Timeline:
     """Return all updates as they were shown, less what is muted now."""
-    updates = sorted(chain.from_iterable(memory.updates.list_runs()))
+    updates = memory.updates.list_all()
     shown = (memory.updates.load(update.id) for update in updates if not update.passed_over)
     summaries = (_apply_muting(summary, memory) for summary in shown)
     counts = Counter(update.passed_over for update in updates if update.passed_over)
@@ -59,6 +64,24 @@ def catch_up(name: str, since: datetime.date, memory: Memory) -> sumfw.Timeline:
         date=max((s.recorded.date() for s in stories if s.recorded), default=None),
         passed_over=dict(Counter(why for key, why in counted.items() if key not in parts)),
     )
+
+
+def search(text: str, memory: Memory) -> StorySummary:
+    """Return the newest sentences that match `text`, within a limit in characters or tokens."""
+    memory.refresh()
+    config = memory.pipeline.config
+    found, count = find_seen(memory.db, text, memory.pipeline, None if "all" in config else FOUND)
+
+    def make_page(pipeline: sumfw.Pipeline) -> StorySummary:
+        budget, picks = pipeline.budget, found
+        if budget.counts_layout:
+            picks = take_fitting(found, lambda pick: budget.cost(pick.text), budget.capacity)
+        unfit = f"no match fits in {budget.limit} {budget.unit}; raise --{budget.unit}"
+        reason = None if picks else unfit if found else f"nothing that was fetched has {text!r}"
+        tally: dict[str, int] = {Mark.SHOWN: len(picks), Mark.MORE: count - len(picks)}
+        return StorySummary(tuple(picks), f"Search: {text}", reason, config, tally=tally)
+
+    return memory.pipeline.fit(make_page)
 
 
 def _apply_muting(summary: StorySummary, memory: Memory) -> StorySummary | None:

@@ -1,28 +1,22 @@
-"""What a story remembers of its options and its sources, and how it shows them without secrets."""
+"""The options that a story remembers: those of its pipeline that are not the defaults."""
 
 import os
-import sqlite3
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import sumfw
-from sumfw.toolkit.types import Config, Result
-from sumfw.toolkit.writing import keep_private, keep_secret, published
+from sumfw.toolkit.types import Config
 
 from .. import DEFAULTS, DIGEST_DEFAULTS
-from ..storage.locations import Locations
-from ..storage.settings import Settings
-from .watches import check_headers
-
-R = TypeVar("R", bound=Result)
 
 _FOR_ONE_RUN = ("explain", "fit_format")
+_NAMING_FILES = ("model", "folder", "path", "file", "cache", "stop_list")
 
 
 def make_config(options: Mapping[str, Any], digest: bool) -> Config:
     """Return the config that remembered options stand for."""
     own = {key: value for key, value in options.items() if key != "digest"}
-    return [DEFAULTS, DIGEST_DEFAULTS if digest else None, own]
+    return [DIGEST_DEFAULTS if digest else DEFAULTS, own]
 
 
 def extract_options(pipeline: sumfw.Pipeline, digest: bool) -> dict[str, Any]:
@@ -38,29 +32,6 @@ def extract_options(pipeline: sumfw.Pipeline, digest: bool) -> dict[str, Any]:
     elif ":" in tokenizer:  # A function, which the next run cannot find.
         del options["tokenizer"], options["tokens"]
     return options | {"digest": True} if digest else options
-
-
-def note_secrets(db: sqlite3.Connection, settings: Settings) -> None:
-    """Hide the story's secrets in all output, also those of sources that were dropped."""
-    for location in (*settings.sources, *Locations(db).list_urls()):
-        keep_private(location)
-    for watch in settings.watches.values():
-        check_headers(dict(watch["headers"]))
-    for url in settings.notify:
-        keep_secret(url)
-
-
-def make_public(result: R, settings: Settings) -> R:
-    """Return `result` with no secret, and with each file under the path that the user gave."""
-    spellings = sorted(settings.spellings.items(), reverse=True)  # A folder comes after its files.
-
-    def spell_as_given(id: str) -> str:
-        for path, given in spellings:
-            if id.startswith(path) and id[len(path) :][:1] in ("", os.sep, "#"):
-                return (given + id[len(path) :]).removeprefix(f".{os.sep}")
-        return id
-
-    return published(result, spell_as_given)
 
 
 def _can_be_made(spec: Any) -> bool:
@@ -85,4 +56,4 @@ def _is_path(key: str, value: object) -> bool:
     if not isinstance(value, str) or not os.path.exists(value):
         return False
     is_spelt_so = any(map(str.isalnum, value)) and not {".", os.sep}.isdisjoint(value)
-    return is_spelt_so or key in ("model", "folder", "path", "file", "cache", "stop_list")
+    return is_spelt_so or key in _NAMING_FILES

@@ -1,0 +1,64 @@
+"""When a word that the reader typed is the same as a word of the text."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+
+from sumfw.toolkit.words import stemmer
+
+# The accents of Latin, Greek and Cyrillic letters, and Arabic's hamza and madda. The marks of
+# other scripts, such as India's vowel signs, are parts of their letters.
+_ACCENTS = re.compile("[\u0300-\u036f\u0653-\u0655]")
+_SPELLED_OUT = str.maketrans({"æ": "ae", "œ": "oe", "ð": "d", "þ": "th", "\u0131": "i"})
+_SINGULARS = {
+    "buses": "bus",
+    "children": "child",
+    "feet": "foot",
+    "gases": "gas",
+    "men": "man",
+    "mice": "mouse",
+    "teeth": "tooth",
+}
+"""The common English plurals that the stemmer does not lead back to their singulars."""
+
+
+@lru_cache(maxsize=2**16)
+def remove_accents(word: str) -> str:
+    """Return `word` in lower case, as it would be typed on a keyboard with no accents.
+
+    >>> [remove_accents(word) for word in ("Erdoğan", "Łódź", "Tromsø", "Straße", "Αθήνα")]
+    ['erdogan', 'lodz', 'tromso', 'strasse', 'αθηνα']
+    """
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.casefold()))
+    return "".join(map(_remove_stroke, bare)).translate(_SPELLED_OUT)
+
+
+@lru_cache(maxsize=2**16)
+def find_lemmas(token: str, language: str) -> frozenset[tuple[str, str]]:
+    """Return the words that `token` may be a form of. Two forms of one word share one of these.
+
+    Each is a stem and what is left without an inflection. The stem alone would join "imports" and
+    "important", and what is left would join "cars" and "cares".
+    """
+    if language == "en":
+        token = _SINGULARS.get(token) or re.sub(r"(?<=\w\w)men$", "man", token)
+    word, stem = remove_accents(token), remove_accents(stemmer(language)(token))
+    if not (endings := _load_endings().get(language)):
+        return frozenset([(stem, ""), (word, "")])  # The stem of a plural may be its singular.
+    bases = {word.removesuffix(ending) for ending in ("", *endings.split())}
+    bases |= {re.sub("ie[sd]$", "y", word)} if language == "en" else set()
+    lemmas = {(stem, re.sub(r"(.)\1", r"\1", base)) for base in bases}  # Ban, banned; boom, bomen.
+    return frozenset([*lemmas, (word, "")])  # Without its accents, a word may get another stem.
+
+
+def _remove_stroke(letter: str) -> str:
+    """Return the plain letter of ø or ł. Unicode does not take them apart, but names it."""
+    found = re.match(r"LATIN SMALL LETTER (\w) WITH ", unicodedata.name(letter, ""))
+    return found[1].lower() if found else letter
+
+
+@cache
+def _load_endings() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("inflections.toml").read_text("utf-8"))
