@@ -36,16 +36,10 @@ def json_or_text_lines(path: str | Path) -> Iterator[tuple[str, dict[str, Any] |
     A file that is not JSON gives the text of every line instead, blank or not.
     """
     is_json, lines = sniffed_lines(path)
-    if is_json:
-        for number, line in filled_lines(lines, path):
-            with located(origin := f"{path}, line {number}"):
-                record = parse_object(line)
-            yield origin, record
-        return
-    for number, line in enumerate(lines, 1):
+    for number, line in filled_lines(lines, path) if is_json else enumerate(lines, 1):
         with located(origin := f"{path}, line {number}"):
-            encoded(line)
-        yield origin, line.removesuffix("\n")
+            record = parse_object(line) if is_json else encoded(line).decode().removesuffix("\n")
+        yield origin, record
 
 
 def sniffed_lines(path: str | Path) -> tuple[bool, Iterator[str]]:

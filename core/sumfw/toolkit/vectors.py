@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, count
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._graph import Pairs
-from ._sparse import Sparse
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from .._graph import Rows
+    from .._graph import Floats, Rows
 
 __all__ = ["Sparse", "neighbours"]
 
@@ -24,9 +26,85 @@ POSTINGS = 128
 NEIGHBOURS = 8
 """In a larger search, the neighbours that each row may keep."""
 
+_HELD = 500_000  # The multiplications whose results may be in memory at once.
 _CELLS = 2_000_000  # Up to this many pairs of rows, a dense array of products is the quicker.
 _BLOCK = 10_000  # Rows probed at a time, which bounds the memory.
 _STRETCH = 64  # Columns that share one maximum, when a row's best pairs are sought.
+
+
+class Sparse(NamedTuple):
+    """Rows in the layout of scipy's `csr_array`, with the few operations that a summary needs.
+
+    It uses numpy alone, since importing scipy takes longer than a short run does.
+    """
+
+    data: Floats
+    indices: Rows
+    indptr: Rows
+    shape: tuple[int, int]
+
+    @classmethod
+    def counting(cls, term_lists: Sequence[Sequence[str]]) -> Sparse:
+        """Return a row of counts for each list; the columns are the terms in order of first use."""
+        column: dict[str, int] = defaultdict(count().__next__)
+        columns = np.fromiter(map(column.__getitem__, chain.from_iterable(term_lists)), np.intp)
+        height, width = len(term_lists), len(column) + 1
+        starts = np.arange(height + 1) * width
+        sizes = np.fromiter(map(len, term_lists), np.intp)
+        cells, counts = np.unique(starts[:-1].repeat(sizes) + columns, return_counts=True)
+        return cls(counts.astype(float), cells % width, cells.searchsorted(starts), (height, width))
+
+    @classmethod
+    def of(cls, matrix: csr_array | Sparse) -> Sparse:
+        """Return the rows of a scipy matrix, whatever its layout and type."""
+        rows = matrix if isinstance(matrix, Sparse) else matrix.tocsr()
+        return cls(np.asarray(rows.data, float), rows.indices, rows.indptr, rows.shape)
+
+    def to_scipy(self) -> csr_array:
+        from scipy.sparse import csr_array
+
+        indices, indptr = self.indices.astype(np.int32), self.indptr.astype(np.int32)
+        return csr_array((self.data, indices, indptr), self.shape)
+
+    @property
+    def rows(self) -> Rows:
+        """The row of each entry."""
+        return np.arange(self.shape[0]).repeat(self.indptr[1:] - self.indptr[:-1])
+
+    def holding(self, data: Floats) -> Sparse:
+        """Return the same entries with other values."""
+        return self._replace(data=data)
+
+    def unit(self) -> Sparse:
+        """Return each row that is not zero, scaled to length 1."""
+        rows = self.rows
+        return self.holding(self.data / np.sqrt(np.bincount(rows, self.data**2))[rows])
+
+    def keep(self, entries: NDArray[np.bool_]) -> Sparse:
+        kept = np.flatnonzero(entries)
+        indptr = kept.searchsorted(self.indptr)
+        return Sparse(self.data[kept], self.indices[kept], indptr, self.shape)
+
+    def take(self, rows: Rows) -> Sparse:
+        starts, sizes = self.indptr[rows], self.indptr[rows + 1] - self.indptr[rows]
+        indptr = np.concatenate([[0], sizes.cumsum()])
+        entries = np.arange(indptr[-1]) + (starts - indptr[:-1]).repeat(sizes)
+        return Sparse(self.data[entries], self.indices[entries], indptr, (len(rows), self.shape[1]))
+
+    def transposed(self) -> Sparse:
+        order = self.indices.astype(np.min_scalar_type(self.shape[1])).argsort(kind="stable")
+        indptr = np.bincount(self.indices + 1, minlength=self.shape[1] + 1).cumsum()
+        return Sparse(self.data[order], self.rows[order], indptr, (self.shape[1], self.shape[0]))
+
+    def times(self, other: Sparse) -> Floats:
+        """Return the matrix product, as a dense array."""
+        sizes = np.diff(other.indptr)[self.indices]
+        if sizes.sum() > _HELD:
+            return np.asarray((self.to_scipy() @ other.to_scipy()).toarray())
+        met, shape = other.take(self.indices), (self.shape[0], other.shape[1])
+        cells = (self.rows * shape[1]).repeat(sizes) + met.indices
+        sums = np.bincount(cells, self.data.repeat(sizes) * met.data, shape[0] * shape[1])
+        return np.asarray(sums, float).reshape(shape)
 
 
 def neighbours(
@@ -46,7 +124,7 @@ def neighbours(
     postings = right.transposed()
     threshold = max(threshold - 1e-12, 1e-300)  # Rounding must not lose a pair at the threshold.
     if np.diff(postings.indptr)[left.indices].sum() > EXACT_WORK:
-        found = _join_pairs(_probe_index(left, right, postings, threshold))
+        found = _probe_index(left, right, postings, threshold)
         return _keep_best(found, nearest or NEIGHBOURS)._replace(exact=False)
     return _keep_best(_search_all(left, postings, threshold, nearest), nearest)
 
@@ -67,21 +145,21 @@ def _search_all(left: Sparse, postings: Sparse, threshold: float, nearest: int |
     return Pairs(i, j, products[i, j])
 
 
-def _probe_index(
-    left: Sparse, right: Sparse, postings: Sparse, threshold: float
-) -> Iterator[Pairs]:
-    frequency, whole = np.diff(postings.indptr), right.to_scipy()
+def _probe_index(left: Sparse, right: Sparse, postings: Sparse, threshold: float) -> Pairs:
+    """Return the pairs from `threshold` up, among those that share the left row's rarest terms."""
+    frequency, whole, parts = np.diff(postings.indptr), right.to_scipy(), []
     is_latest = np.arange(len(postings.data)) >= postings.indptr[postings.rows + 1] - POSTINGS
     latest = postings.keep(is_latest).to_scipy()
     for rows in np.split(np.arange(left.shape[0]), range(_BLOCK, left.shape[0], _BLOCK)):
         block = left.take(rows)
         met = Sparse.of(_keep_rarest(block, frequency).to_scipy() @ latest)
-        i, j, _, _ = _keep_best(
-            Pairs(met.rows, met.indices.astype(np.intp), met.data), 2 * NEIGHBOURS
-        )
+        rough = Pairs(met.rows, met.indices.astype(np.intp), met.data)
+        i, j, _, _ = _keep_best(rough, 2 * NEIGHBOURS)
         weight = block.to_scipy()[i].multiply(whole[j]).sum(axis=1)
         strong = weight >= threshold
-        yield Pairs(rows[i[strong]], j[strong], weight[strong])
+        parts.append((rows[i[strong]], j[strong], weight[strong]))
+    i, j, weight = map(np.concatenate, zip(*parts, strict=True))
+    return Pairs(i, j, weight)
 
 
 def _keep_rarest(matrix: Sparse, frequency: Rows) -> Sparse:
@@ -104,8 +182,3 @@ def _keep_best(pairs: Pairs, nearest: int | None) -> Pairs:
     place = np.arange(len(order)) - np.repeat(np.cumsum(counts) - counts, counts)
     best = order[place < nearest]
     return Pairs(pairs.left[best], pairs.right[best], pairs.weight[best])
-
-
-def _join_pairs(parts: Iterable[Pairs]) -> Pairs:
-    left, right, weight, _exact = zip(*parts, strict=True)
-    return Pairs(np.concatenate(left), np.concatenate(right), np.concatenate(weight))

@@ -64,7 +64,7 @@ class MarginRank:
         2.0, "The paper's t, by which `lagrangian` raises its penalty.", minimum=1, maximum=100
     )
 
-    def rank(self, context: sumfw.Context) -> Floats:
+    def rank(self, context: Context) -> Floats:
         if not context.candidates:
             return np.zeros(0)
         state, problem = self._get_rounds(context), self.build_problem(context)
@@ -88,7 +88,7 @@ class MarginRank:
             sumfw.warn("marginrank did not converge; raise ranker.max_products for exact scores")
         return f[problem.spans[-1]]
 
-    def build_problem(self, context: sumfw.Context) -> Problem:
+    def build_problem(self, context: Context) -> Problem:
         """Return equation 5.12 for the history, the selected sentences and the candidates."""
         state = self._get_rounds(context)
         *others, candidates = groups = _list_groups(context)
@@ -103,33 +103,26 @@ class MarginRank:
             beta=self.beta,
         )
 
-    def _get_rounds(self, context: sumfw.Context) -> "_Rounds":
-        def start() -> _Rounds:
-            sentences = (*context.history, *context.new)
-            rows = context.rows(sentences)
-            p = np.zeros(rows.max() + 1)
-            if self.prior == "news":
-                p[rows] = _compute_news_prior(context)
-            else:
-                p[rows] = prior(context, sentences, self.prior)
-            return _Rounds(p, np.zeros(len(p)), CrossEdges(context, self.delta, len(p)))
-
-        return context.cached((self, len(context.history) + len(context.new)), start)
+    def _get_rounds(self, context: Context) -> "_Rounds":
+        key = self, len(context.history) + len(context.new)
+        return context.cached(key, lambda: _Rounds(self, context))
 
 
-@attrs.define
 class _Rounds:
     """What is kept between the rankings of one summary. Arrays are indexed by the graph's rows."""
 
-    prior: Floats
-    f: Floats
-    edges: CrossEdges
-    products: int = 0
-    converged: bool = True
-    certified: bool = True
+    def __init__(self, ranker: MarginRank, context: Context) -> None:
+        rows = context.rows(sentences := (*context.history, *context.new))
+        self.prior, self.f = np.zeros((2, rows.max() + 1))
+        if ranker.prior == "news":
+            self.prior[rows] = _compute_news_prior(context)
+        else:
+            self.prior[rows] = prior(context, sentences, ranker.prior)
+        self.edges = CrossEdges(context, ranker.delta, len(self.f))
+        self.products, self.converged, self.certified = 0, True, True
 
 
-def _list_groups(context: sumfw.Context) -> list[Rows]:
+def _list_groups(context: Context) -> list[Rows]:
     """Return the rows of the history (A), the selected (B') and the candidates (B*), if any."""
     groups = context.history, context.selected, context.candidates
     return [context.rows(group) for group in groups if group]

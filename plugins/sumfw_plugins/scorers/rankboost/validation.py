@@ -64,8 +64,9 @@ class Table(NamedTuple):
 
     title: str
     totals: Floats
-    """A row for each task; a column for each feature, then the default if any, then the model."""
+    """A row for each task, and a column for each feature and then for each of `others`."""
     weights: Floats
+    others: Sequence[str] = ("learned",)
 
 
 def cross_validate(
@@ -93,10 +94,9 @@ def cross_validate(
     yield Table(f"Pairs ordered rightly, in {folds} folds", np.array(right), weights)
     if search:
         grades = run_all("Searching", lambda t: trainer.grade_searches(t, model_of[t.id]), tasks)
-        name = f"{trainer.grader.measure} {trainer.grader.statistic}"
-        yield Table(
-            f"{name} of the search, in {folds} folds", np.array(grades), np.ones(len(tasks))
-        )
+        name = f"{trainer.grader.measure} {trainer.grader.statistic} of the search"
+        others = ["learned"] if trainer.anchor is None else ["default", "learned"]
+        yield Table(f"{name}, in {folds} folds", np.array(grades), np.ones(len(tasks)), others)
 
 
 def format_table(table: Table, labels: list[str], files: list[str], events: list[int]) -> str:
@@ -120,7 +120,7 @@ def format_table(table: Table, labels: list[str], files: list[str], events: list
     if len(by_file) > 1:
         by_file += pool(["all"] * len(files)).items()
     rows = [
-        ["tasks", *[*labels, "default"][: len(wins)], "learned"],
+        ["tasks", *labels, *table.others],
         *([str(name), *(f"{value:.3f}" for value in values)] for name, values in by_file),
         ["stories where learned is ahead", *(f"{won}/{len(by_event)}" for won in wins), ""],
     ]

@@ -49,6 +49,7 @@ def close_rings(number: Mapping[str, int], *sentences: Sentence) -> Rows:
 
 
 def build_chain(rings: Rows) -> Chain:
+    """Return the chain of a text, given its `close_rings`."""
     rings = rings[rings[:, 0].argsort(kind="stable")]
     padded = np.concatenate([[-1], rings[:, 0], [-1]])
     starts = np.flatnonzero(padded[1:] != padded[:-1])  # Of each term's rows, and then their end.
@@ -121,7 +122,7 @@ class Walker:
         own = build_chain(self._join_rings(summary))
         if self._sqrt:
             own = own._replace(frequency=np.sqrt(own.frequency))
-        slots = self._slot.take(own.terms, mode="clip")
+        slots = self._slot.take(own.terms, mode="clip")  # The last slot is always 0.
         cells = (self._side * slots[:, None] + slots).ravel()
         for slice, f in zip(slices, sum_walks(own, slices, np.arange(len(slots))), strict=True):
             ours, theirs = f.ravel(), self._blocks[slice].take(cells, mode="wrap")
