@@ -115,7 +115,8 @@ def _make_part(given: sumfw.Summary, heading: str, for_model: bool) -> Node:
     about = _describe_story(summary) if summary.documents else summary.reason or ""
     if _takes_one_line(summary):
         line: Kind = "headline" if summary.is_headline else "idle story"
-        return Node(line, heading, about=about, document=find_lead(summary), summary=summary)
+        title, lead = summary.title or heading, find_lead(summary)
+        return Node(line, title, about=about, document=lead, summary=summary)
 
     sources = _Sources(summary)
     is_unrelated = isinstance(given, DiffSummary) and given.unrelated
@@ -167,10 +168,12 @@ def _shorten(text: str) -> str:
 
 def _make_articles(summary: StorySummary, sources: _Sources, most: int | None) -> Iterator[Node]:
     articles = list_articles(summary)
+    previews = {
+        id(pick.document): [Node("preview", describe_preview(pick), depth=1)]
+        for pick in summary.glimpses
+    }
     for article in articles[:most]:
-        previews = (pick for pick in summary.glimpses if pick.document is article)
-        notes = [Node("preview", describe_preview(pick), depth=1) for pick in previews]
-        yield sources.cite("article", article, notes)
+        yield sources.cite("article", article, previews.get(id(article), ()))
     if most and articles[most:]:
         yield Node("detail", f"and {len(articles) - most:,} more")
 

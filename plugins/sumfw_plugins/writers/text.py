@@ -62,11 +62,8 @@ class Text:
             rows = [*_render_bare(report.parts[0])]
         if report.passed_over:
             rows += [_BLANK, _Row("", report.passed_over, "dim")]
-        if report.failures:
-            rows += [
-                _BLANK,
-                *(_Row("! ", each, "bold yellow") for each in report.failures.values()),
-            ]
+        if failures := [_Row("! ", words, "bold yellow") for words in report.failures.values()]:
+            rows += [_BLANK, *failures]
         shown = dropwhile(lambda row: row == _BLANK, rows)
         if out.isatty():
             _show(shown, out)
@@ -102,10 +99,10 @@ def _render_bare(part: Node) -> Iterator[_Row]:
             yield from _render(passage.children)
             continue
         for node in passage.children:
-            if node.picks:
-                yield from (
-                    _render_code(node) if node.kind == "code" else [_Row("", node.standalone)]
-                )
+            if node.kind == "code":
+                yield from _render_code(node)
+            elif node.picks:
+                yield _Row("", node.standalone)
 
 
 def _render(nodes: Sequence[Node], whole_paths: bool = False) -> Iterator[_Row]:
