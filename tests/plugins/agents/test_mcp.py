@@ -194,9 +194,11 @@ def test_no_remark_names_a_flag_but_a_source_may(call):
     remarks = [
         call("summarize", texts=[DAM], words=2),
         call("whats_new", story="s", texts=["The coast road was closed to traffic by the storm."]),
+        call("whats_new", story="t", texts=[DAM, ROAD], words=2),
         call("diff", old="The colour of the dam is grey.", new="The color of the dam is grey."),
     ]
-    for remark, expected in zip(remarks, ["2 words", "`more`", "1 minor edit"], strict=True):
+    causes = ["2 words", "`more`", "2 words", "1 minor edit"]
+    for remark, expected in zip(remarks, causes, strict=True):
         assert expected in remark
         assert "--" not in remark
 
@@ -213,7 +215,7 @@ def test_no_remark_names_a_flag_but_a_source_may(call):
         ("whats_new", {"story": "s", "texts": ["a " * CHARACTERS]}, "split it"),
         ("diff", {"old": DAM, "new": "a " * CHARACTERS}, "split it"),
         ("summarize", {"sources": ["~\0"]}, "sources.0\n.*pattern"),
-        ("more", {"story": "flod"}, r"did you mean 'flood'\? \(choices: flood\)$"),
+        ("more", {"story": "flod"}, r"did you mean 'flood'\? \(choices: flood\)[^-]*$"),
         ("search", {"story": "flood", "text": "?"}, "no word"),
         ("forget", {"story": "flood"}, "Unknown tool"),
     ],

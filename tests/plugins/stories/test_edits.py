@@ -164,7 +164,7 @@ def test_the_removal_of_all_that_was_on_the_topic_is_shown(page):
 def test_a_removal_that_is_held_back_is_not_called_nothing_new(page):
     story = sumfw.Story(query="football")
     story.update(page(STORES, REFUND, SHARE))
-    assert story.update(page(STORES, SHARE)).reason == "no edit is clearly news; --more shows them"
+    assert story.update(page(STORES, SHARE)).reason == "no edit is clearly news"
     assert told(story.more()) == ([], [REFUND])
 
 

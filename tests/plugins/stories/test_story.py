@@ -156,9 +156,7 @@ def test_more_reaches_the_doubtful_last_and_marks_them():
 
 def test_nothing_new_is_not_said_of_what_was_held_back():
     summary = sumfw.Story(query="flood").update(SCHOOLS)
-    assert (
-        summary.reason == "no sentence is clearly news; held back: 1 off topic; --more shows them"
-    )
+    assert summary.reason == "no sentence is clearly news; held back: 1 off topic"
 
 
 @settings(max_examples=8)

@@ -281,9 +281,6 @@ class Story:
         summary = attrs.evolve(tell(found, memory, keep_unfit=True), id=self.name)
         if not summary.counts.documents:
             return summary
-        held = summary.held_back.keys() - {sumfw.Mark.MUTED} or summary.counts.held_edits
-        if summary.reason and held and "fit_format" not in summary.pipeline:
-            summary = attrs.evolve(summary, reason=f"{summary.reason}; --more shows them")
         new = [a.document for a in memory.documents.list_arrivals(summary.serial) if not a.previous]
         return replace_counts(summary, stories=count_if_mixed(new, memory.pipeline))
 
@@ -300,8 +297,7 @@ class Story:
     def _check_started(self, settings: Settings) -> None:
         if self.name and not settings.name:
             error = unknown("story", self.name, [story.name for story in find_stories()])
-            hint = "to start it, name its sources: sumfw follow NAME SOURCE..."
-            raise sumfw.UserError(f"{error}; {hint}")
+            raise sumfw.UserError(f"{error}; to start it, name its sources")
 
     def _open_memory(self, db: Connection, settings: Settings, digest: bool) -> Memory:
         return Memory(db, self._build_pipeline(settings, digest), settings.rules.merge(self._rules))
