@@ -4,7 +4,7 @@ import re
 
 from .lexicon import MONTHS, WEEKDAYS
 
-__all__ = ["AGE", "DATE", "NAMED_DATE", "STAMP", "TIME", "is_only_noise", "without_noise"]
+__all__ = ["AGE", "DATE", "NAMED_DATE", "TIME", "is_only_noise", "without_noise"]
 
 NAMED_DATE = "|".join(
     f"{name[:3].title()}(?:{name[3:]})?" for name in (*MONTHS, *WEEKDAYS, "sept", "tues", "thurs")
@@ -31,14 +31,6 @@ AGE = re.compile(
 TIME = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?(?i:[ap]\.?m\b\.?))?")
 """Finds where a line gives a time of day."""
 
-STAMP = re.compile(
-    rf"""(?x) (?i: \b(?:updated?|modified|revised|reviewed)
-    | ^\W*(?:\w+\ )?(?:effective|published) )
-    (?i:\ date|\ on|\ as\ of)? \W+ (?>{DATE.pattern}) (?!,?\ [a-z])
-    | (?:©|\b(?i:copyright)\b) .{{,40}} \b(?:19|20)\d\d\b"""
-)
-"""Finds where a page dates itself, as in "Last updated: 3 March 2025" or a copyright notice."""
-
 _LONGEST_LINE = 200
 _DATE_PART = rf"(?x:{DATE.pattern}|\b(?:{NAMED_DATE}|20\d\d|at)\b\.?)"
 _MOMENT = re.compile(
@@ -47,20 +39,21 @@ _MOMENT = re.compile(
 # Without such words, a time may be the news, as in opening hours.
 _CLOCK_WORDS = re.compile(
     r"""(?ix) \b(?:updated|checked|generated|refreshed|rendered|as\ of|last\ (?:update|check|sync)
-    | (?:current|server|local)\ time | time\ (?:is\ )?now)\b | ^\W*(?:posted|published|edited)\b"""
+    | (?:current|server|local)\ time | time\ (?:is\ )?now)\b | ^\W*(?:posted|published|edited)\b
+    | (?-i:^[^a-z]*\d:\d\d:\d\d[^a-z]*$)  # Or a time with seconds, all by itself."""
 )
 _TALK = r"comments?|likes?|repl(?:y|ies)|upvotes?|downvotes?|retweets?"
 _COUNTED = rf"(?:{_TALK}|views?|votes?|points?|shares?)"
 _COUNT = r"\d[\d,.]*[km]?"
-_COUNTER = re.compile(
-    rf"""(?ix) {_COUNT}\ {_COUNTED}\b | \b{_COUNTED}(?::\ ?|\ \(){_COUNT}
-    | \b(?:shared|viewed|read|liked)\ {_COUNT}\ times\b"""
+_COUNTER = re.compile(rf"(?i){_COUNT} {_COUNTED}\b")
+# These forms leave no doubt: "(7 votes)", "Points: 48", "read 7 times", "7 are viewing this".
+_SURE_COUNTER = re.compile(
+    rf"""(?ix) (?<=[(\[]){_COUNT}\ {_COUNTED}\b | \b{_COUNTED}(?::\ ?|\ \(){_COUNT}
+    | \b(?:shared|viewed|read|liked)\ {_COUNT}\ times\b
+    | {_COUNT}(?=(?:\ \w+){{1,3}}\ (?:view\w+|looking\ at)\ this\b)"""
 )
 # All that may stand beside the noise in a line that says nothing else.
-_BYLINE = re.compile(
-    r"(?i)\W*+(?:(?:last )?(?:posted|published|updated|edited|submitted|asked)\b)?\W*+"
-    r"(?:(?:by|in) (?:[\w.'’-]++ ?){1,4})?(?:\W*+(?:hide|reply|share|discuss))*\W*"
-)
+_BYLINE = re.compile(r"(?i)\W*+(?:posted|published|updated|edited)?\W*+(?:by(?: \w++){1,3})?\W*")
 
 
 def without_noise(line: str) -> str:
@@ -73,31 +66,22 @@ def without_noise(line: str) -> str:
     """
     if len(line) > _LONGEST_LINE or not re.search(r"\d|ago|(?i:now)", line):
         return line
-    masked, has_clock_words, is_sentence = line, _CLOCK_WORDS.search(line), line.endswith(".")
-    if has_clock_words or _is_bare_clock(line):
-        masked = _MOMENT.sub("#", masked)
+    is_clock, is_sentence = _CLOCK_WORDS.search(line), line.endswith(".")
+    masked = _MOMENT.sub("#", line) if is_clock else line
     # In a sentence, "30 days ago" may be a rule.
-    if has_clock_words or not is_sentence or re.search(r"(?:second|minute)s? ago", line):
+    if is_clock or not is_sentence or re.search(r"(?:second|minute)s? ago", line):
         masked = AGE.sub("#", masked)
     # A plan's "100 views" is a limit, but only a post has an age, comments or likes.
-    is_post = masked != line or (not is_sentence and re.search(rf"(?i)\b(?:{_TALK})\b", line))
-
-    def mask_counter(counter: re.Match[str]) -> str:
-        is_set_apart = masked[: counter.start()].endswith(("(", "[")) or counter[0][0].isalpha()
-        return "#" if is_post or is_set_apart else counter[0]
-
-    return _COUNTER.sub(mask_counter, masked)
+    if masked != line or (not is_sentence and re.search(rf"(?i)\b(?:{_TALK})\b", line)):
+        masked = _COUNTER.sub("#", masked)
+    return _SURE_COUNTER.sub("#", masked)
 
 
 def is_only_noise(line: str) -> bool:
     """Return whether `line` holds nothing but clocks, ages, counters and a post's byline.
 
-    >>> is_only_noise("48 points by ann 2 hours ago | hide"), is_only_noise("New pier (2 likes)")
+    >>> is_only_noise("48 points by ann 2 hours ago"), is_only_noise("New pier (2 likes)")
     (True, False)
     """
     masked = without_noise(line)
     return masked != line and bool(_BYLINE.fullmatch(masked))
-
-
-def _is_bare_clock(line: str) -> bool:
-    return bool(re.search(r"\d:\d\d:\d\d", line)) and not re.search("[a-z]", _MOMENT.sub("", line))

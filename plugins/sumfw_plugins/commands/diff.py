@@ -1,11 +1,14 @@
 """`sumfw diff`."""
 
+import os
+from pathlib import Path
+
 import click
 
 import sumfw
-from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options
+from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options, working
 
-from ..differs.units.report import diff_at
+from ..differs.units import report
 from .watching import part_options, part_settings
 
 
@@ -33,4 +36,8 @@ def diff(
         raise sumfw.UserError("only one version can come from standard input")
     check_output(output.path, old, new)
     flags = flags.with_settings(differ=differ, reader=part_settings(select, ignore))
-    output.write(diff_at(old, new, flags.config))
+    pipeline = sumfw.Pipeline([report.DEFAULTS, flags.config])
+    was, now = (Path(each) if os.path.isfile(each) else pipeline.read(each) for each in (old, new))
+    with working("Comparing"):
+        result = report.diff(was, now, config=pipeline)
+    output.write(result)

@@ -413,7 +413,7 @@ def test_a_new_release_is_not_the_one_that_fell_off_the_changelog():
     releases = [f"## 1.{n}.0\n\n### Fixed\n\n- {fix}\n\n" for n, fix in enumerate(fixes)][::-1]
     summary = sumfw.diff(read("".join(releases[1:])), read("".join(releases[:2])))
     assert {pick.status for pick in summary.sentences} == {"new"}
-    assert texts(summary) == ([fixes[2], "1.2.0", "Fixed"], ["1.0.0", "Fixed", fixes[0]])
+    assert texts(summary) == ([fixes[2]], ["1.0.0", "Fixed", fixes[0]])
 
 
 @pytest.mark.parametrize(

@@ -102,18 +102,37 @@ def test_a_card_is_read_alike_whatever_the_length_of_its_state(card, count, stop
     assert changes(*pages[::-1]) == {("Riverside", state, "Busy")}
 
 
-@pytest.mark.parametrize("title", ["", "Ferries\n\n"])
-@pytest.mark.parametrize(
-    "form", ["{}\n{}\n", "{}\n\n{}\n\n", "{}: {}\n", "{}: {}\n\n", "{} {}\n\n"]
-)
-@pytest.mark.parametrize("name", LINES[1:])
-def test_an_edit_in_a_plain_list_of_states_has_no_name_but_its_own(title, form, name):
-    old, new = (
-        sumfw.Document(title + "".join(form.format(n, own if n == name else GOOD) for n in LINES))
-        for own in ("Busy", "Suspended")
-    )
-    (pick,) = sumfw.diff(old, new).sentences
-    assert [each for each in LINES if each in f"{pick.under} {pick.text}"] == [name]
+def markdown(text):
+    return sumfw.create("reader", "md").read(sumfw.Source("a.md", text.encode(), "md"))
+
+
+@pytest.mark.parametrize("reader", [sumfw.Document, markdown])
+@pytest.mark.parametrize("title", ["", "Ferries\n\n", "These boats run today.\n\n"])
+@pytest.mark.parametrize("form", ["{}\n{}\n", "{}\n\n{}\n\n", "{}: {}\n\n", "{} {}\n\n"])
+@pytest.mark.parametrize("count", [2, 4])
+def test_an_edit_in_a_plain_list_of_states_has_its_own_name(reader, title, form, count):
+    for name in LINES[:count]:
+        old, new = (
+            title + "".join(form.format(n, own if n == name else GOOD) for n in LINES[:count])
+            for own in ("Busy", "Suspended")
+        )
+        (pick,) = sumfw.diff(reader(old), reader(new)).sentences
+        named = [each for each in LINES if each in pick.under]
+        assert named == [name] or (not named and name in pick.text)
+
+
+def test_two_cards_that_trade_their_states_are_two_edits():
+    card = "<p>{name}</p><p>{state}</p><p>Details</p>"
+    old, new = {"Harbour": "Open", "Riverside": "Shut"}, {"Harbour": "Shut", "Riverside": "Open"}
+    found = changes(board(card, old), board(card, new))
+    assert found == {("Harbour", "Open", "Shut"), ("Riverside", "Shut", "Open")}
+
+
+def test_a_card_that_goes_is_removed_with_its_state():
+    card, old = "<p>{name}</p><p>{state}</p>", {"Harbour": GOOD, "42 Express": GOOD}
+    summary = sumfw.diff(board(card, old), board(card, {"Harbour": GOOD}))
+    found = {(pick.under, pick.text) for pick in summary.removed}
+    assert found == {("Status", "42 Express"), ("Status > 42 Express", GOOD)}
 
 
 def test_one_headline_is_not_the_name_of_the_next():

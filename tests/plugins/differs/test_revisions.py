@@ -69,9 +69,9 @@ ENTRIES = [
 @pytest.mark.parametrize("reader", [markdown, sumfw.Document])
 def test_entries_are_whole_and_the_urgent_come_first(reader):
     release = "## 1.1.0\n\n" + "".join(f"- {entry}\n" for entry in ENTRIES)
-    *entries, heading = shown(OLD_RELEASE, f"{release}\n{OLD_RELEASE}", reader)
+    entries = shown(OLD_RELEASE, f"{release}\n{OLD_RELEASE}", reader)
     assert [pick.text for pick in entries] == [*ENTRIES[2:], *ENTRIES[:2]]
-    assert {pick.under for pick in entries} == {heading.text} == {"1.1.0"}
+    assert {pick.under for pick in entries} == {"1.1.0"}
 
 
 def test_an_edited_entry_is_whole():
@@ -171,11 +171,8 @@ def test_new_substance_comes_first_then_removals_and_then_renumbering(word, old,
     assert len(picks) == 5
 
 
-@pytest.mark.parametrize(
-    ("word", "new"), [("bylaw", [4, 7, 12]), ("bylaw", [40, 43, 47]), ("about", [5, 8, 12])]
-)
-def test_a_number_that_did_not_shift_with_others_is_a_changed_figure(word, new):
-    picks = shown(rules(word, 4, 7, 11), f"{COME}\n\n{rules(word, *new)}")
+def test_a_number_that_refers_to_no_part_of_the_text_is_a_changed_figure():
+    picks = shown(rules("about", 4, 7, 11), f"{COME}\n\n{rules('about', 5, 8, 12)}")
     assert picks[-1].text == COME
 
 
@@ -217,21 +214,3 @@ def test_the_indentation_of_code_is_an_edit(length):
     )
     (pick,) = shown(old, old.replace("  bail", "bail"))
     assert pick.difference == (("bail() (indented by 2)", "bail() (indented by 0)"),)
-
-
-class Sentences:
-    """A differ that knows no headings or lists."""
-
-    def diff(self, versions):
-        had = {sentence.text for sentence in versions.analyse(versions.old)}
-        added = (s for s in versions.analyse(versions.new) if s.text not in had)
-        return sumfw.Comparison(
-            sumfw.Change(sumfw.Pick(s.text, s.document, s.start, s.end, 0.5)) for s in added
-        )
-
-
-def test_another_differs_edits_are_whole_entries_under_their_release():
-    old = f"# Changelog\n\n{OLD_RELEASE}"
-    new = old.replace("## 1.0.0", f"## 1.1.0\n\n- {ENTRIES[0]}\n\n## 1.0.0")
-    (pick,) = sumfw.diff(markdown(old), markdown(new), differ=Sentences()).sentences
-    assert (pick.text, pick.under) == (ENTRIES[0], "Changelog > 1.1.0")

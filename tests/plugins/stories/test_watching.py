@@ -313,7 +313,7 @@ def test_a_noisy_page_is_quiet_after_a_few_visits_and_its_price_is_shown(page, t
     assert [said(update) for update in updates[4:] if update.has_news] == []
     assert "clearly news" in updates[-1].reason
     assert said(story.update(page(noisy(30, teaser, price="$750")))) == "$750"
-    assert {pick.mark for pick in story.more().sentences} == {"changes on most visits"}
+    assert "changes on most visits" in {pick.mark for pick in story.more().sentences}
     added = "The yard has moved to the east bank of the river."
     assert said(story.update(page(noisy(31, teaser, "$750", extra=f"<p>{added}</p>")))) == added
 

@@ -1,22 +1,17 @@
 """How much an edit matters: new substance first, then removals, and renumbering last."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-
-import attrs
 
 import sumfw
 from sumfw.toolkit.lexicon import NUMBERS, ROLES, is_negation
-from sumfw.toolkit.noise import STAMP
-from sumfw.toolkit.punctuation import ends_sentence
+from sumfw.toolkit.noise import DATE
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
-from .changelogs import is_release_heading
 from .labels import is_state_like
 from .spelling import is_respelling
-from .units import HEADINGS, Unit, UnitEdit
+from .units import Difference, Unit, UnitEdit
 
 URGENT = 0.97  # A changelog's entry that a user must act on.
 CHANGED_FIGURE = 0.95
@@ -32,22 +27,25 @@ FUNCTION_WORDS = 0.3
 RENUMBERING = 0.2  # Or a new date for the page itself.
 MINOR = 0.05
 
-_REFERENCE = re.compile(
-    r"""(?ix) (?: \b(?:(?:sub)?section|clause|article|paragraph|rule|chapter|part|schedule|annex
-    |appendix|exhibit|step|item|point|figure|footnote|note)s? | §+ ) \ ?
-    (?: (?:\d+(?:\.\d+)*|(?-i:[A-Z]|[IVX]+))\b (?:\(\w{1,4}\))* (?:,|\ and|\ or|\ to)?\ ? )+
-    | \[\d{1,3}\]  # A footnote.
-    | ^\d+(?:\.\d+)+\.?\ (?=(?-i:[A-Z][a-z]))  # A clause's own number.
-    """
+_PARTS = """section subsection clause article paragraph rule bylaw byelaw regulation condition
+    chapter part schedule annex appendix exhibit step item point figure footnote note
+    abschnitt absatz artikel ziffer artículo articolo"""
+# The numbers and dates by which a text refers to itself.
+_BOOKKEEPING = re.compile(
+    rf"""(?x) (?i: \b(?:{"|".join(_PARTS.split())})s? | §+ ) \ ?
+    (?: (?:\d+(?:\.\d+)*|[A-Z]|[IVX]+)\b (?:\(\w+\))* (?:,|\ and|\ or|\ to)?\ ? )+  # "4(b) and 5"
+    | \[\d{{1,3}}\]  # A footnote.
+    | ^\d+(?:\.\d+)+\.?\ (?=[A-Z][a-z])  # A clause's own number.
+    | (?i: \b(?:updated?|modified|revised|reviewed) | ^\W*(?:\w+\ )?(?:effective|published) )
+      (?i:\ date|\ on|\ as\ of)? \W+ (?>{DATE.pattern}) (?!,?\ [a-z])
+    | (?:©|\b(?i:copyright)\b) .{{,40}} \b(?:19|20)\d\d\b"""
 )
-# A number with a unit or decimals, or after a word such as "within", is a quantity.
-_WORD_AND_NUMBER = re.compile(r"\b([^\W\d]{3,}+)\.? (\d{1,3})\b(?![.,:]\d| ?[%€])")
-_SHIFTS = 3  # This many numbers that shift alike after one word were renumbered.
 _URGENT = re.compile(
     r"""(?ix) \b(?: security | vulnerab\w+ | CVE-\d | GHSA- | breaking | incompatib\w+ | deprecat\w+
     | removals?\b | removed\b | (?:removes?|drops?|dropped)\ (?:\S+\ ){,2}(?:support|python|node)
     | no\ longer\ (?:support|availab|accept) )"""
 )
+_FIGURE = re.compile(r"[$€£¥%☐☑]|\d+(?:[.,]\d+)*[⁻⁰¹²³⁴-⁹]*")
 _DATES = ("day", "month")
 _MODALS = ("maybe", "if", "will", "must")
 _CONDITIONS = ("can", "except", "only", "until", "provided", "before", "after", "within")
@@ -61,16 +59,66 @@ def score_edits(
     """Yield a score from 0 to 1 for each edit."""
     added, removed = [e.unit for e in edits if not e.old], [e.unit for e in edits if not e.new]
     novelty = _measure_novelty(added, old) | _measure_novelty(removed, new)
-    scale = _Scale(versions.language, novelty, _find_shifted(edits, versions.language))
+    language = versions.language
     seen: set[tuple[str, str]] = set()
     for edit in edits:
-        score, pairs = scale.score(edit), edit.difference
-        # A rewording that runs through the text, such as a new name, is news only once.
-        if pairs and MINOR < score < CHANGED_CONDITION and not (edit.moved or _is_value(edit.unit)):
-            if seen.issuperset(pairs):
-                score = MINOR if all(map(_is_recased, pairs)) else min(score, KNOWN)
-            seen.update(pairs)
+        was, now, pairs, moved, _ = edit
+        if not (was and now):
+            score = _score_unpaired(edit, novelty[edit.unit], language)
+        elif moved:
+            score = max(_score_move(was, now, language), _score_change(was, now, pairs, language))
+        else:
+            score = _score_change(was, now, pairs, language)
+            # A rewording that runs through the text, such as a new name, is news only once.
+            if MINOR < score < CHANGED_CONDITION and not _is_value(now):
+                if seen.issuperset(pairs):
+                    score = MINOR if all(map(_is_recased, pairs)) else min(score, KNOWN)
+                seen.update(pairs)
         yield score if score == MINOR else _apply_query(edit, score, versions)
+
+
+def _score_unpaired(edit: UnitEdit, novelty: float, language: str) -> float:
+    """Return the score of an addition or a removal."""
+    unit = edit.unit
+    if edit.is_copy:
+        return MINOR
+    if unit.in_changelog:  # All but its urgent entries have one score, so they keep their order.
+        is_urgent = any(map(_URGENT.search, [unit.wording, *unit.under[-1:]]))
+        return KNOWN if edit.old else URGENT if is_urgent else ADDITION
+    is_fact = _list_figures(unit.wording, language) or _list_conditions(unit.wording, language)
+    plain, fact = (ADDITION, NEW_FACT) if edit.new else (REMOVAL, REMOVED_FACT)
+    return round(KNOWN + ((fact if is_fact else plain) - KNOWN) * novelty**2, 2)
+
+
+def _score_move(old: Unit, new: Unit, language: str) -> float:
+    """Return a high score for a reordered step, or a move from "You may:" to "You must not:"."""
+    was, now = (_list_conditions(" ".join(unit.under[-1:]), language) for unit in (old, new))
+    return NEW_FACT if was != now or new.has_label or old.shares_parent(new) else REWORDING
+
+
+def _score_change(old: Unit, new: Unit, difference: Difference, language: str) -> float:
+    if new.kind == "code" and difference:  # Its spelling and layout have a meaning.
+        return CHANGED_CONTENT
+    is_same_row = [name for name, _ in old.cells] == [name for name, _ in new.cells]
+    if not difference or (is_same_row and is_respelling(old, new, language)):
+        return MINOR
+    was, now = (" ".join(side) for side in zip(*difference, strict=True))
+    if is_same_row:
+        texts = [_BOOKKEEPING.sub("§ ", unit.wording) for unit in (old, new)]
+    else:  # A figure may have gone to another column.
+        texts = [was, now]
+    if texts[0] == texts[1]:
+        return RENUMBERING
+    if new.in_changelog and _URGENT.search(now) and not _URGENT.search(old.wording):
+        return URGENT
+    if _list_figures(texts[0], language) != _list_figures(texts[1], language):
+        return CHANGED_FIGURE
+    if _list_conditions(was, language) != _list_conditions(now, language):
+        return CHANGED_CONDITION
+    gone, come = (set(tokenize(side)) - stop_words(language) for side in (was, now))
+    if _is_value(new) or len(gone) != len(come) or len(come) > _SYNONYM:
+        return CHANGED_CONTENT
+    return FUNCTION_WORDS if gone == come else REWORDING
 
 
 def _apply_query(edit: UnitEdit, score: float, versions: sumfw.Versions) -> float:
@@ -78,106 +126,27 @@ def _apply_query(edit: UnitEdit, score: float, versions: sumfw.Versions) -> floa
     if versions.query is None:
         return score
     units = filter(None, (edit.old, edit.new))
-    text = " ".join(part for unit in units for part in (*unit.path, unit.text))
+    text = " ".join(part for unit in units for part in (*unit.under, unit.text))
     asked = set(versions.query.terms)
     share = len(asked.intersection(map(stemmer(versions.language), tokenize(text)))) / len(asked)
     return round(0.5 + share * score / 2 if share else score / 2, 4)
 
 
-@attrs.frozen
-class _Scale:
-    language: str
-    novelty: Mapping[Unit, float]
-    shifted: Set[Unit]
-
-    def score(self, edit: UnitEdit) -> float:
-        old, new, unit = edit.old, edit.new, edit.unit
-        if old and new:
-            is_weighty = self._opposes(old, new) or (old.number and old.path == new.path)
-            moved = NEW_FACT if is_weighty else REWORDING
-            return max(moved if edit.moved else 0, self._score_change(old, new, edit))
-        if edit.is_copy:
-            return MINOR
-        if unit.in_release or (unit.kind in HEADINGS and is_release_heading(unit.text)):
-            return _score_entry(unit) if new else KNOWN
-        is_fact = self._list_figures(unit.wording) or self._list_conditions(unit.wording)
-        plain, fact = (ADDITION, NEW_FACT) if new else (REMOVAL, REMOVED_FACT)
-        full = fact if is_fact else plain
-        return round(KNOWN + (full - KNOWN) * self.novelty[unit] ** 2, 2)
-
-    def _score_change(self, old: Unit, new: Unit, edit: UnitEdit) -> float:
-        if new.kind == "code" and edit.difference:  # Its spelling and layout have a meaning.
-            return CHANGED_CONTENT
-        is_same_row = [name for name, _ in old.cells] == [name for name, _ in new.cells]
-        if not edit.difference or (is_same_row and is_respelling(old, new, self.language)):
-            return MINOR
-        texts = [STAMP.sub("§", _REFERENCE.sub("§ ", unit.wording)) for unit in (old, new)]
-        if is_same_row and (new in self.shifted or texts[0] == texts[1]):
-            return RENUMBERING
-        was, now = (" ".join(side) for side in zip(*edit.difference, strict=True))
-        if new.in_release and _URGENT.search(now) and not _URGENT.search(old.wording):
-            return URGENT
-        sides = texts if is_same_row else [was, now]  # A figure may go to another column.
-        if self._list_figures(sides[0]) != self._list_figures(sides[1]):
-            return CHANGED_FIGURE
-        if self._list_conditions(was) != self._list_conditions(now):
-            return CHANGED_CONDITION
-        gone, come = (set(tokenize(side)) - stop_words(self.language) for side in (was, now))
-        if _is_value(new) or len(gone) != len(come) or len(come) > _SYNONYM:
-            return CHANGED_CONTENT
-        return FUNCTION_WORDS if gone == come else REWORDING
-
-    def _opposes(self, old: Unit, new: Unit) -> bool:
-        """Return whether two places differ as "You may:" does from "You must not:"."""
-        was, now = " ".join(old.path[-1:]), " ".join(new.path[-1:])
-        return was != now and self._list_conditions(was) != self._list_conditions(now)
-
-    def _list_figures(self, text: str) -> list[str]:
-        """Return its numbers, dates and currencies, in digits or in words; and a task's box."""
-        tokens = tokenize(text) if self.language == "en" else ()
-        spelt = [token for token in tokens if token in NUMBERS or ROLES.get(token) in _DATES]
-        return [*re.findall(r"[$€£¥%☐☑]|\d+(?:[.,]\d+)*[⁻⁰¹²³⁴-⁹]*", text), *spelt]
-
-    def _list_conditions(self, text: str) -> list[str]:
-        """Return its negations, modals and conditions."""
-        is_english = self.language == "en"
-        return sorted(
-            token
-            for token in tokenize(text)
-            if is_negation(token, self.language)
-            or (is_english and (ROLES.get(token) in _MODALS or token in _CONDITIONS))
-        )
+def _list_figures(text: str, language: str) -> list[str]:
+    """Return its numbers, dates and currencies, in digits or in words; and a task's box."""
+    tokens = tokenize(text) if language == "en" else ()
+    spelt = [token for token in tokens if token in NUMBERS or ROLES.get(token) in _DATES]
+    return [*_FIGURE.findall(text), *spelt]
 
 
-def _score_entry(unit: Unit) -> float:
-    """Return one score for all but the urgent entries of a changelog, so they keep their order."""
-    if unit.kind in HEADINGS:  # Each entry is shown under its headings anyway.
-        return REWORDING
-    return URGENT if any(map(_URGENT.search, [unit.wording, *unit.path[-1:]])) else ADDITION
-
-
-def _find_shifted(edits: Sequence[UnitEdit], language: str) -> set[Unit]:
-    """Return the new units whose only edit is a renumbering, known in any language by its pattern.
-
-    Several different numbers after one word, as in "bylaw 4", all shift by one small amount.
-    """
-    shifts: dict[tuple[str, int], dict[Unit, str]] = defaultdict(dict)
-    for old, new, *_ in edits:
-        if not (old and new) or not ends_sentence(new.text):
-            continue
-        if len({_WORD_AND_NUMBER.sub(r"\1", unit.wording) for unit in (old, new)}) == 1:
-            was, now = (_WORD_AND_NUMBER.findall(unit.wording) for unit in (old, new))
-            changed = (pair for pair in zip(was, now, strict=False) if pair[0] != pair[1])
-            own = {(word.lower(), int(b) - int(a)): a for (word, a), (_, b) in changed}
-            if len(own) == 1:
-                shift, number = own.popitem()
-                shifts[shift][new] = number
-    return {
-        unit
-        for (word, amount), numbers in shifts.items()
-        if abs(amount) < _SHIFTS <= len({*numbers.values()}) and word not in stop_words(language)
-        for unit in numbers
-    }
+def _list_conditions(text: str, language: str) -> list[str]:
+    """Return its negations, modals and conditions."""
+    return sorted(
+        token
+        for token in tokenize(text)
+        if is_negation(token, language)
+        or (language == "en" and (ROLES.get(token) in _MODALS or token in _CONDITIONS))
+    )
 
 
 def _measure_novelty(units: Sequence[Unit], other: Sequence[Unit]) -> dict[Unit, float]:
@@ -199,7 +168,7 @@ def _split_words(text: str) -> list[bytes]:
 
 def _is_value(unit: Unit) -> bool:
     """Return whether `unit` is a row, an answer or a state, of which every word counts."""
-    return bool(unit.cells or unit.label) or (is_state_like(unit) and not unit.text.endswith(":"))
+    return bool(unit.cells) or unit.has_label or (is_state_like(unit) and not unit.children)
 
 
 def _is_recased(pair: tuple[str, str]) -> bool:

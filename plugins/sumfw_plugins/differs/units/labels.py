@@ -1,149 +1,109 @@
-"""Short units that mean nothing without a name or a question: a price, a state, a "Yes"."""
+"""Short units that mean nothing without a name or a question: a price, a state, a "Yes".
+
+A short line is a state, and not a name, if it recurs among its neighbours, or if another takes its
+place beside a line that stays.
+"""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from itertools import groupby, pairwise, product
+from itertools import groupby, pairwise
 
 from sumfw.toolkit.noise import is_only_noise
 from sumfw.toolkit.punctuation import ends_sentence
 
-from .units import Unit
+from .units import Unit, find_twins
 
-# The most words in a label, and in the first unit that belongs to it.
-_LABEL, _ANSWER = 6, 12
-# The most words in each further unit, with a figure and without.
-_FIGURE, _FRAGMENT = 6, 2
-_NAME = re.compile(r"[^\W\d][^$€£¥₹%]*[\w)+]")
+_STATE, _ANSWER = 6, 12  # The most words in a state, and in an answer or a name.
+_NAME = re.compile(r"[^\W\d]|\W*\d* ?[A-Z][a-z]")  # How one starts: "42 Express", but not "42 GB".
+_NOT_IN_NAME = re.compile(r"[$€£¥₹%]|: | [-–—] ")
 _CODE = re.compile(r" --?[a-z]|[=;{}]")
 _ASKS = ("?", ":", "？", "：", "؟")
 
+Run = list[Unit]
 
-def set_labels(old: Sequence[Unit], new: Sequence[Unit]) -> dict[Unit, list[Unit]]:
-    """Set the `label` of each unit that has one, and return each label with its units."""
-    edited = {unit.key for unit in old} ^ {unit.key for unit in new}
-    runs = [list(_find_runs(side, edited)) for side in (old, new)]
-    states = _find_states(runs[0], runs[1])
-    for run in (*runs[0], *runs[1]):
-        _label_states(run, states)
-    found: dict[Unit, list[Unit]] = {}
-    for side in (old, new):
-        _label_answers(side, states)
-        names = Counter(unit.wording.partition(": ")[0] for unit in side)
-        for unit in side:
-            # "Jubilee: Busy" has a name of its own, and the like line above it is only its peer.
-            name, _, value = unit.wording.partition(": ")
-            if unit.label and value and names[name] == 1 and ": " in unit.label.wording:
-                unit.label = None
-            if unit.label:
-                found.setdefault(unit.label, []).append(unit)
-    return found
+
+def set_labels(old: Sequence[Unit], new: Sequence[Unit]) -> None:
+    """Make each label the parent of the units that belong to it."""
+    runs = _split_into_runs(old) + _split_into_runs(new)
+    counts = (Counter((unit.under, unit.key) for unit in run) for run in runs)
+    repeated = {line for count in counts for line in count if count[line] > 1}
+    recurring = {
+        u for run in runs for u in run if (u.under, u.key) in repeated and is_state_like(u)
+    }
+    states = recurring.union(*_find_replaced(find_twins(old, new), runs, recurring))
+    # In some lists each state comes before its name.
+    inverted = {run[0].under for run in runs if run[0] in recurring and run[-1] not in states}
+    for run in runs:
+        for above, unit in pairwise(run[::-1] if run[0].under in inverted else run):
+            if label := _choose_label(above, unit, states):
+                unit.parent, unit.has_label, unit.under = label, True, (*unit.under, label.text)
 
 
 def is_state_like(unit: Unit) -> bool:
-    """Return whether `unit` is a line of a few words, and not a sentence, a link or code."""
-    return _is_few_words(unit) and not unit.is_link
-
-
-def _is_few_words(unit: Unit) -> bool:
+    """Return whether `unit` is a line of a few words, and not a sentence or code."""
     text = unit.wording
-    is_short = text.count(" ") < _LABEL
-    return is_short and not (ends_sentence(text) or _CODE.search(text)) and unit.is_line
+    is_short = text.count(" ") < _STATE
+    return is_short and not (ends_sentence(text) or _CODE.search(text)) and _is_line(unit)
 
 
-def _find_runs(units: Sequence[Unit], edited: Set[str]) -> Iterator[list[Unit]]:
-    """Yield each run of lines that may be a series of cards. An edited state may be long."""
-
-    def place(unit: Unit) -> object:
-        fits = unit.wording.count(" ") < _ANSWER or unit.key in edited
-        return fits and not unit.in_release and unit.is_line and (id(unit.document), unit.path)
-
-    for fits, run in groupby(units, place):
-        if fits:
-            yield [unit for unit in run if not is_only_noise(unit.wording)]
+def _is_line(unit: Unit) -> bool:
+    line = unit.document.text[slice(*unit.document.line_at(unit.start))]
+    return unit.kind in ("paragraph", "item") and len(line.strip("•-* ")) <= len(unit.text)
 
 
-def _find_states(old: Sequence[list[Unit]], new: Sequence[list[Unit]]) -> set[Unit]:
-    """Return the lines that are states and not names.
-
-    A state recurs in its run of lines, or takes the place of another beside the same name.
-    """
-    runs = [*old, *new]
-    repeated = {key for run in runs for key, n in Counter(u.key for u in run).items() if n > 1}
-    recurring = {
-        unit for run in runs for unit in run if unit.key in repeated and _is_few_words(unit)
-    }
-    in_cards = {unit for run in runs if not recurring.isdisjoint(run) for unit in run}
-    was, now = (_index_unique_lines(side) for side in (old, new))
-    stable = was.keys() & now.keys()
-    neighbours = [{a: b for run in runs for a, b in pairwise(run[::step])} for step in (1, -1)]
-    names = stable & {
-        unit.key for beside in neighbours for unit in beside if beside[unit] in recurring
-    }
-    states = set(recurring)
-    for beside, name in product(neighbours, stable):
-        pair = [beside[unit] for unit in (was[name], now[name]) if unit in beside]
-        keys = {unit.key for unit in pair}
-        if len(keys) < 2 or not (keys.isdisjoint(names) and any(map(_is_few_words, pair))):
-            continue
-        if recurring.isdisjoint(pair) and any(_is_peer(unit, now[name]) for unit in pair):
-            continue
-        is_in_place = len({beside[unit].key if unit in beside else "" for unit in pair}) == 1
-        # The items of a list are peers, unless a recurring one shows that they are cards.
-        may_be_card = pair[0].kind == "paragraph" or not in_cards.isdisjoint(pair)
-        if may_be_card and (is_in_place or keys.isdisjoint(stable)):
-            states.update(pair)
-    return states
+def _split_into_runs(units: Sequence[Unit]) -> list[Run]:
+    """Return each series of paragraphs, or of items, in one place."""
+    units = [unit for unit in units if not (unit.in_changelog or is_only_noise(unit.wording))]
+    groups = groupby(units, lambda unit: (unit.kind, unit.under, id(unit.document)))
+    return [[*run] for (kind, *_), run in groups if kind in ("paragraph", "item")]
 
 
-def _is_peer(unit: Unit, name: Unit) -> bool:
-    """Return whether `unit` is a headline, or ends in the same state as `name` does."""
-    return unit.is_link or unit.wording.split()[-1:] == name.wording.split()[-1:]
+def _find_replaced(
+    twins: dict[Unit, Unit], runs: Sequence[Run], recurring: Set[Unit]
+) -> Iterator[tuple[Unit, Unit]]:
+    """Yield the lines that take each other's place beside one of the `twins`."""
+    stable = {*twins, *twins.values()}
+    for step in (1, -1):
+        beside = {a: b for run in runs for a, b in pairwise(run[::step])}
+        for old, new in twins.items():
+            was, now = beside.get(old), beside.get(new)
+            if not (was and now) or was.key == now.key or not any(map(is_state_like, (was, now))):
+                continue
+            # A line that both versions have may only have been pushed aside, by a new card.
+            beyond = {beside[unit].key if unit in beside else "" for unit in (was, now)}
+            is_in_place = len(beyond) == 1 or stable.isdisjoint((was, now))
+            # Headlines and the items of a list are peers, and so is a line with a name of its own.
+            keeps_name = was.wording.split()[:1] == now.wording.split()[:1]
+            is_peer = was.is_link or now.is_link or was.kind == "item" or keeps_name
+            if is_in_place and (was in recurring or now in recurring or not is_peer):
+                yield was, now
 
 
-def _index_unique_lines(runs: Sequence[list[Unit]]) -> dict[str, Unit]:
-    counts = Counter(unit.key for run in runs for unit in run)
-    return {unit.key: unit for run in runs for unit in run if counts[unit.key] == 1}
+def _choose_label(above: Unit, unit: Unit, states: Set[Unit]) -> Unit | None:
+    """Return the label of `unit`: the unit `above` it, the label of that, or none."""
+    inherited = above.parent if above.has_label else None
+    if unit in states:
+        return above if above not in states and _is_name(above) else inherited
+    words = unit.wording.count(" ") + 1
+    is_next_item = unit.kind == "item" and "\n" in unit.document.text[above.end : unit.start]
+    if words > _ANSWER or is_next_item or (above.is_link and unit.is_link) or _is_prompt(unit):
+        return None
+    # Only a question is answered by the first sentence of a longer paragraph.
+    if above not in states and _is_prompt(above) and (above.text.endswith(_ASKS) or _is_line(unit)):
+        return above
+    has_figure = any(map(str.isdigit, unit.wording))
+    return inherited if words <= (_STATE if has_figure else 2) else None
 
 
-def _label_states(run: list[Unit], states: Set[Unit]) -> None:
-    """Label each state with the first line of its card."""
-    groups = [list(group) for _, group in groupby(run, states.__contains__)]
-    if len(groups) > 2 and run[0] in states and run[-1] not in states:  # Each state comes first.
-        cards = [(names[:1], own) for own, names in pairwise(groups) if own[0] in states]
-    else:
-        cards = [(names, own) for names, own in pairwise(groups) if own[0] in states]
-    # A longer group of lines also holds a title, or the unchanged state of the card before.
-    size = min(len(names) for names, _ in cards) if len(cards) > 1 else 1
-    for names, own in cards:
-        if not ends_sentence(name := names[-size].wording) and name.count(" ") < _ANSWER:
-            for unit in own:
-                unit.label = names[-size]
-
-
-def _label_answers(units: Sequence[Unit], states: Set[Unit]) -> None:
-    """Label the short units that follow a question or a name."""
-    labels = {unit for unit in units if unit not in states and _is_label(unit)}
-    for above, unit in pairwise(units):
-        label = above if above in labels else above.label
-        if not label or unit.label or unit in labels or not _goes_on(above, unit):
-            continue
-        further = _FIGURE if re.search(r"\d", unit.wording) else _FRAGMENT
-        if len(unit.wording.split()) <= (_ANSWER if label is above else further):
-            unit.label = label
-
-
-def _is_label(unit: Unit) -> bool:
+def _is_name(unit: Unit) -> bool:
+    """Return whether `unit` may name a state. "Jubilee: Busy" already has one."""
     text = unit.wording
-    if text.endswith(_ASKS):
-        return True
-    return unit.kind == "paragraph" and text.count(" ") < _LABEL and bool(_NAME.fullmatch(text))
+    is_plain = text.count(" ") < _ANSWER and not (ends_sentence(text) or _NOT_IN_NAME.search(text))
+    return bool(is_plain and _NAME.match(text)) or text.endswith(_ASKS)
 
 
-def _goes_on(above: Unit, unit: Unit) -> bool:
-    """Return whether `unit` may belong to `above`. Items of a list, and links, are peers."""
-    if (above.kind, above.path) != (unit.kind, unit.path) or above.document is not unit.document:
-        return False
-    on_one_line = "\n" not in unit.document.text[above.end : unit.start]
-    is_paragraph = unit.kind == "paragraph" and not (above.is_link and unit.is_link)
-    return is_paragraph or (unit.kind in ("item", "paragraph") and on_one_line)
+def _is_prompt(unit: Unit) -> bool:
+    """Return whether `unit` is a question or a short name, which what follows it may answer."""
+    is_short = unit.kind == "paragraph" and is_state_like(unit)
+    return unit.wording.endswith(_ASKS) or (is_short and _is_name(unit))

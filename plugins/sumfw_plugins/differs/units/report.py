@@ -1,7 +1,6 @@
 """`sumfw.diff`: the edits that the configured differ finds, as a summary."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 from typing import Unpack
@@ -41,47 +40,43 @@ def diff(
         pipeline = config.replace(**settings)
     else:
         pipeline = sumfw.Pipeline([DEFAULTS, config], **settings)
-    was, now = pipeline.documents(old), pipeline.documents(new)
-    if isinstance(old, Path) and isinstance(new, Path):
-        _warn_of_unread((old, new), (was, now))
-    return _summarize_edits(was, now, pipeline)
+    was, now = _load_version(old, "old", pipeline), _load_version(new, "new", pipeline)
+    found = weigh_edits(pipeline.diff(was, now), was, now)
+    files = [path for path in (old, new) if isinstance(path, Path) and path.is_file()]
+    if len({*map(Path.read_bytes, files)}) == 2 and _list_compared(was) == _list_compared(now):
+        sumfw.warn(
+            f"{old} and {new} differ, but only in what is not compared,"
+            " such as markup, or fields other than the text and title"
+        )
+    versions = (was[0], now[0]) if len(was) == len(now) == 1 else None
+    return pipeline.fit(lambda pipeline: _make_report(found, versions, pipeline))
 
 
-def diff_at(old: str, new: str, config: Config) -> DiffSummary:
-    """Return the edits between two files, folders or URLs, with a spinner in a terminal."""
-    from sumfw.cli import working
-
-    pipeline = sumfw.Pipeline([DEFAULTS, config])
-    was, now = pipeline.read(old), pipeline.read(new)
-    _warn_of_unread((Path(old), Path(new)), (was, now))
-    with working("Comparing"):
-        return _summarize_edits(was, now, pipeline)
+def _load_version(version: Version, name: str, pipeline: sumfw.Pipeline) -> list[sumfw.Document]:
+    """Return the documents of a version. One without an id is given `name`."""
+    return [
+        each if each.id else attrs.evolve(each, id=name) for each in pipeline.documents(version)
+    ]
 
 
-def _summarize_edits(
-    old: Sequence[sumfw.Document], new: Sequence[sumfw.Document], pipeline: sumfw.Pipeline
-) -> DiffSummary:
-    old, new = _name_documents(old, "old"), _name_documents(new, "new")
-    found = weigh_edits(pipeline.diff(old, new), old, new)
-    return pipeline.fit(lambda pipeline: _make_report(found, old, new, pipeline))
+def _list_compared(documents: Iterable[sumfw.Document]) -> list[object]:
+    return [(d.title, d.text, d.outline, d.page and d.page.links) for d in documents]
 
 
 def _make_report(
     found: sumfw.Comparison,
-    old: Sequence[sumfw.Document],
-    new: Sequence[sumfw.Document],
+    versions: tuple[sumfw.Document, sumfw.Document] | None,
     pipeline: sumfw.Pipeline,
 ) -> DiffSummary:
-    budget, config = pipeline.budget, pipeline.config
+    budget, config, shown = pipeline.budget, pipeline.config, found.changes
     if pipeline.has_own_limit:
-        shown = _take_fitting(found.changes, budget)
+        totals = accumulate(budget.cost(pick.text) for pick, _ in shown)
+        shown = shown[: sum(total <= budget.capacity for total in totals)]
     else:
-        shown = found.changes
         del config["words"]
     sentences = tuple(pick for pick, removed in shown if not removed)
     unshown = found.changes[len(shown) :]
-    versions = (old[0], new[0]) if len(old) == len(new) == 1 else None
-    ids = {"old": old[0].id, "new": new[0].id} if versions else {}
+    ids = {"old": versions[0].id, "new": versions[1].id} if versions else {}
     too_long = f"the first edit does not fit in {budget.limit} {budget.unit}; raise --{budget.unit}"
     return DiffSummary(
         sentences,
@@ -98,28 +93,3 @@ def _make_report(
         versions=versions,
         unrelated=not found.related,
     )
-
-
-def _warn_of_unread(paths: Sequence[Path], versions: Sequence[Sequence[sumfw.Document]]) -> None:
-    """Warn if two files differ only in what their reader leaves out, such as a CSV's column."""
-    was, now = (
-        [(d.title, d.text, d.outline, d.page and d.page.links) for d in side] for side in versions
-    )
-    old, new = paths
-    if was == now and all(map(os.path.isfile, paths)) and old.read_bytes() != new.read_bytes():
-        sumfw.warn(
-            f"{old} and {new} differ, but only in what is not compared,"
-            " such as markup, or fields other than the text and title"
-        )
-
-
-def _name_documents(documents: Iterable[sumfw.Document], name: str) -> list[sumfw.Document]:
-    return [each if each.id else attrs.evolve(each, id=name) for each in documents]
-
-
-def _take_fitting(
-    changes: tuple[sumfw.Change, ...], budget: sumfw.Budget
-) -> tuple[sumfw.Change, ...]:
-    """Return as many of the first changes as the limit has room for."""
-    costs = (budget.cost(pick.text) for pick, _ in changes)
-    return changes[: sum(total <= budget.capacity for total in accumulate(costs))]

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA, Hamming
 
 from sumfw.toolkit.spelling import frequency, is_english
 
-from .units import HEADINGS, Unit
+from .units import Unit
 
 _TYPOGRAPHY = str.maketrans("“”„‘’–—‑", '"""\'\'---', "`")
 # The only marks that cannot change a meaning. Others can: "No, refunds", "re-signed".
@@ -23,7 +23,7 @@ def is_respelling(old: Unit, new: Unit, language: str) -> bool:
     """Return whether two units differ only in typography, idle marks and mended words."""
     texts = old.wording, new.wording
     # Outside headings and lines in capitals, case has a meaning: "Polish", a contract's "Services".
-    is_caseless = new.kind in HEADINGS or any(map(str.isupper, texts))
+    is_caseless = new.kind == "heading" or any(map(str.isupper, texts))
     is_caseless &= bool(_PHRASE.fullmatch(new.wording))
     was, now = (_normalize(text.lower() if is_caseless else text).split() for text in texts)
     return len(was) == len(now) and all(

@@ -10,8 +10,6 @@ from sumfw import Change, Comparison, Document, Link, Mark, Pick
 from sumfw.toolkit.noise import is_only_noise, without_noise
 from sumfw.toolkit.outline import under
 
-from .changelogs import find_releases, outline_releases
-
 BESIDE, HELD_BACK = 0.7, 0.05
 """What a score is multiplied by: beside the article, and for furniture or noise."""
 MOVED_LINK = 0.9
@@ -28,7 +26,7 @@ _WIDGET = re.compile(
 
 def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Document]) -> Comparison:
     """Return `found` with the moved links added, and with noise and furniture marked and last."""
-    changes = list(_mark_noise(_complete_items(found.changes, new)))
+    changes = [*_mark_noise(found.changes)]
     by_id = {document.id: document for document in old}
     for document in new:
         if previous := old[0] if len(old) == 1 else by_id.get(document.id):
@@ -36,36 +34,21 @@ def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Docume
     return attrs.evolve(found, changes=[Change(_weigh_place(p), gone) for p, gone in changes])
 
 
-def _complete_items(changes: Sequence[Change], new: Sequence[Document]) -> list[Change]:
-    """Return `changes`, each under its headings. Those in one entry of a changelog become one."""
-    changelogs = {id(each): outline_releases(each) for each in new if find_releases(each)}
-    found: dict[object, Change] = {}
-    for at, (pick, gone) in enumerate(changes):
-        changelog = None if gone or pick.mark else changelogs.get(id(pick.document))
-        if not pick.under and pick.start < pick.end:
-            pick = attrs.evolve(pick, under=under(changelog or pick.document, pick.start))
-        if changelog and (entry := _widen_to_entry(pick, changelog)):
-            found.setdefault((id(changelog), entry.start), Change(entry))
+def _mark_noise(changes: Sequence[Change]) -> Iterator[Change]:
+    """Yield `changes`, with those of a clock or a counter marked as minor.
+
+    A differ may give a clock's tick as one change, or as a removal and an addition.
+    """
+    unpaired = {(without_noise(pick.text), gone) for pick, gone in changes if pick.was is None}
+    for pick, gone in changes:
+        masked = without_noise(pick.text)
+        if pick.was is None:
+            is_noise = (masked, not gone) in unpaired or is_only_noise(pick.text)
         else:
-            found[at] = Change(pick, gone)
-    return [*found.values()]
-
-
-def _widen_to_entry(pick: Pick, changelog: Document) -> Pick | None:
-    """Return the whole list item, if `pick` is only a part of one."""
-    item = changelog.block_at(pick.start)
-    if not item or item.kind != "item":
-        return None
-    start = item.start + 2 * changelog.text.startswith("• ", item.start)
-    text = " ".join(changelog.text[start : item.end].split())
-    if pick.text == text or pick.text not in text:
-        return None
-    was = pick.was and text.replace(pick.text, pick.was, 1)
-    return attrs.evolve(pick, text=text, start=start, end=item.end, was=was)
-
-
-def _hold_back(pick: Pick, mark: Mark) -> Pick:
-    return attrs.evolve(pick, score=pick.score * HELD_BACK, mark=mark)
+            is_noise = without_noise(pick.was) == masked
+        if is_noise and masked != pick.text and not pick.mark:
+            pick = attrs.evolve(pick, score=pick.score * HELD_BACK, mark=Mark.MINOR)
+        yield Change(pick, gone)
 
 
 def _weigh_place(pick: Pick) -> Pick:
@@ -73,28 +56,12 @@ def _weigh_place(pick: Pick) -> Pick:
     page, text = pick.document.page, pick.document.text
     if not page or pick.mark or pick.start == pick.end:  # A title has no place in the text.
         return pick
-    is_beside = not page.in_article(text[slice(*pick.document.line_at(pick.start))])
     is_widget = all(map(_WIDGET.fullmatch, (pick.text, pick.was or pick.text)))
     if is_widget or pick.start >= page.furniture:
-        return _hold_back(pick, Mark.FURNITURE)
-    return attrs.evolve(pick, score=round(pick.score * BESIDE, 4)) if is_beside else pick
-
-
-def _mark_noise(changes: Sequence[Change]) -> Iterator[Change]:
-    """Yield `changes`, with those of a clock or a counter marked as minor.
-
-    A differ may give a clock's tick as one change, or as a removal and an addition.
-    """
-    masked = [without_noise(pick.text) for pick, _ in changes]
-    unpaired = {(m, gone) for m, (p, gone) in zip(masked, changes, strict=True) if p.was is None}
-    for text, (pick, gone) in zip(masked, changes, strict=True):
-        if pick.was is None:
-            is_noise = (text, not gone) in unpaired or is_only_noise(pick.text)
-        else:
-            is_noise = without_noise(pick.was) == text
-        if is_noise and text != pick.text and not pick.mark:
-            pick = _hold_back(pick, Mark.MINOR)
-        yield Change(pick, gone)
+        return attrs.evolve(pick, score=pick.score * HELD_BACK, mark=Mark.FURNITURE)
+    if page.in_article(text[slice(*pick.document.line_at(pick.start))]):
+        return pick
+    return attrs.evolve(pick, score=round(pick.score * BESIDE, 4))
 
 
 def _find_moved_links(old: Document, new: Document) -> Iterator[Pick]:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
 from typing import TypeVar
 
 import attrs
@@ -82,7 +81,7 @@ def find_edits(
         pick = sumfw.Pick(" ".join(line[0].split()), old, *line.span(), 0, mark=DROPPED_POST)
         edits.append(Change(pick, removed=True))
     is_related = _are_statuses(old, new) or (is_related and not _is_other_article(edits, old, new))
-    return _drop_shown_headings(edits) if _find_releases(new) else edits, is_related
+    return edits, is_related
 
 
 def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> list[Change]:
@@ -90,7 +89,11 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
 
     Those of earlier releases are held back, unless there is a query.
     """
-    if not (spans := _find_releases(document)):
+    try:
+        from sumfw import find_releases
+    except ImportError:  # The plugin `diff` is blocked.
+        return []
+    if not (spans := find_releases(document)):
         return []
     starts = sorted((span.start, age) for age, span in enumerate(spans))
 
@@ -98,7 +101,7 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
         at = bisect_right(starts, (pick.start, len(spans)))
         return starts[at - 1][1] if at else len(spans)
 
-    edits = _drop_shown_headings(_diff([], [document], pipeline)[0])
+    edits, _ = _diff([], [document], pipeline)
     picks = [pick for pick, _ in edits if not pick.mark and pick.start < pick.end]
     picks.sort(key=lambda pick: (age(pick), pick.start))
     headings = {span.start for span in spans}
@@ -120,24 +123,6 @@ def _diff(
     _ = pipeline.differ  # If its plugin is blocked, this raises the error that says so.
     found = sumfw.diff(old, new, config=pipeline, all=True)
     return sorted(list_changes(found), key=lambda edit: -edit.pick.score), not found.unrelated
-
-
-def _find_releases(document: sumfw.Document) -> list[range]:
-    """Return the spans of a changelog's releases; none if the plugin `diff` is blocked."""
-    return sumfw.find_releases(document) if "find_releases" in dir(sumfw) else []
-
-
-def _drop_shown_headings(edits: Sequence[Change]) -> list[Change]:
-    """Return `edits` without the new headings that are shown anyway, above other new text."""
-    added = [pick for pick, removed in edits if not removed and pick.was is None]
-    added.sort(key=lambda pick: pick.start)
-    shown = {
-        id(above)
-        for above, pick in pairwise(added)
-        if pick.under == " > ".join(filter(None, [above.under, above.text]))
-        and not above.text.endswith(".")
-    }
-    return [edit for edit in edits if id(edit.pick) not in shown]
 
 
 def _are_statuses(*versions: sumfw.Document) -> bool:

@@ -26,7 +26,7 @@ def find_dropped_posts(old: sumfw.Document, new: sumfw.Document) -> list[Line]:
     Hiding a removal from a company's terms is worse than showing one from an index. So the posts
     that went, came and stayed must all be dated, and those that went must have been at the end.
     """
-    before, after = find_main_lines(old), find_main_lines(new)
+    before, after = ([*LINE.finditer(get_main_text(each))] for each in (old, new))
     dated = [at for at, line in enumerate(before) if _is_dated(line[0])]
     if len(dated) <= KEPT:
         return []
@@ -68,19 +68,14 @@ def get_main_text(document: sumfw.Document) -> str:
     return document.text[: document.page.furniture if document.page else None]
 
 
-def find_main_lines(document: sumfw.Document) -> list[Line]:
-    """Return the lines of the main content."""
-    return list(LINE.finditer(get_main_text(document)))
-
-
 def _is_dated(line: str) -> bool:
     """Return whether a date stands apart from the line's words, and not in a sentence."""
     if not (date := DATE.search(line) or TIME.search(line) or AGE.search(line)):
         return False
-    before, after = line[: date.start()], line[date.end() :]
-    opens = not (re.search(r"[^\W\d]", before) or re.match(r",? [a-z]", after))
-    closes = not (re.search(r"[\w.]", after) or re.search(r"\b[a-z]+ $", before))
-    return opens or closes or (len(line.split()) <= _BYLINE and not line.endswith("."))
+    before, after = line[: date.start()], line[date.end() :].lstrip(", ")
+    opens = not (any(map(str.isalpha, before)) or after[:1].islower())
+    is_byline = len(line.split()) <= _BYLINE or not any(map(str.isalnum, after))
+    return opens or (is_byline and not line.endswith("."))
 
 
 def _group_into_lists(dated: Sequence[int]) -> list[list[int]]:
