@@ -124,14 +124,15 @@ def _join_sentences(picks: Sequence[Pick]) -> str:
 def _find_separator(first: Pick, second: Pick) -> str:
     """Return a line break if the author meant one, as in a log; else a space, if there was any."""
     document = first.document
-    between = document.text[first.end : second.start]
+    if "\n" not in document.text[first.end : second.start]:
+        return "" if first.end == second.start else " "
 
     def fills_line(pick: Pick) -> bool:
         start, end = document.line_at(pick.start)
         return document.text[start:end].split() == pick.text.split()
 
     is_wrapped = ends_sentence(first.text) and not (fills_line(first) and fills_line(second))
-    return "\n" if "\n" in between and not is_wrapped else between and " "
+    return " " if is_wrapped else "\n"
 
 
 class _Edit(NamedTuple):
@@ -168,7 +169,8 @@ def _list_edits(edits: Iterable[_Edit]) -> Iterator[Node]:
         for kind, pick, section in run:
             sections[section] += _make_entry(kind, pick, section)
     for section, entries in sections.items():
-        yield from [Node("edited section", section or "(top)")] if any(sections) else []
+        if any(sections):
+            yield Node("edited section", section or "(top)")
         yield from entries
 
 
@@ -233,14 +235,15 @@ def _find_wording(pick: Pick) -> str:
     """Return the sentence as it is shown; or a table's row, with the name of each cell."""
     if row := _find_whole(pick, "row"):
         return " | ".join(": ".join(filter(None, cell)) for cell in cells(pick.document, row))
-    if _find_whole(pick, "heading"):  # A table's header is one too, and has a paragraph for a cell.
+    if _find_whole(pick, "heading") and not _is_heading(pick):
         return pick.document.text[pick.start : pick.end].replace("\n\n", " | ")
     return pick.wording
 
 
 def _is_heading(pick: Pick) -> bool:
-    """Return whether the pick is a heading, and no table's header."""
-    return bool(_find_whole(pick, "heading")) and " | " not in _find_wording(pick)
+    """Return whether it is a heading, and not a table's header, whose cells are paragraphs."""
+    text = pick.document.text[pick.start : pick.end]
+    return bool(_find_whole(pick, "heading")) and "\n\n" not in text
 
 
 def _find_whole(pick: Pick, kind: str) -> Block | None:

@@ -11,7 +11,7 @@ import pytest
 
 import sumfw
 from sumfw import Mark
-from sumfw.toolkit.results import StorySummary
+from sumfw.toolkit.results import StorySummary, shows_anything
 
 DAY = datetime.date(2025, 3, 4)
 DEAD = sumfw.Failure("/home/ann/quay.rss", "/home/ann/quay.rss: <b>gone</b>", DAY)
@@ -95,6 +95,10 @@ def test_a_feed_has_an_entry_for_a_headline_and_one_for_a_lasting_failure():
     assert (dam.tags[0].term, weir.link) == ("Water", "https://port.example/weir")
     later = sumfw.Timeline("morning", (), failures=(attrs.evolve(DEAD, cause="HTTP 503"),))
     assert feedparser.parse(written("atom", later)).entries[0].id == failure.id
+
+
+def test_a_story_that_is_only_a_headline_shows_something_even_with_no_titled_article():
+    assert shows_anything(attrs.evolve(story("weir", told=False), headlines=()))
 
 
 def test_cited_numbers_each_source_once():

@@ -392,6 +392,13 @@ def test_all_keeps_the_lines_of_a_log_apart(format, stop):
     assert re.search(r"open\.? *\nGate two", text)
 
 
+def test_all_puts_a_space_only_where_sentences_did_not_touch():
+    assert written(sumfw.summarize("大坝保住了。道路已封闭。", all=True), "text").count(" ") == 0
+    picks = sumfw.summarize("The dam held. Crews came.", all=True).sentences
+    backwards = sumfw.Summary(picks[::-1], pipeline={"all": True})
+    assert written(backwards, "text") == "Crews came. The dam held.\n"
+
+
 def test_all_keeps_the_depth_of_a_list_with_no_introduction(tmp_path):
     items = "- Close the gate.\n  - Lock it well.\n    - Hide the key.\n- Go home.\n"
     for chosen in ["Close", "Lock", "Hide", "Go"], ["Hide", "Go"]:
