@@ -15,7 +15,7 @@ from harness import CORPORA
 import sumfw
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import make_sentence, stop_words
-from sumfw_plugins.filters.wellformed import clarity, faults
+from sumfw_plugins.filters.wellformed import boilerplate, clarity
 
 BODY = 30  # Sentences of an article. Interviews would swamp the rest.
 COMMON = 150  # The sentences that must have a word, for it to get a weight.
@@ -35,7 +35,7 @@ def split_leads(documents, language):
         prose = [
             s
             for s, after in pairs
-            if not (faults.may_be_furniture(s) or faults.is_caption(s, after))
+            if not (boilerplate.resembles_boilerplate(s) or boilerplate.is_caption(s, after))
         ]
         whole = [at for at, s in enumerate(prose[:4]) if ends_sentence(s.text) and s.words > 12]
         if whole:

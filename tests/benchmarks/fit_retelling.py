@@ -14,13 +14,13 @@ from harness import CORPORA
 
 import sumfw
 from sumfw_plugins.judges.words.retelling import Features, measure_cover
-from sumfw_plugins.judges.words.wording import collect_terms
+from sumfw_plugins.judges.words.wording import Statement
 
 
 def measure(new, read):
     """Return the features of each new sentence that shares a term with a read one."""
-    terms = [*map(collect_terms, read)]
-    found = (measure_cover(collect_terms(sentence), terms)[0] for sentence in new if read)
+    new, read = ([Statement(each, "en").terms for each in side] for side in (new, read))
+    found = (measure_cover(terms, read)[0] for terms in new if read)
     return [features for features in found if features.best]
 
 

@@ -24,6 +24,9 @@ def leans(text, **settings):
         "It was built by the army.",
         "However, the river is still rising.",
         "Not so.",
+        "The road will stay shut until Easter, she said.",
+        "Prosecutors say that he took the money.",
+        '"The road is unsafe for all of us."',
     ],
 )
 def test_a_sentence_that_points_back_leans_on_the_one_before(text):
@@ -36,11 +39,17 @@ def test_a_sentence_that_points_back_leans_on_the_one_before(text):
         "IT systems failed at the depot.",
         "Many shops opened again today.",
         "The mayor of Varn will resign in May.",
+        "The mayor, Ann Lee, said that she would resign.",
         "Butter is scarce in the town.",
     ],
 )
 def test_a_sentence_that_names_its_subject_stands_alone(text):
     assert not leans(f"{GOOD}\n\n{text}")
+
+
+def test_a_first_sentence_that_points_back_is_passed_over():
+    first = "He shut the road to all traffic."
+    assert faults(f"{first} {GOOD}") == {first: wellformed.DANGLING}
 
 
 def test_a_sentence_leans_if_it_is_short_for_its_text():
@@ -82,7 +91,7 @@ def test_a_lead_is_clearer_than_an_aside_a_remark_or_a_headline():
         ("The mayor gave these reasons:", wellformed.FRAGMENT),
         ("A boat on the flooded high street", wellformed.FRAGMENT),
         ("and then the water rose again.", wellformed.FRAGMENT),
-        ("Sign up for the morning briefing.", wellformed.BOILERPLATE),
+        ("Sign up for our morning briefing.", wellformed.BOILERPLATE),
         ("Acme News, all rights reserved.", wellformed.BOILERPLATE),
         ("Flooded shops Image: Ann Lee.", wellformed.FURNITURE),
         ("Quote1.svg We shall mend the bridge.", wellformed.FURNITURE),

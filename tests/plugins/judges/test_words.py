@@ -70,6 +70,7 @@ Oslo beat Riga in the final. | Riga beat Oslo in the final. | Oslo beat Riga | R
 DOUBTS = """
 The blast killed 12 people and injured 40 people. | The blast killed 40 people.
 The hearing opens at 9:30 on Monday. | The hearing opens at 9:30 on Friday.
+We will never know. | We do not know.
 The pier will open in May. | The pier opened in May.
 Police denied that the mayor was arrested. | The mayor was arrested.
 The mayor allegedly took the money. | The mayor took the money.
@@ -105,6 +106,11 @@ The repair will cost $5 million. | The repair will cost €5 million.
 The fire is mostly contained, officials said. | The fire is contained, officials said.
 We share your address with your consent. | We share your address.
 The deputy mayor was arrested, police said. | The mayor was arrested.
+The plan allows 50 Mb for each upload. | The plan allows 50 MB for each upload.
+Ann Berg is the head of the port. | Ann Berg was the head of the port.
+Ann Berg has the key to the store. | Ann Berg had the key to the store.
+We share your address with firms that you have chosen in the settings. | We share your address.
+Lee is charged with fraud. | Lee denies a charge of fraud and is released on bail.
 Only members may use the pool on Sundays. | Members may use the pool on Sundays.
 Ann will meet the buyers in Oslo at the fair. | Bob will meet the buyers in Riga at the fair.
 """
@@ -200,7 +206,7 @@ OTHER_LANGUAGES = """
 fr | Le pont est fermé depuis lundi. | LE PONT EST FERMÉ, depuis lundi ! | repeat
 fr | Le vieux pont ne ferme pas lundi matin. | Le vieux pont ferme lundi matin. | new
 fr | Le conseil a voté pour le nouveau pont. | Le conseil a voté contre le nouveau pont. | new
-fr | Le vieux pont ferme lundi, sauf en cas de pluie. | Le vieux pont ferme lundi. | retold
+fr | Le vieux pont ferme lundi, sauf en cas de pluie. | Le vieux pont ferme lundi. | new
 fr | La crue a chassé 12 000 habitants. | La crue a chassé 12000 habitants. | repeat
 de | Die Brücke ist heute nicht sicher. | Die Brücke ist heute sicher. | changed
 de | Der Sturm traf 12.000 Häuser. | Der Sturm traf 12000 Häuser. | repeat

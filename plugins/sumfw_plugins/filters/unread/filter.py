@@ -49,7 +49,7 @@ class Unread:
         if not new:
             return sumfw.Screening()
         search = Search(new, context.history)
-        asked = sorted(search.sort_by_promise(context.query), key=earlier.__contains__)
+        asked = sorted(new, key=lambda s: (s in earlier, -_guess_importance(s, context.query)))
         cases = [
             Case(s, read, context.language) for s in asked if (read := _choose_read(s, search))
         ]
@@ -65,7 +65,6 @@ class Unread:
 
         judged_pairs = zip(pairs, found[len(cases) :], strict=True)
         conflicts, outdated = self._compare_new(judged_pairs, known, earlier)
-        conflicts = [*(group for group in search.copies if len(group) > 1), *conflicts]
 
         # Whoever is told a state must be told its reversal, even one that they have read before.
         states = [s for s in new if s not in outdated and (s not in known or is_status(s))]
@@ -134,6 +133,13 @@ def compare(
     sentences, history = pipeline.analyse(task.documents), pipeline.analyse(task.history)
     verdicts = pipeline.context(sentences, history).screening.verdicts
     return [verdicts[sentence] for sentence in sentences]
+
+
+def _guess_importance(sentence: Sentence, query: Sentence | None) -> float:
+    """Return more for a sentence that is early and on the query. A judge may skip the last."""
+    asked = set(query.terms if query else ())
+    relevance = len(asked.intersection(sentence.terms)) / (len(asked) or 1)
+    return 1 / (1 + sentence.position) + 2 * relevance
 
 
 def _find_returns(

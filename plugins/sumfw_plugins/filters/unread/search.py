@@ -54,7 +54,7 @@ class Search:
 
     def lies_between(self, first: Sentence, read: Sentence, new: Sentence) -> bool:
         """Return whether `read` came after `first`, and was still the last word before `new`."""
-        copies = self._new_copies.get(read.text.casefold(), [read])
+        copies = self._new_copies.get(read.text, [read])
         place = self.place
         is_in_order = place[first] < place[read] and place[copies[-1]] < place[new]
         return is_in_order and may_follow(read, first) and may_follow(new, read)
@@ -71,20 +71,6 @@ class Search:
         """Dialogue is full of pairs with one term in common. Dated, they may be two states."""
         alike = a.document.predates(b.document) or len(set(a.terms).intersection(b.terms)) > 1
         return alike and not (a in self.read_copy and b in self.read_copy)
-
-    def sort_by_promise(self, query: Sentence | None) -> list[Sentence]:
-        """Return the new sentences, first those that are central, early and on the query."""
-        x = self._vectors
-        totals = np.bincount(x.indices, x.data)
-        degrees = np.bincount(x.rows, x.data * totals[x.indices], x.shape[0])
-        central = (degrees / (degrees.max() or 1)).round(9).tolist()
-        asked = set(query.terms if query else ())
-
-        def promise(sentence: Sentence) -> float:
-            relevance = len(asked.intersection(sentence.terms)) / len(asked) if asked else 0
-            return float(central[self._row[sentence]] + 1 / (1 + sentence.position) + 2 * relevance)
-
-        return sorted(self._row, key=promise, reverse=True)
 
 
 def _find_holders(asked: Sparse, read: Sparse) -> Iterable[tuple[int, int]]:
@@ -109,7 +95,7 @@ def _group_by_text(sentences: Iterable[Sentence]) -> dict[str, Copies]:
     """Return the copies of each text, in the order of their last."""
     groups: dict[str, Copies] = {}
     for sentence in sentences:
-        text = sentence.text.casefold()
+        text = sentence.text
         groups[text] = group = groups.pop(text, [])
         group.append(sentence)
     return groups

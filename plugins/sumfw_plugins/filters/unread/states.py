@@ -1,10 +1,8 @@
-"""Tell when one sentence gives another state than an earlier one gave for the same thing."""
+"""Tell when a message gives another state than an earlier sentence gave for the same thing."""
 
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-
-from rapidfuzz.distance import Postfix, Prefix
 
 from sumfw import Sentence
 from sumfw.toolkit.lexicon import is_negation
@@ -30,10 +28,6 @@ _REVERSED_BY = {
     "halted": ["going"],
     "cancelled": ["going"],
 }
-_RETRACTION = re.compile(
-    r"(?i)\b(?:after all|scratch that|correction:|ignore my|change of plan"
-    r"|doch\b|finalement)"
-)
 _PRONOUNS = {"it", "it's", "we", "we're", "that's", "everything", "all"}
 _REPLY = re.compile(r"(?i)^(?:(?:re|fwd?|aw): *)+")
 _NAME = re.compile(r"(?<!: )\b[A-Z][a-z]+")  # "Status: Open" holds none.
@@ -41,15 +35,13 @@ _STATUS = 500  # The most characters of a status message, as against an article.
 _LINE = 15  # The most words of a line that gives a status.
 _TERSE = 5  # A sentence with no more terms than this may leave its subject to its thread.
 _REACH = 4  # The words on each side of a phrase among which its subject stands.
-_THREAD = 200  # The earlier sentences in which a retraction's subject is sought.
 _LABEL = 30  # The most characters of a time and a speaker's name.
-_RECENT = 8  # The earlier lines with the same subject that a line is compared with.
+_RECENT = 8  # The earlier sentences with one of its terms that a line is compared with.
 
 
 def find_reversals(sentences: Sequence[Sentence]) -> dict[Sentence, Sentence]:
     """Return each state that a later one of `sentences` reverses, with the sentence that does."""
-    links = (_link_by_phrase, _link_by_retraction, _link_by_form)
-    return {state: later for link in links for state, later in link(sentences)}
+    return dict([*_link_by_phrase(sentences), *_link_by_terms(sentences)])
 
 
 def is_status(sentence: Sentence) -> bool:
@@ -72,38 +64,26 @@ def name_other_things(a: Sentence, b: Sentence) -> bool:
     return bool(set(a.terms) & set(b.terms)) and has_own_name(a, b) and has_own_name(b, a)
 
 
-def _link_by_form(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Pair lines that fill one slot, as "the warning is green" and "the warning is red" do."""
+def _link_by_terms(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    """Pair a sentence with each later line that says something else of the same thing."""
     recent = defaultdict[str, deque[Sentence]](lambda: deque(maxlen=_RECENT))
     for new in sentences:
-        # In a longer sentence, a replaced word is mostly a synonym.
-        if new.terms and new.words <= _LINE and (is_status(new) or not new.position):
-            earlier = recent[new.terms[0]]
-            yield from ((old, new) for old in earlier if _fills_same_slot(old, new))
-            earlier.append(new)
+        if _is_message(new) or not new.position:
+            if new.words <= _LINE:  # In a longer sentence, another word is mostly a synonym.
+                earlier = dict.fromkeys(old for term in new.terms for old in recent[term])
+                yield from ((old, new) for old in earlier if _restates(old, new))
+            for term in new.terms:
+                recent[term].append(new)
 
 
-def _fills_same_slot(old: Sentence, new: Sentence) -> bool:
-    """Return whether a later line replaces one or two words, and no figure or name, in another."""
-    a, b = old.stems, new.stems
-    start = Prefix.similarity(a, b)
-    end = Postfix.similarity(a[start:], b[start:])
-    was, now = a[start : len(a) - end], b[start : len(b) - end]
-    is_small = all(0 < len(words) <= min(2, start + end) for words in (was, now))
-    if not is_small or any(stem[0].isdigit() for stem in was + now):
+def _restates(old: Sentence, new: Sentence) -> bool:
+    """Return whether `new` has the subject of `old`, and a word or two of its own: no figure."""
+    shared = set(new.terms).intersection(old.terms)
+    own = set(new.terms) - shared
+    if not 0 < len(own) <= min(2, len(shared)) or not all(map(str.isalpha, own)):
         return False
-    is_respelt = was[0][:5] == now[0][:5]
-    return not is_respelt and may_follow(new, old) and not name_other_things(old, new)
-
-
-def _link_by_retraction(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Pair a message that takes something back with the sentences that share most of its terms."""
-    for at, new in enumerate(sentences):
-        if _is_message(new) and _RETRACTION.search(new.text):
-            terms, earlier = set(new.terms), sentences[max(0, at - _THREAD) : at]
-            shared = {old: len(terms.intersection(old.terms)) for old in earlier}
-            most = max(shared.values(), default=0)
-            yield from ((old, new) for old in earlier if shared[old] == most > 0)
+    has_same_subject = old.terms[0] == new.terms[0] or _is_in_thread(new)
+    return has_same_subject and may_follow(new, old) and not name_other_things(old, new)
 
 
 def _link_by_phrase(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
@@ -152,9 +132,13 @@ def _read_state(sentence: Sentence) -> tuple[str, list[str], list[str]] | None:
 
 
 def _is_message(sentence: Sentence) -> bool:
-    """Return whether it comes from a status message, a reply or a speaker's turn."""
-    is_turn = ": " in sentence.text[:_LABEL]
-    return is_status(sentence) or is_turn or bool(_REPLY.match(sentence.document.title or ""))
+    return is_status(sentence) or _is_in_thread(sentence)
+
+
+def _is_in_thread(sentence: Sentence) -> bool:
+    """Return whether it comes from a reply, or is a speaker's turn."""
+    title = sentence.document.title
+    return ": " in sentence.text[:_LABEL] or bool(title and _REPLY.match(title))
 
 
 def _find_thread(sentence: Sentence) -> str:

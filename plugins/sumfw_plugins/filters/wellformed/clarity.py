@@ -20,7 +20,7 @@ WEIGHTS = Path(__file__).with_name("clarity.json")
 
 _DAYS = frozenset([*WEEKDAYS, "today", "yesterday"])
 _MARKS = re.compile(r"[:;|/#*<>»@…]|\.\.\.")
-_QUOTES = re.compile(r"[\"“”„«»「」](?!(?<=[א-ת]\")[א-ת])(?!(?<=\d\") ?[x×])")
+_QUOTES = re.compile(r"""``|''|["“”„«»「」](?!(?<=[א-ת]")[א-ת])""")  # Not within a Hebrew acronym.
 _PERSONAL = "i i'm i've me my we we're we've our you you're your"
 _PERSONAL_PRONOUNS = frozenset(_PERSONAL.split())
 

@@ -1,5 +1,6 @@
 """The `wellformed` filter."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 from statistics import median
@@ -9,10 +10,12 @@ import attrs
 import sumfw
 from sumfw import Exclusion, Sentence
 
-from . import faults
+from .boilerplate import is_boilerplate, is_caption, resembles_boilerplate
 from .clarity import Shape, measure_shape, rate_clarity
+from .glue import is_glued
 
 CODE = Exclusion("code", soft=True)
+DANGLING = Exclusion("about someone or something named elsewhere", soft=True)
 RUN_ON = Exclusion("a run-on", soft=True)
 QUESTION = Exclusion("a question", soft=True)
 QUOTATION = Exclusion("part of a longer quotation", soft=True)
@@ -21,10 +24,18 @@ FRAGMENT = Exclusion("a fragment", soft=True)
 FURNITURE = Exclusion("perhaps boilerplate", soft=True)
 BOILERPLATE = Exclusion("boilerplate")
 NO_PROSE = (CAPTION, FRAGMENT, FURNITURE, BOILERPLATE)
-MILDEST_FIRST = (RUN_ON, QUESTION, QUOTATION, *NO_PROSE)
+MILDEST_FIRST = (DANGLING, RUN_ON, QUESTION, QUOTATION, *NO_PROSE)
 
 MOST_WORDS = 65
 WHOLE_WORDS = 15  # A sentence this long is likely whole, even if it has no stop.
+
+_NAMES_NOBODY = re.compile(
+    r"""\W* [A-Z][a-z]* (?:,?\ [a-z-]+)*? \ (?:he|she|him|they)\b  # A pronoun before any name,
+      | .*? [,?!]["'”’]*\ (?:he|she|they)\ (?:said|says?|told|wrote|\w+ed)\b  # or as the speaker,
+      | (?:["“]|``) [^"“”`]* [.!?] (?:["”]|'')$  # or a quotation with no speaker.
+    """,
+    re.VERBOSE,
+)
 
 
 @attrs.frozen
@@ -55,15 +66,17 @@ class Wellformed:
         leans: dict[Sentence, Sentence] = {}
         for _, run in groupby(shapes, key=lambda sentence: id(sentence.document)):
             sentences = list(run)
-            found.update(_find_faults(sentences, shapes, short, context.language))
+            found.update(_find_faults(sentences, shapes, context.language))
             prose = [s for s in sentences if found.get(s) not in NO_PROSE]
-            for before, sentence in pairwise(prose):
-                if shapes[sentence].points_back or shapes[sentence].length < short:
+            for before, sentence in zip([None, *prose], prose, strict=False):
+                dangles = shapes[sentence].points_back or _NAMES_NOBODY.match(sentence.text)
+                is_short = shapes[sentence].length < short
+                if before and (dangles or is_short):
                     leans[sentence] = before
+                elif dangles or (is_short and len(sentence.terms) < 2):
+                    found.setdefault(sentence, DANGLING)
         order = sorted(found, key=lambda s: (MILDEST_FIRST.index(found[s]), -clarity[s]))
-        excluded = {
-            sentence: self._settle(found[sentence], sentence, context) for sentence in order
-        }
+        excluded = {s: self._settle(found[s], s, context) for s in order}
         asked = set(context.query.terms) if context.query else None
         code = (s for s in context.new if s.is_code and not (asked and asked <= set(s.terms)))
         return sumfw.Screening(excluded | dict.fromkeys(code, CODE), leans=leans, clarity=clarity)
@@ -78,24 +91,23 @@ class Wellformed:
 
 
 def _find_faults(
-    sentences: Sequence[Sentence], shapes: dict[Sentence, Shape], short: float, language: str
+    sentences: Sequence[Sentence], shapes: dict[Sentence, Shape], language: str
 ) -> Iterator[tuple[Sentence, Exclusion]]:
     """Yield the worst fault of each sentence of one document."""
     stopless = [sentence for sentence in sentences if shapes[sentence].lacks_stop]
-    uncapitalised = [*filter(faults.lacks_capital, sentences)]
+    uncapitalised = [
+        s for s in sentences if s.text.partition(" ")[0].islower() and s.text[0].islower()
+    ]
     # A missing stop or capital means something only where the writer uses them.
     fragments = set(uncapitalised if len(uncapitalised) < len(sentences) / 2 else ())
     if len(stopless) < len(sentences) / 2:
         fragments.update(
             s for s in stopless if s.text[-1] in ",;:-–—" or shapes[s].length < WHOLE_WORDS
         )
-    # One word, such as "Phew.", with nothing before it to lean on.
-    if shapes[sentences[0]].length <= 1 < short:
-        fragments.add(sentences[0])
-    captions = {s for s, following in pairwise(sentences) if faults.is_caption(s, following)}
+    captions = {s for s, following in pairwise(sentences) if is_caption(s, following)}
     for sentence in sentences:
-        if faults.may_be_furniture(sentence):
-            yield sentence, BOILERPLATE if faults.is_boilerplate(sentence, language) else FURNITURE
+        if resembles_boilerplate(sentence):
+            yield sentence, BOILERPLATE if is_boilerplate(sentence, language) else FURNITURE
         elif sentence in captions:
             yield sentence, CAPTION
         elif sentence in fragments or sentence.text.rstrip("])").endswith(("…", "..")):
@@ -104,5 +116,5 @@ def _find_faults(
             yield sentence, QUOTATION
         elif sentence.text.endswith(("?", "？", "؟")):
             yield sentence, QUESTION
-        elif shapes[sentence].length > MOST_WORDS or faults.is_glued(sentence, language):
+        elif shapes[sentence].length > MOST_WORDS or is_glued(sentence, language):
             yield sentence, RUN_ON

@@ -4,9 +4,12 @@ import re
 
 from sumfw.toolkit.lexicon import MEASURES, OPPOSITES
 
-from .wording import Word, Wording, select_keys, trim_common_ends
+from .wording import Statement, Word, Wording, select_keys, trim_common_ends
 
 Difference = tuple[tuple[str, str], ...]
+
+ONE_EVENT = 21  # Days. Like reports that lie further apart are mostly of two events.
+SPECIFIC = 5  # With fewer terms, two events may well be told in the same words.
 
 _MOODS = {"not", "maybe", "if", "will", "must"}
 _YEAR = re.compile(r"(1[5-9]|20)\d\d")
@@ -17,16 +20,29 @@ _VAGUE = {"peopl", "person", "rose", "rise", "risen", "climb", "reach", "total",
 _NEAR = 5  # The most terms between a figure and the word for what it counts.
 
 
-def find_edit(old: Wording, new: Wording) -> Difference:
+def find_change(old: Statement, new: Statement) -> Difference:
+    """Return the old and new words of each sure change; nothing if there is a doubt."""
+    a, b = old.sentence, new.sentence
+    if "?" in a.text[-2:] + b.text[-2:]:
+        return ()
+    then, now = a.document.date, b.document.date
+    if then and now and abs((now - then).days) > ONE_EVENT:
+        return _find_edit(old.words, new.words) if len(b.terms) >= SPECIFIC else ()
+    return _find_edit(old.words, new.words) or _find_recount(old.words, new.words)
+
+
+def _find_edit(old: Wording, new: Wording) -> Difference:
     """Return the old and new words, if the sentences are the same but for a fact."""
     was, now = trim_common_ends(old, new)
     if len(old) == len(new) and (pairs := _find_replaced_figures(old, new)):
         return tuple(dict.fromkeys((_spell([a]), _spell([b])) for a, b in pairs))
-    has_subject = any(word.role in ("term", "name") for word in new if word not in now)
-    return ((_spell(was), _spell(now)),) if has_subject and _reverses(was, now, new) else ()
+    is_reversed = _reverses(was, now, new) and any(
+        w.role in ("term", "name") for w in new if w not in now
+    )
+    return ((_spell(was), _spell(now)),) if is_reversed else ()
 
 
-def find_recount(old: Wording, new: Wording) -> Difference:
+def _find_recount(old: Wording, new: Wording) -> Difference:
     """Return the old and new figure, if each sentence has one of its own for the same thing."""
     was, now = _find_own_totals(old, new), _find_own_totals(new, old)
     if len(was) != 1 or len(now) != 1 or not _are_of_one_event(old, new):
@@ -53,9 +69,9 @@ def _reverses(was: Wording, now: Wording, sentence: Wording) -> bool:
     roles = {*a, *b}
     if roles <= {"day", "month"}:  # Another day changes a plan. In the past, it is another event.
         return bool(was and now and select_keys(sentence, "will"))
-    if roles & _MOODS and roles <= _MOODS | {"function", "idle"}:
+    if roles & _MOODS and roles <= _MOODS | {"function", "aux", "idle"}:
         before, after = _MOODS.intersection(a), _MOODS.intersection(b)
-        return before ^ after == {"not"} or (before != after and bool(before and after))
+        return before ^ after == {"not"} or (before != after and len(before) == len(after) == 1)
     if len(was) == len(now) == 1:
         x, y = sorted([was[0].token, now[0].token], key=len)
         return "name" not in roles and ({x, y} in OPPOSITES or y == f"un{x}")
@@ -71,7 +87,7 @@ def _is_amount(words: Wording, at: int) -> bool:
     if _ORDINAL.fullmatch(words[at].token) and around[-1].role == "term":  # "The third part".
         return False
     if not at:
-        return not words[0].ends_clause  # It may number an item of a list.
+        return not words[0].ends_clause and around[-1].role != "name"  # Or it numbers an item.
     before = around[0]
     return before.ends_clause or (before.role != "name" and before.token != "number")
 
@@ -113,5 +129,4 @@ def _are_of_one_event(old: Wording, new: Wording) -> bool:
 
 
 def _spell(words: Wording) -> str:
-    """Return the words as the source has them, without the punctuation around them."""
-    return "".join(w.spelling for w in words).rstrip("-").strip(" ,;:.!?()[]\"'“”‘’«»—，。、،")
+    return "".join(word.spelling for word in words).strip()

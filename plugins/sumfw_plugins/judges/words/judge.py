@@ -1,28 +1,31 @@
 """The `words` judge."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import filterfalse, groupby
+from itertools import groupby
+from typing import Literal
 
 import attrs
 from rapidfuzz.distance import LCSseq
 
 import sumfw
-from sumfw import Case, Sentence, Verdict
+from sumfw import Case, Verdict
 from sumfw.toolkit.lexicon import ROLES, is_negation
 from sumfw.toolkit.noise import without_noise
 
-from .changes import Difference, find_edit, find_recount
+from .changes import find_change
 from .retelling import measure_cover, predict
-from .wording import Wording, collect_terms, parse_words, select_keys, trim_common_ends
+from .wording import Statement, Wording, select_keys, trim_common_ends
 
 ALIKE = 0.3  # The least share of terms at which two sentences may count the same thing.
 SCATTERED = 2  # The most words that an edit replaces here and there. With more, it is a rewording.
 IN_ONE_PLACE = 4  # The most words that an edit takes out of one place.
 SHORT = 7  # The terms of a main clause.
-ONE_EVENT = 21  # Days. Like reports that lie further apart are mostly of two events.
-SPECIFIC = 5  # With fewer terms, two events may well be told in the same words.
 LONGEST = 300  # Tokens. Longer runs are no statements, and cost too much to compare closely.
+
+_INNER_CAPITAL = re.compile(r"\B[A-Z]")
+_CAPITALS = re.compile(r"[A-Z]{2} [A-Z]+ [A-Z]{2}")
 
 
 @attrs.frozen
@@ -48,96 +51,55 @@ class Words:
     )
 
     def judge(self, cases: Sequence[Case]) -> list[Verdict]:
-        comparer = cache(_Comparer)
-        return [comparer(case.language).judge(case, self.retold) for case in cases]
+        analyse = cache(Statement)
+        return [
+            self._judge(analyse(sentence, language), [analyse(old, language) for old in read])
+            for sentence, read, language in cases
+        ]
 
-
-class _Comparer:
-    """Compares sentences in one language, and analyses each of them only once."""
-
-    def __init__(self, language: str) -> None:
-        self.terms = cache(collect_terms)
-        self.figures = cache(
-            lambda s: {
-                term for term in filterfalse(str.isalpha, self.terms(s)) if term[0].isdigit()
-            }
-        )
-        self.words = cache(lambda sentence: parse_words(sentence.text, language))
-
-    def judge(self, case: Case, threshold: float) -> Verdict:
-        """Return the verdict on a case, whose read sentences are in order of time."""
-        new, read = case.sentence, case.read
+    def _judge(self, new: Statement, read: list[Statement]) -> Verdict:
+        """Return the verdict on `new`, given read sentences in order of time."""
+        sentence = new.sentence
         if not read:
-            return Verdict(new, "new")
-        own, others = self.terms(new), [*map(self.terms, read)]
-        features, best, second = measure_cover(own, others)
+            return Verdict(sentence, "new")
+        features, best, second = measure_cover(new.terms, [old.terms for old in read])
         known = predict(features)
-        evidence = (read[best],) if best == second else (read[best], read[second])
+        evidence = tuple(dict.fromkeys([read[best].sentence, read[second].sentence]))
         # In code, any character may matter, so only the filter's exact copies are known.
-        if max(len(new.tokens), len(read[best].tokens)) > LONGEST or new.is_code:
-            return Verdict(new, "new", known, evidence)
-        for old, its in zip(reversed(read), reversed(others), strict=True):
-            if 2 * len(own & its) < ALIKE * (len(own) + len(its)) or len(old.tokens) > LONGEST:
+        if max(len(sentence.tokens), len(evidence[0].tokens)) > LONGEST or sentence.is_code:
+            return Verdict(sentence, "new", known, evidence)
+        for old in reversed(read):
+            if not _are_comparable(old, new):
                 continue
-            if not (is_close := self._is_close(old, new)) and self.figures(new) <= its:
-                continue
-            is_same = is_close and not any(trim_common_ends(self.words(old), self.words(new)))
-            if is_same and _list_forms(self.words(old)) != _list_forms(self.words(new)):
-                return Verdict(new, "new", known, (old,))  # Paolo and Paola have one stem.
-            if is_same and ROLES.keys().isdisjoint(set(old.tokens) ^ set(new.tokens)):
-                return Verdict(new, "repeat", 1.0, (old,))
-            if is_same or self._differ_by_noise(old, new):  # "Was" for "is" is no sure repeat.
-                return Verdict(new, "retold", max(known, threshold), (old,))
-            if (change := self._find_change(old, new)) and not self._is_met(case, old):
-                return Verdict(new, "changed", known, (old,), change)
-        is_new = known < threshold or self._may_differ(case, read[best])
-        return Verdict(new, "new" if is_new else "retold", known, evidence)
+            if kind := _judge_copy(old, new):
+                least = {"new": 0, "retold": self.retold, "repeat": 1.0}[kind]
+                return Verdict(sentence, kind, max(known, least), (old.sentence,))
+            if (change := find_change(old, new)) and not _was_read(old, new, read):
+                return Verdict(sentence, "changed", known, (old.sentence,), change)
+        is_new = known < self.retold or _may_differ(read[best], new, read)
+        return Verdict(sentence, "new" if is_new else "retold", known, evidence)
 
-    def _is_close(self, old: Sentence, new: Sentence) -> bool:
-        """Return whether they differ in little but figures. It spares most pairs a close look."""
-        differing = len(self.terms(old) ^ self.terms(new))
-        return differing - len(self.figures(old) ^ self.figures(new)) <= SCATTERED
 
-    def _differ_by_noise(self, old: Sentence, new: Sentence) -> bool:
-        """Return whether they differ only in clocks and counters."""
-        may_differ = abs(old.words - new.words) <= 1 and self.figures(old) != self.figures(new)
-        return may_differ and without_noise(old.text) == without_noise(new.text)
+def _are_comparable(old: Statement, new: Statement) -> bool:
+    """Return whether `new` may be a copy or a change. It spares most pairs a close look."""
+    shared, total = len(old.terms & new.terms), len(old.terms) + len(new.terms)
+    if 2 * shared < ALIKE * total or len(old.sentence.tokens) > LONGEST:
+        return False
+    if old.figures and not new.figures <= old.terms:
+        return True
+    return total - 2 * shared - len(old.figures ^ new.figures) <= SCATTERED
 
-    def _find_change(self, old: Sentence, new: Sentence) -> Difference:
-        """Return the old and new words of each sure change."""
-        may_recount = self.figures(old) and self.figures(new) - self.figures(old)
-        if not (may_recount or self._is_close(old, new)) or "?" in old.text[-2:] + new.text[-2:]:
-            return ()
-        before, after = self.words(old), self.words(new)
-        then, now = old.document.date, new.document.date
-        if then and now and abs((now - then).days) > ONE_EVENT:
-            return find_edit(before, after) if len(new.terms) >= SPECIFIC else ()
-        return find_edit(before, after) or find_recount(before, after)
 
-    def _is_met(self, case: Case, old: Sentence) -> bool:
-        """Return whether another read sentence made the same change to a figure of `old`."""
-        figures = self.figures(case.sentence) - self.figures(old)
-        holders = (each for each in case.read if figures and figures <= self.figures(each))
-        return any(self._find_change(old, each) for each in holders)
-
-    def _may_differ(self, case: Case, old: Sentence) -> bool:
-        """Return whether a sentence that looks like a retelling of `old` may tell another fact."""
-        new = case.sentence
-        added, dropped = self.terms(new) - self.terms(old), self.terms(old) - self.terms(new)
-        unread = added.difference(*map(self.terms, case.read))
-        # A figure is news if no read sentence has it, or if it takes the place of another.
-        if self.figures(new) & (added if dropped & self.figures(old) else unread):
-            return True
-        # One word may be all the news of a short sentence, or of the opening of a later article.
-        is_lead = not new.position and all(s.document.predates(new.document) for s in case.read)
-        if unread.intersection(new.terms[:SHORT]) and (is_lead or len(new.terms) <= SHORT):
-            return True
-        if len(added) <= SCATTERED and _negates(old, case.language) != _negates(new, case.language):
-            return True
-        if not unread and not dropped and len(added) > SCATTERED:  # It joins two read sentences.
-            return False
-        may_be_edit = len(dropped) <= IN_ONE_PLACE or not added
-        return may_be_edit and _is_edit(*_drop_sources(self.words(old), self.words(new)))
+def _judge_copy(old: Statement, new: Statement) -> Literal["new", "retold", "repeat"] | None:
+    """Return the verdict if both have the same words, or differ only in clocks and counters."""
+    a, b = old.sentence, new.sentence
+    if not any(trim_common_ends(old.words, new.words)):
+        if _list_forms(old.words) != _list_forms(new.words) or _is_recased(a.text, b.text):
+            return "new"  # "MB" is not "Mb", and Paolo is not Paola, though they have one stem.
+        # "Were arrested" for "have arrested" is no sure repeat.
+        return "repeat" if ROLES.keys().isdisjoint(set(a.tokens) ^ set(b.tokens)) else "retold"
+    may_be_noise = abs(a.words - b.words) <= 1 and old.figures != new.figures
+    return "retold" if may_be_noise and without_noise(a.text) == without_noise(b.text) else None
 
 
 def _list_forms(words: Wording) -> list[str]:
@@ -145,8 +107,42 @@ def _list_forms(words: Wording) -> list[str]:
     return [word.token.casefold() for word in words if word.role in ("term", "name")]
 
 
-def _negates(sentence: Sentence, language: str) -> bool:
-    return any(is_negation(token, language) for token in sentence.tokens)
+def _is_recased(old: str, new: str) -> bool:
+    """Return whether the capitals within words differ, unless either text is set in capitals."""
+    is_shouted = _CAPITALS.search(old) or _CAPITALS.search(new)
+    return not is_shouted and _INNER_CAPITAL.findall(old) != _INNER_CAPITAL.findall(new)
+
+
+def _was_read(old: Statement, new: Statement, read: list[Statement]) -> bool:
+    """Return whether another read sentence made the same change to a figure of `old`."""
+    figures = new.figures - old.figures
+    return any(find_change(old, each) for each in read if figures and figures <= each.figures)
+
+
+def _may_differ(old: Statement, new: Statement, read: list[Statement]) -> bool:
+    """Return whether a sentence that looks like a retelling of `old` may tell another fact."""
+    added, dropped = new.terms - old.terms, old.terms - new.terms
+    unread = added.difference(*(each.terms for each in read))
+    # A figure is news if no read sentence has it, or if it takes the place of another.
+    if new.figures & (added if dropped & old.figures else unread):
+        return True
+    # One word may be all the news of a short sentence, or of the opening of a later article.
+    terms, document = new.sentence.terms, new.sentence.document
+    is_lead = not new.sentence.position and all(
+        s.sentence.document.predates(document) for s in read
+    )
+    if unread.intersection(terms[:SHORT]) and (is_lead or len(terms) <= SHORT):
+        return True
+    if len(added) <= SCATTERED and _negates(old) != _negates(new):
+        return True
+    if not unread and not dropped and len(added) > SCATTERED:  # It joins two read sentences.
+        return False
+    may_be_edit = len(dropped) <= IN_ONE_PLACE or not added
+    return may_be_edit and _is_edit(*_drop_sources(old.words, new.words))
+
+
+def _negates(statement: Statement) -> bool:
+    return any(is_negation(token, statement.language) for token in statement.sentence.tokens)
 
 
 def _drop_sources(old: Wording, new: Wording) -> tuple[Wording, Wording]:
@@ -167,11 +163,11 @@ def _is_edit(old: Wording, new: Wording) -> bool:
     if sorted(was) == sorted(now):  # Moving one phrase rotates these words; a swap does not.
         return " ".join(was) not in " ".join(now * 2) or {w.role for w in before} == {"name"}
     a, b = (select_keys(words, "term", "name") for words in (old, new))
-    if max(len(a - b), len(b - a)) == 1 <= len(a) / 2:  # One word differs, in whatever order.
+    if a < b or max(len(a - b), len(b - a)) == 1 <= len(a) / 2:  # In whatever order.
         return True
     kept = LCSseq.similarity(was, now)
     dropped, added = len(was) - kept, len(now) - kept
-    is_small = (
-        not dropped or max(dropped, added) <= SCATTERED or dropped == len(was) <= IN_ONE_PLACE
-    )
+    if not (dropped and added):
+        return bool(added) or len(b) > 1  # A phrase of any length may be a condition.
+    is_small = max(dropped, added) <= SCATTERED or dropped == len(was) <= IN_ONE_PLACE
     return is_small and 2 * dropped <= len(old)

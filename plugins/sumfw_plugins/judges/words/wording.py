@@ -3,18 +3,21 @@
 import re
 import unicodedata
 from decimal import Decimal
-from functools import lru_cache
-from itertools import chain, filterfalse, pairwise, repeat
+from functools import cached_property, lru_cache
+from itertools import chain, filterfalse, repeat
 from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
 from sumfw import Sentence
+from sumfw.toolkit.edits import words_of
 from sumfw.toolkit.lexicon import MONTHS, NUMBERS, ROLES, is_negation
 from sumfw.toolkit.words import ATTRIBUTIONS, stemmer, stop_words, tokenize
 
-_FILLERS = {"a", "that", "on", "do", "does", "did", "meanwhile", "however", "also"}
-_FILLER_ROLES = {"aux", "opener"}
+# Rewordings put these in and out at will. "Is" and "had" are not here, as they tell another time.
+_FILLER_WORDS = """a an the its their of at on that do does did has have been was were
+    meanwhile however also"""
+_FILLERS = frozenset(_FILLER_WORDS.split())
 _SAYING = {"say", "says", "said", "told", "according"}  # "Added" and its like may be actions.
 _SYNONYMS = {
     "kill": "dead died dying death fatalities toll",
@@ -25,54 +28,51 @@ _KEYS = {stemmer("en")(word): key for key, words in _SYNONYMS.items() for word i
 _KEYS |= {stemmer("en")(word): digits for word, digits in NUMBERS.items()}
 _KEYS |= {stemmer("en")(month): month[:3] for month in MONTHS}
 _KEYED_STEMS = frozenset(_KEYS)
+_CLAUSE_ENDS = frozenset(",;:.!?)—，、،。")
 _PER_CENT = re.compile(r" (?:%|per ?cent\b)")
-_PUNCTUATION_AS_SYMBOL = re.compile(r"[%‰#?/]|^\*$|(?<=[A-Z])-(?![\w-])")  # As in a * b, and AA-.
-_CLAUSE_END = re.compile(r"[,;:.!?)—，、،。]\W*$")
+_PUNCTUATION_AS_SYMBOL = re.compile(r"[%‰#?/]|^\*$|(?<=[A-Z])-$")  # As in a * b, and AA-.
 _NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
+_TIME_OR_SCORE = re.compile(r"\d[\d.]*(?:[:/-]\d[\d.]*)+")
 
 
 class Word(NamedTuple):
     key: str
     """What it is compared by: a stem, a symbol, or the digits of a number."""
     role: str
-    """One of term, name, number, symbol, said, function and filler, or a role of the lexicon."""
+    """One of term, name, number, symbol, not, said and function, or a role of the lexicon."""
     token: str
     spelling: str
-    """As the source has it, with the space before it and the punctuation around it."""
-    ends_clause: bool
+    """As the source has it, with the space before it."""
+    ends_clause: bool = False
 
 
 Wording = list[Word]
 
 
-def collect_terms(sentence: Sentence) -> frozenset[str]:
-    """Return the keys of a sentence's terms. This is far cheaper than to parse its words."""
-    terms = frozenset(sentence.terms)
-    special = terms & _KEYED_STEMS | frozenset(filterfalse(str.isalpha, terms))
-    return (terms - special).union(map(_normalise_term, special)) if special else terms
+class Statement:
+    """A sentence as the judge sees it. Most need only their terms, which are cheap."""
 
+    def __init__(self, sentence: Sentence, language: str) -> None:
+        self.sentence, self.language = sentence, language
+        terms = frozenset(sentence.terms)
+        special = terms & _KEYED_STEMS | frozenset(filterfalse(str.isalpha, terms))
+        keys = {*map(_normalise_term, special)}
+        self.terms = terms - special | keys if special else terms
+        self.figures = {key for key in keys if key[0].isdigit()}
 
-@lru_cache(maxsize=50_000)
-def _normalise_term(term: str) -> str:
-    """Return the key of a stem: equal numbers share one, and so do a few synonyms."""
-    if not (numeral := _NUMERAL.fullmatch(term)):
-        return _KEYS.get(term, term)
-    # Trailing zeros stay, since version 3.10 is not version 3.1.
-    digits = re.sub("[.,]", "", numeral[1]) + (numeral[2] or "").replace(",", ".")
-    scale = {"m": 10**6, "bn": 10**9}.get(numeral[3])
-    return f"{(Decimal(digits) * scale).normalize():f}" if scale else digits
-
-
-def parse_words(text: str, language: str) -> Wording:
-    """Return the words of `text` without fillers such as "the". A whole figure is one word."""
-    words: Wording = []
-    chunks = _PER_CENT.sub("%", text).replace("ccording to ", "ccording ").split()
-    for word in chain.from_iterable(map(_parse_chunk, chunks, repeat(language))):
-        if word.role == "number" and words and (figure := _join_numbers(words[-1], word)):
-            words[-1] = figure
-        elif words or word.token != "a":  # Only within a sentence is "A" a name, as in "Block A".
-            words.append(word)
-    return words
+    @cached_property
+    def words(self) -> Wording:
+        """Its words and symbols, without fillers such as "the". A whole figure is one word."""
+        words: Wording = []
+        text = _PER_CENT.sub("%", self.sentence.text).replace("ccording to ", "ccording ")
+        for word in chain.from_iterable(map(_parse_piece, words_of(text), repeat(self.language))):
+            if word.role == "stop":
+                words[-1:] = map(_end_clause, words[-1:])
+            elif word.role == "number" and words and (figure := _join_numbers(words[-1], word)):
+                words[-1] = figure
+            elif words or word.token != "a":  # "A" is a name only within a sentence: "Block A".
+                words.append(word)
+        return words
 
 
 def select_keys(words: Wording, *roles: str) -> set[str]:
@@ -89,61 +89,72 @@ def trim_common_ends(old: Wording, new: Wording) -> tuple[Wording, Wording]:
 
 
 @lru_cache(maxsize=50_000)
-def _parse_chunk(chunk: str, language: str) -> Wording:
-    """Return the symbols and the words of a run between spaces."""
-    tokens, cuts = tokenize(chunk), [0]
-    for before, token in pairwise(tokens):
-        at = max(cuts[-1], chunk.lower().find(token, cuts[-1] + len(before)))
-        has_minus = chunk[at - 1 : at] == "-" and token[0].isdigit() and not before.isascii()
-        cuts.append(at - has_minus)
-    spellings = [" " * (not a) + chunk[a:b] for a, b in pairwise([*cuts, len(chunk)])]
-    words = [_classify(*each, language) for each in zip(tokens, spellings, strict=False)]
-    marks = [c for c in chunk if unicodedata.category(c) in ("Sm", "Sc", "So")]
-    marks += _PUNCTUATION_AS_SYMBOL.findall(chunk)
-    symbols = [Word(mark, "symbol", mark, "", False) for mark in marks]
-    return [*symbols, *(word for word in words if word.role != "filler")]
+def _normalise_term(term: str) -> str:
+    """Return the key of a stem: equal numbers share one, and so do a few synonyms."""
+    if not (numeral := _NUMERAL.fullmatch(term)):
+        return _KEYS.get(term, term)
+    # Trailing zeros stay, since version 3.10 is not version 3.1.
+    digits = re.sub("[.,]", "", numeral[1]) + (numeral[2] or "").replace(",", ".")
+    scale = {"m": 10**6, "bn": 10**9}.get(numeral[3])
+    return f"{(Decimal(digits) * scale).normalize():f}" if scale else digits
 
 
-def _classify(token: str, spelling: str, language: str) -> Word:
-    """Return a token as a word, with its key and its role."""
-    english, capital, key = language == "en", spelling != spelling.lower(), token
-    ends_clause = bool(_CLAUSE_END.search(spelling))
-    if token[0].isdigit() or (english and token in NUMBERS):
+@lru_cache(maxsize=50_000)
+def _parse_piece(piece: str, language: str) -> Wording:
+    """Return the symbols and words of one piece from `words_of`, or a stop if it ends a clause."""
+    bare = piece.lstrip()
+    if _TIME_OR_SCORE.fullmatch(bare):
+        return [Word(re.sub("[/-]", ":", bare), "number", bare, piece)]
+    marks = [c for c in bare if unicodedata.category(c) in ("Sm", "Sc", "So")]
+    words = [Word(m, "symbol", m, "") for m in marks + _PUNCTUATION_AS_SYMBOL.findall(bare)]
+    tokens = tokenize(bare)
+    parts = [piece] if len(tokens) == 1 else re.findall(r"\s*\W*\w+", piece)
+    spellings = parts if len(parts) == len(tokens) else tokens
+    for token, spelling in zip(tokens, spellings, strict=True):
+        if language != "en" or token not in _FILLERS or spelling.strip() == "A":
+            words.append(Word(*_classify(token, spelling, language), token, spelling))
+    return words + [Word("", "stop", "", "")] * (bare in _CLAUSE_ENDS)
+
+
+def _classify(token: str, spelling: str, language: str) -> tuple[str, str]:
+    """Return a token's key and role."""
+    is_english, has_capital = language == "en", spelling != spelling.lower()
+    if token[0].isdigit() or (is_english and token in NUMBERS):
         sign = "-" if re.match(r" ?[-−–]\d", spelling) else ""
-        is_decimal = english and re.fullmatch(r"\d+\.\d+", token)  # Elsewhere 1.250 may be 1250.
+        is_decimal = is_english and re.fullmatch(r"\d+\.\d+", token)  # Elsewhere 1.250 may be 1250.
         digits = token if is_decimal else _normalise_term(NUMBERS.get(token, token))
-        role, key = "number", sign + digits
-    elif is_negation(token, language):
-        role, key = "not", "not" if token.endswith("n't") else token
-    elif english and (token in _FILLERS or ROLES.get(token) in _FILLER_ROLES):
-        role = "function" if token == "a" and capital else "filler"
-    elif english and token in ROLES:
-        role = "month" if token == "may" and capital else ROLES[token]
-        key = token[:3] if role == "month" else token
-    elif english and token in ATTRIBUTIONS and (ends_clause or token in _SAYING):
-        role, key = "said", "say"
-    elif token in stop_words(language):
-        role = "function"
-    else:
-        key = _normalise_term(stemmer(language)(token).casefold())
-        role = "name" if capital and key not in _SYNONYMS else "term"
-    return Word(key, role, token, spelling, ends_clause)
+        return sign + digits, "number"
+    if is_negation(token, language):
+        return "not" if token.endswith("n't") else token, "not"
+    if is_english and token in ROLES:
+        role = "month" if token == "may" and has_capital else ROLES[token]
+        return token[:3] if role == "month" else token, role
+    if is_english and token in _SAYING:
+        return "say", "said"
+    if token in stop_words(language):
+        return token, "function"
+    key = _normalise_term(stemmer(language)(token).casefold())
+    return key, "name" if has_capital and key not in _SYNONYMS else "term"
+
+
+def _end_clause(word: Word) -> Word:
+    """Return `word` as the last of its clause, where a verb such as "added" is one of saying."""
+    if word.token in ATTRIBUTIONS:
+        return Word("say", "said", word.token, word.spelling, ends_clause=True)
+    return Word(*word[:-1], ends_clause=True)
 
 
 def _join_numbers(first: Word, second: Word) -> Word | None:
-    """Return the figure that two words make, as in "1.5 million", "forty two" and "9:30"."""
-    whole = second._replace(spelling=first.spelling + second.spelling)
-    if re.search(r"\d[:/-]$", first.spelling) and second.spelling[0] != " ":
-        return whole._replace(key=f"{first.key}:{second.key}")
+    """Return the figure that two words make, as in "1.5 million", "forty two" and "12 000"."""
     if first.ends_clause or not re.fullmatch(r"\d{1,15}(\.\d+)? \d+", f"{first.key} {second.key}"):
         return None
     a, b = Decimal(first.key), Decimal(second.key)
-    if second.token.isalpha() and b >= 100:
-        total = a - a % b + a % b * b if a > 1000 * b else a * b
+    if second.token.isalpha() and b >= 100 and a < b:
+        total = a * b
     elif (first.token + second.token).isalpha() and a and a % 10 ** len(second.key) == 0:
         total = a + b
     elif re.fullmatch(r"\d{1,3} \d{3}", f"{first.token} {second.token}"):
         total = a * 1000 + b
     else:
         return None
-    return whole._replace(key=f"{total.normalize():f}")
+    return second._replace(key=f"{total.normalize():f}", spelling=first.spelling + second.spelling)
