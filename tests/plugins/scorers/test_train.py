@@ -92,7 +92,7 @@ def test_any_metric_teaches_and_any_scorer_is_a_feature(commas, model):
     weights = [sum(each["weights"]) for each in json.loads(model.read_text())["features"]]
     assert np.argmax(weights) == 3
     head, pairs, _, _, search, _ = rows(result.stdout)
-    assert head == ["tasks", "terms", "position", "commas:mark=,", "commas:mark=e", "learned"]
+    assert head == ["tasks", "terms", "position", 'commas:mark=","', 'commas:mark="e"', "learned"]
     assert pairs[4] == "1.000"
     assert float(pairs[5]) > 0.95
     assert float(search[5]) > max(map(float, search[1:4]))

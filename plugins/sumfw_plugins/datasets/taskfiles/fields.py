@@ -68,7 +68,8 @@ class Layout:
         """Return the fields of the row that `parse` gives. A malformed row keeps its error."""
         fields: dict[str, Any] = {}  # Filled step by step, so that a bad row still has its id.
         try:
-            found, keys = self.find(row := parse()), [*map(_normalise, row)]
+            row = parse()
+            found, keys = self.find(row), [*map(_normalise, row)]
             is_own = not self._named and ("documents" in keys or "documents" not in found)
             if is_own:  # In sumfw's own shape, the core looks for misspellings among all the keys.
                 fields |= dict.fromkeys(keys)

@@ -112,7 +112,8 @@ class _Rounds:
     """What is kept between the rankings of one summary. Arrays are indexed by the graph's rows."""
 
     def __init__(self, ranker: MarginRank, context: Context) -> None:
-        rows = context.rows(sentences := (*context.history, *context.new))
+        sentences = (*context.history, *context.new)
+        rows = context.rows(sentences)
         self.prior, self.f = np.zeros((2, rows.max() + 1))
         if ranker.prior == "news":
             self.prior[rows] = _compute_news_prior(context)

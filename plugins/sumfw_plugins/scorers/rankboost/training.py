@@ -1,5 +1,6 @@
 """`sumfw.train`."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
@@ -115,18 +116,15 @@ def train(
 
     filed = [(file, _set_language(task, pipeline)) for file, task in _read_tasks(tasks, columns)]
     grader = create_grader(measurer, measure, statistic, [task for _, task in filed])
-    files, kept = zip(*(each for each in filed if grader.can_grade(each[1])), strict=True)
+    gradable = [(file, task) for file, task in filed if grader.can_grade(task)]
+    files, kept = zip(*gradable, strict=True)
     if left_out := len(filed) - len(kept):
         sumfw.warn(f"the metric gives no score for {left_out} of the tasks, so they are left out")
     events = number_events(kept, event, fewest=folds or 1)
-
     if features is None:
         updates = any(task.history or pipeline.for_task(task).query for task in kept)
         features = UPDATE_FEATURES if updates and lists == "search" else FEATURES
-    features = list(features) if isinstance(features, list | tuple) else [features]
-    if not features:
-        raise UserError("give at least one of `features`")
-    trainer = Trainer(pipeline, [*map(_create_feature, features)], grader, lists, rounds, positive)
+    trainer = Trainer(pipeline, _create_features(features), grader, lists, rounds, positive)
 
     made = run_all("Making lists", trainer.make_example, kept)
     examples = [e._replace(event=number) for e, number in zip(made, events, strict=True)]
@@ -168,13 +166,18 @@ def _set_language(task: Task, pipeline: Pipeline) -> Task:
         return attrs.evolve(task, language=pipeline.for_task(task).language_of(task.documents))
 
 
-def _create_feature(feature: Feature) -> Any:
-    """Return the scorer. A name may have options after colons, as `f2:normalize=true` has."""
-    if isinstance(feature, str):
-        name, *assignments = re.split(r":(?=\w+=)", feature)
-        options = {k: v for layer in parse_assignments(assignments) for k, v in layer.items()}
-        feature = {"name": name, **options}
-    return sumfw.create("scorer", feature)
+def _create_features(features: object) -> list[sumfw.Scorer]:
+    """Return the scorers. A name may have options after colons, as `f2:normalize=true` has."""
+    scorers = []
+    for feature in features if isinstance(features, list | tuple) else [features]:
+        if isinstance(feature, str):
+            name, *assignments = re.split(r":(?=\w+=)", feature)
+            options = {k: v for layer in parse_assignments(assignments) for k, v in layer.items()}
+            feature = {"name": name, **options}
+        scorers.append(sumfw.create("scorer", feature))
+    if not scorers:
+        raise UserError("give at least one of `features`")
+    return scorers
 
 
 def _name_features(scorers: Sequence[sumfw.Scorer]) -> list[str]:
@@ -183,8 +186,9 @@ def _name_features(scorers: Sequence[sumfw.Scorer]) -> list[str]:
     labels = []
     for spec in specs:
         namesakes = [other for other in specs if other["name"] == spec["name"]]
-        own = [f":{k}={v}" for k, v in spec.items() if any(n.get(k) != v for n in namesakes)]
-        labels.append(spec["name"].rpartition(":")[2] + "".join(own))
+        own = [key for key in spec if any(other.get(key) != spec[key] for other in namesakes)]
+        options = "".join(f":{key}={json.dumps(spec[key])}" for key in own)
+        labels.append(spec["name"].rpartition(":")[2] + options)
     return labels
 
 

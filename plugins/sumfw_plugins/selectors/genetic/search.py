@@ -147,7 +147,10 @@ class _Breeder:
                 yield choice
 
     def draw_founders(self, by_rank: bool) -> Iterator[Choice]:
-        """Yield random summaries; `by_rank`, the ranker's own and then with odds of 1 / rank."""
+        """Yield random summaries for the first generation.
+
+        With `by_rank`, the ranker's own comes first, and a sentence's odds are 1 / its rank.
+        """
         ranked = self.pool.ranked
         if by_rank:
             yield self.pool.fill(ranked)
