@@ -139,11 +139,6 @@ class Summary:
         return bool(self.sentences or self.removed)
 
     @property
-    def announces_news(self) -> bool:
-        """Whether it makes a `Timeline` have news. A subclass may do so by its title alone."""
-        return self.has_news
-
-    @property
     def shows_anything(self) -> bool:
         """Whether it is worth a look: it has a sentence, a removal or a new headline."""
         return self.has_news or bool(self.headlines)
@@ -219,8 +214,8 @@ class Timeline:
 
     @property
     def has_news(self) -> bool:
-        """Whether any of its summaries shows a sentence or a removal, or is a headline."""
-        return any(summary.announces_news for summary in self.summaries)
+        """Whether any of its summaries shows a sentence, a removal or a new headline."""
+        return any(summary.shows_anything for summary in self.summaries)
 
     @property
     def text(self) -> str:

@@ -59,10 +59,6 @@ class StorySummary(Summary):
         return bool(self.documents and self.tally.get(Mark.MORE)) and not self.has_news
 
     @property
-    def announces_news(self) -> bool:
-        return self.has_news or self.is_headline
-
-    @property
     def shows_anything(self) -> bool:
         has_new_headline = self.headlines and not self.continuing
         return bool(self.has_news or self.is_headline or self.more_edits or has_new_headline)
