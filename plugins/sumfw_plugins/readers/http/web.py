@@ -53,13 +53,12 @@ class Web:
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
         if source.content or not web_link(source.name):
             raise sumfw.UserError("not a URL; name its format with --set reader.format=NAME")
-        from .downloads import download  # Only now is the HTTP library imported.
+        from .downloads import Download  # Only now is the HTTP library imported.
 
-        validator = source.notes.get(VALIDATOR, {})
-        answer = download(source, self.timeout, validator, self.public_only)
-        if not answer:
+        download = Download(source, source.notes.get(VALIDATOR, {}), self.public_only)
+        if not (answer := download.run(self.timeout)):
             return []
-        source.notes[VALIDATOR] = answer.validator
+        source.notes[VALIDATOR] = {answer.url: answer.validator}
         kind = (
             source.options.get("format")
             or ("rss" if re.search(_FEED_PATH, urlsplit(source.name).path) else None)
@@ -68,8 +67,8 @@ class Web:
             or _guess_by_suffix(answer.url)
         )
         encoding = source.encoding or find_codec(answer.headers.get_content_charset())
-        found = attrs.evolve(source, content=answer.content, kind=kind, url=answer.url)
-        return [attrs.evolve(found, encoding=encoding)]
+        content, url = answer.content, answer.url
+        return [attrs.evolve(source, content=content, kind=kind, url=url, encoding=encoding)]
 
 
 def _guess_by_suffix(url: str) -> str:
