@@ -120,3 +120,37 @@ def test_an_edit_in_a_card_comes_with_that_cards_name(card):
 @pytest.mark.parametrize("sign", "#¶")
 def test_a_headings_link_to_itself_is_no_part_of_it(sign):
     assert read(f"<h2>Fees<a href='#fees'>{sign}</a></h2><p>Pay now.").text == "Fees\n\nPay now."
+
+
+NEWS = "The north quay shuts on Monday, and the ferry will leave from the old pier until June."
+
+
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "<img src=a.jpg><span class=img-caption>The quay in May</span>",
+        "<a href=a.jpg><img src=a.jpg></a> <small class=credit>Photo: Ann Lee</small>",
+        "<span class=wf_caption><img src=a.jpg>The quay in May</span>",
+        "<span><img src=a.jpg><i class=caption>The quay</i><i class=copyright>Ann Lee</i></span>",
+    ],
+)
+def test_a_caption_is_not_glued_to_the_sentence_beside_it(picture):
+    html = f"<h1>Quay</h1><p>{NEWS}</p><p>{picture}It reopens in July.</p>"
+    assert read(html).text == f"Quay\n\n{NEWS}\n\nIt reopens in July."
+    assert "It reopens in July." in read(html, whole=True).text.split("\n\n")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<img src=a.png><span class=credit>Credit</span> unions lend more.",
+        "Credit <img src=a.png><span class=credit>unions</span> lend more.",
+    ],
+)
+def test_words_of_a_sentence_are_no_caption(html):
+    assert read(f"<p>{html}</p>").text == "Credit unions lend more."
+
+
+def test_an_address_with_a_few_bytes_in_it_is_text():
+    text = "Open data:text/html;base64,PGI+ to see."
+    assert read(f"<p>{text}</p>").text == text

@@ -289,5 +289,11 @@ def test_entities_cannot_blow_a_feed_up(site):
     [entry] = sumfw.read(site.add("/a", rss("<title>Ha &e9;</title>", prologue=prologue)))
     assert len(entry.text) < 1000
     prologue = f'<!DOCTYPE rss [\n<!ENTITY e "{"ha " * 1000}">\n]>\n'
-    with pytest.raises(sumfw.UserError, match="long XML entity"):
-        sumfw.read(site.add("/b", rss(f"<title>{'&e;' * 1000}</title>", prologue=prologue)))
+    [entry] = sumfw.read(site.add("/b", rss(f"<title>{'&e;' * 1000}</title>", prologue=prologue)))
+    assert entry.text == "&e;" * 1000
+
+
+def test_a_short_entity_is_spelled_out(site):
+    prologue = '<!DOCTYPE rss [<!ENTITY port "Caf&#233; &amp; Quay">]>'
+    [entry] = sumfw.read(site.add("/a", rss("<title>At &port;</title>", prologue=prologue)))
+    assert entry.text == "At Café & Quay"

@@ -42,6 +42,8 @@ _IN_WORDS = (
     r"(?:[^\s\d]+ ){0,3}(?:ה-?)?\d\d?(?:\.|er|º)? (?:de )?[^\s\d]{3,},? (?:del? )?\d{4}"
     r"(?: [гр]\.)?(?:,? (?:à |um |- )?\d\d?[:h]\d\d.{0,8})?"
 )
+_CLOCK = r"""(?x) (?P<hour> \d+ ) [:.] (?P<minutes> \d\d [\d:.]* (?i: \ ?[ap]\.?m\b )? ) \.?
+    (?P<zone> \ ?[A-Z]* [\d:+ -]* $ )?"""
 _WHOLE_DATE = rf"(?i)(?<!\d)(?:{_SPELLINGS}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
 _TOP_LINES = 6
 # What programs write for "no date": the year 0 or 1, or the start of Unix time.
@@ -90,8 +92,9 @@ def find_date_line(text: str) -> str | None:
 
 def _add_time(date: str, time: str) -> str:
     """Return `date` with its time, less any words after the clock, such as "local time"."""
-    clock = re.match(r"(\d+)[:.](\d\d[\d:.]*(?i: ?[ap]\.?m\b)?)\.?( ?[A-Z]*[\d:+ -]*$)?", time)
-    timed = f"{date} {clock[1]}:{clock[2]}{clock[3] or ''}" if clock else date
+    timed = date
+    if clock := re.match(_CLOCK, time):
+        timed += f" {clock['hour']}:{clock['minutes']}{clock['zone'] or ''}"
     return timed if any(date_or_none(timed, order) for order in _ORDERS) else date
 
 

@@ -6,15 +6,15 @@ from sumfw import Source, UserError
 from sumfw.toolkit.text import decode
 
 OFFICE = b"\xd0\xcf\x11\xe0"
+FEED_ROOT = r"<((?:\w+:)?(?:rss|feed)|rdf:rdf)[\s>]"
 _PROLOGUE = r"(?is)\s*(?:(?:<\?.*?\?>|<!--.*?-->)\s*)*+"
 _HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*"
-_FEED = r"<(?:!doctype )?(?:rss|feed|rdf:rdf)[\s>]"
 _PHP_NOTICE = r"(?is)(?:\s|<br ?/?>|<b>)*(?:PHP )?[\w ]{5,20}(?:</b>)?: [^\n]* on line "
 _CUE = r"\d+:\d\d:\d\d[,.]\d+ *--> *\d"
 _OPENINGS = {
     "pdf": r"%PDF-\d",
     "docx": r"(?s)PK\x03\x04.*word/",
-    "rss": _PROLOGUE + _FEED,
+    "rss": rf"{_PROLOGUE}(?:<!doctype (?:rss|feed|rdf)|{FEED_ROOT})",
     "vtt": r"WEBVTT(?:\s|$)",
     "srt": rf"\s*\d+\s*\n{_CUE}",
     "opml": _PROLOGUE + r"<(?:!doctype )?opml[\s>]",
@@ -37,9 +37,9 @@ _UNREAD = {
     b"\x1f\x8b": "a gzip archive, which sumfw does not read; unpack it",
 }
 
-_XML = rb"""<\?xml[^<>]*encoding\s*=\s*["']([\w.:-]+)"""
-_ROOT = rb"(?i)<(?:rss|feed|rdf:|opml|html|body)"
-_META = rb"""(?is)<!--.*?(?:-->|\Z)|<meta\s[^<>]*charset\s*=\s*["']?\s*([\w.:-]+)"""
+# In an XML declaration or a <meta>. A comment is matched so that it is passed over.
+_LABEL = rb"""(?isx) <!--.*?(?:-->|\Z)
+    | <(?: \?xml\s[^<>]*encoding | meta\s[^<>]*charset ) \s*=\s*["']?\s* ([\w.:-]+)"""
 _HEAD = 65_536  # Scripts and styles can stand above a page's <meta>.
 
 
@@ -49,20 +49,15 @@ def detect_kind(content: bytes, *, likely: bool = False) -> str | None:
     head = content[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
     if kind := _match_opening(_OPENINGS, head):
         return kind
-    if _is_feed_below_notices(content, head, likely):
+    if re.match(_PHP_NOTICE, head) and re.search(f"(?i){FEED_ROOT}".encode(), content):
         return "rss"
+    if likely and re.search(rb"(?i)</(?:rss|feed|rdf:rdf)>\s*\Z", content[-100:]):
+        return "rss"  # Whatever its server printed above it.
     return _match_opening(_LIKELY, head) if likely else None
 
 
 def _match_opening(openings: dict[str, str], head: str) -> str | None:
     return next((kind for kind, opening in openings.items() if re.match(opening, head)), None)
-
-
-def _is_feed_below_notices(content: bytes, head: str, likely: bool) -> bool:
-    """Return whether this is a feed below a script's warnings. Its end alone is a weak sign."""
-    if re.match(_PHP_NOTICE, head):
-        return bool(re.search(f"(?i){_FEED}".encode(), content))
-    return likely and bool(re.search(rb"(?i)</(?:rss|feed|rdf:rdf)>\s*\Z", content[-100:]))
 
 
 def refuse_unread(content: bytes) -> None:
@@ -88,15 +83,14 @@ def _is_utf8(content: bytes) -> bool:
     return not content.isascii() and content.decode(errors="ignore").encode() == content
 
 
-def find_xml_charset(content: bytes) -> str | None:
-    """Return the encoding that is declared above the root element, even below a script's notice."""
-    found = re.search(_XML, re.split(_ROOT, content[:_HEAD], maxsplit=1)[0])
-    return found[1].decode() if found else None
+def decode_markup(source: Source) -> str:
+    """Return the text of HTML or XML, which may declare its encoding."""
+    return decode_source(source, find_html_charset(source.content))
 
 
 def find_html_charset(content: bytes) -> str | None:
-    labels = filter(None, re.findall(_META, content[:_HEAD]))
-    return next(labels, b"").decode() or find_xml_charset(content)
+    """Return the first charset that HTML or XML declares."""
+    return next((label.decode() for label in re.findall(_LABEL, content[:_HEAD]) if label), None)
 
 
 def find_codec(label: str | None) -> str | None:

@@ -38,9 +38,14 @@ class Marked(Dated):
     whole: bool = option(False, "Read all visible text, as `diff` and `follow` do to compare it.")
 
 
+def split_paragraphs(text: str) -> list[str]:
+    """Return the parts of `text` between blank lines."""
+    return re.split(r"\n\s*\n", text)
+
+
 def separate_lines(text: str) -> Iterator[str]:
     """Yield the paragraphs of `text`: each line is one, unless its sentence goes on in the next."""
-    for block in re.split(r"\n\s*\n", text):
+    for block in split_paragraphs(text):
         lines = [line.strip() for line in block.split("\n")]
         # Only running text is wrapped at a width. A list's longest line says nothing.
         is_running = ends_sentence(lines[-1]) or any(line[:1].islower() for line in lines)
@@ -115,6 +120,6 @@ def check_markup(size: int) -> None:
 
 def strip_pictures(markup: str) -> str:
     """Return `markup` less the files embedded in it, which can be most of a saved page."""
-    markup = re.sub(r";base64,[A-Za-z0-9+/=]+", "", markup)
+    markup = re.sub(r";base64,[A-Za-z0-9+/=]{100,}", "", markup)
     check_markup(len(markup))
     return markup

@@ -22,12 +22,17 @@ _LETTERED = re.compile(r"\(?[a-z]\) |\([ivx]+\) |[•◦▪‣●–*-] ")
 
 
 class Cell(NamedTuple):
+    """A place in a table. The `table` and `row` are any values that tell them from the next."""
+
     table: object
-    row: int
+    row: object
     column: int
     is_header: bool = False
     width: int = 1
-    """The columns that it spans."""
+
+    @property
+    def columns(self) -> range:
+        return range(self.column, self.column + self.width)
 
 
 class Paragraph(NamedTuple):
@@ -123,7 +128,7 @@ def _outline_table(placed: list[_Placed]) -> Iterator[Part]:
             yield from (each.part for each in row)  # The table only lays out a page.
         elif in_head:
             for each in row:
-                for column in range(each.cell.column, each.cell.column + each.cell.width):
+                for column in each.cell.columns:
                     names[column].append(each.text)
             yield Part(start, end, "columns", 1)
         else:

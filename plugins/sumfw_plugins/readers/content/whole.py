@@ -1,6 +1,5 @@
 """A document as all the text that it shows, for comparing versions."""
 
-import unicodedata
 from collections.abc import Iterable
 
 import attrs
@@ -35,31 +34,24 @@ def make_whole(
     return attrs.evolve(article, text=text, outline=outline, page=sumfw.Page(*own, at, (*links,)))
 
 
-def normalize_accents(paragraph: Paragraph) -> Paragraph:
-    """Return `paragraph` in Unicode's composed form. Two ways to encode an accent are no edit."""
-    if paragraph.text.isascii():
-        return paragraph
-    return paragraph._replace(text=unicodedata.normalize("NFC", paragraph.text))
-
-
 def _join_items(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     """Return the paragraphs that have text, with each item as one, after its number if any."""
     found: list[Paragraph] = []
-    for each in (normalize_accents(each) for each in paragraphs if each.text):
+    for each in (each for each in paragraphs if each.text):
+        text = each.text.removeprefix("• ")
         if each.number and each.kind == "item":
-            each = each._replace(text=f"{each.number}. {each.text.removeprefix('• ')}")
-        above = found[-1] if found else each._replace(kind="paragraph")
-        is_same_item = (
-            each.goes_on
-            and (above.level, above.cell) == (each.level, each.cell)
-            and above.kind == each.kind == "item"
-        )
-        if is_same_item and ends_sentence(above.text):
-            text = f"{above.text}\n\n{each.text.removeprefix('• ')}"
-            found[-1] = above._replace(text=text, links=above.links + each.links)
+            found.append(each._replace(text=f"{each.number}. {text}"))
+        elif found and _continues(each, above := found[-1]):
+            links = above.links + each.links
+            found[-1] = above._replace(text=f"{above.text}\n\n{text}", links=links)
         else:
             found.append(each)
     return found
+
+
+def _continues(below: Paragraph, above: Paragraph) -> bool:
+    is_alike = ("item", above.level, above.cell) == (below.kind, below.level, below.cell)
+    return below.goes_on and is_alike and above.kind == "item" and ends_sentence(above.text)
 
 
 def _find_other_host(target: str, document: sumfw.Document) -> str:

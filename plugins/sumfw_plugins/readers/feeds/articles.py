@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from urllib.parse import urlsplit
 
@@ -15,6 +15,8 @@ from sumfw.toolkit.text import UNSPACED
 
 from ..http.web import VALIDATOR
 
+# The reader's options that are about the feed itself, and not about its articles.
+_FEED_OPTIONS = {"format", "encoding", "full_text", "feeds", "whole", "select"}
 _TRIES = 3  # The runs of a story in which an article is asked for.
 _BATCH = 8  # The articles that are asked for before a server can be given up.
 _TELLING = 4  # The fewest words of an entry by which its article can be recognised.
@@ -26,23 +28,21 @@ def fetch_articles(entries: Sequence[sumfw.Document], feed: sumfw.Source) -> lis
 
     An entry whose article the feed's notes show as read is left out.
     """
-    before = feed.notes.get("tries", {})
-    tries = feed.notes["tries"] = {
-        key: before.get(key, _TRIES) for key in map(_hash_entry, entries)
-    }
-    entries = [entry for entry in entries if tries[_hash_entry(entry)]]
-    pages = dict(_fetch_pages([*dict.fromkeys(entry.url for entry in entries if entry.url)], feed))
+    before, tries = feed.notes.get("tries", {}), {}
+    keyed = [(_hash_entry(entry), entry) for entry in entries]
+    wanted = [(key, entry) for key, entry in keyed if before.get(key, _TRIES)]
+    pages = _fetch_pages([*dict.fromkeys(entry.url for _, entry in wanted if entry.url)], feed)
     served = Counter(page.text for page in pages.values() if isinstance(page, sumfw.Document))
     documents = []
-    for entry in entries:
+    for key, entry in wanted:
         page = pages.get(entry.url or "", f"{entry.id}: no http or https link")
         if isinstance(page, sumfw.Document) and _is_wall(page, entry, served[page.text] > 1):
             page = f"{entry.url}: not the entry's article; it may ask for consent or a login"
         if isinstance(page, str):
             sumfw.warn(f"kept the feed's own text for {page}")
+            tries[key] = before.get(key, _TRIES) - 1 if entry.url else 0
         documents.append(entry if isinstance(page, str) else _take_text(entry, page))
-        is_missed = isinstance(page, str) and entry.url
-        tries[_hash_entry(entry)] = before.get(_hash_entry(entry), _TRIES) - 1 if is_missed else 0
+    feed.notes["tries"] = {key: tries.get(key, 0) for key, _ in keyed}
     if any(tries.values()):
         feed.notes.pop(VALIDATOR, None)  # The next run needs the entries, to try again.
     return documents
@@ -54,29 +54,22 @@ def _hash_entry(entry: sumfw.Document) -> str:
     return sha256(ascii(fields).encode()).hexdigest()[:16]
 
 
-def _fetch_pages(
-    urls: Sequence[str], feed: sumfw.Source
-) -> Iterator[tuple[str, sumfw.Document | str]]:
-    """Yield the page at each URL, or why there is none."""
-    options = {**feed.options, "format": None, "encoding": None, "full_text": False, "feeds": False}
-    options = {key: value for key, value in options.items() if key not in ("whole", "select")}
+def _fetch_pages(urls: Sequence[str], feed: sumfw.Source) -> dict[str, sumfw.Document | str]:
+    """Return the page at each URL, or why there is none."""
+    from ..http.downloads import TimedOut
+
+    options = {name: value for name, value in feed.options.items() if name not in _FEED_OPTIONS}
+    pages: dict[str, sumfw.Document | str] = {u: f"{u}: its server timed out before" for u in urls}
     silent: set[str] = set()  # Servers that timed out, which would only do so again for each entry.
     for start in range(0, len(urls), _BATCH):
-        from ..http.downloads import TimedOut
-
-        batch = urls[start : start + _BATCH]
-        given_up = [url for url in batch if urlsplit(url).netloc in silent]
-        yield from ((url, f"{url}: its server timed out before") for url in given_up)
-        wanted = [url for url in batch if url not in given_up]
-        for reading in read_each(wanted, options, headers=feed.headers):
-            url, error = reading.location, reading.error
+        batch = [url for url in urls[start : start + _BATCH] if urlsplit(url).netloc not in silent]
+        for reading in read_each(batch, options, headers=feed.headers):
+            url, documents, error = reading.location, reading.documents, reading.error
             if error and isinstance(error.__cause__, TimedOut):
                 silent.add(urlsplit(url).netloc)
-            is_article = len(reading.documents) == 1
-            yield (
-                url,
-                reading.documents[0] if is_article else str(error or f"{url}: no one article"),
-            )
+            failure = str(error or f"{url}: no one article")
+            pages[url] = documents[0] if len(documents) == 1 else failure
+    return pages
 
 
 def _is_wall(page: sumfw.Document, entry: sumfw.Document, is_served_again: bool) -> bool:

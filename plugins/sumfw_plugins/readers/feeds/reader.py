@@ -13,9 +13,9 @@ from ..content.dates import date_or_none, is_placeholder
 from ..content.decoding import decode_source, detect_kind
 from ..content.markup import separate_lines, web_link
 from ..content.structure import Body, assemble, make_paragraph
-from ..html.browser import load_page
 from ..html.discovery import FEEDS, find_announced_feed
 from ..html.elements import read_html_body
+from ..html.parsing import load_page
 from ..tables.fields import read_field_body, read_field_title
 from ..tables.records import is_json_feed, parse_json_values
 from .articles import fetch_articles

@@ -1,9 +1,9 @@
-"""RSS and Atom."""
+"""RSS and Atom, which feedparser reads once their usual faults are repaired."""
 
 import datetime
+import html
 import io
 import re
-import time
 from collections.abc import Iterator
 from html.entities import html5
 from typing import Any
@@ -16,22 +16,21 @@ import sumfw
 from sumfw.toolkit.reading import author_of
 
 from ..content.dates import date_or_none, is_ambiguous, is_placeholder
-from ..content.decoding import decode_source, find_xml_charset
-from ..content.markup import check_markup, separate_lines, web_link
-from ..content.structure import Body, assemble, make_paragraph
-from ..html.elements import read_html_body, read_html_paragraphs
+from ..content.decoding import FEED_ROOT, decode_markup
+from ..content.markup import check_markup, one_line, web_link
+from ..content.structure import Body, assemble
+from ..html.elements import Found, read_html_paragraphs
 from ..http.web import VALIDATOR
 from ..tables.fields import read_field_title
 
 # feedparser takes what describes a picture for what describes the entry.
-_IMAGE = r"(?s)<image>(?:(?!</?image>).)*+</image>"
-_MEDIA_PREFIX = r"""xmlns:([\w-]+)\s*=\s*["']https?://search\.yahoo\.com/mrss"""
-_PICTURE = r"(?i)^image\b|\.(?:jpe?g|png|gif|webp|avif)\b"
+_IMAGE = re.compile(r"(?s)<image>(?:(?!</?image>).)*+</image>")
+_MEDIA_DESCRIPTION = re.compile(r"<(/?)(?!dc:|rss)[\w-]+:description\b[^<>]*?(/?)>")
+_PICTURE = re.compile(r"(?i)^image\b|\.(?:jpe?g|png|gif|webp|avif)\b")
 _LAYOUT = re.compile(r"(?i)<(?:br|p|div|li|h\d|table|pre|blockquote)[\s/>]")
-_ROOT = re.compile(r"(?i)<(?:!doctype )?(rss|feed|rdf:rdf)[\s>]")
-_AMPERSAND = re.compile(
-    r"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#x[\da-fA-F]+;|(?:amp|lt|gt);)(\w+;)?"
-)
+_DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+(\w+)\s+["']([^"']{,100})["']""")
+# A CDATA section is matched so that it is passed over.
+_ENTITY = re.compile(r"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\d+;|#x[\da-fA-F]+;|[lg]t;)(\w+;)?")
 # Control characters, and an emoji written as two references to surrogates, are not XML.
 _ILLEGAL = re.compile(
     r"(?i)[\x01-\x08\x0b\x0c\x0e-\x1f]|&#(?:xd[89a-f][0-9a-f]{2}|5(?:5[3-9]|6\d|7[0-3])\d\d);"
@@ -42,14 +41,12 @@ def read_xml_entries(source: sumfw.Source) -> Iterator[tuple[sumfw.Document, str
     """Yield each entry, with its date as the feed spells it."""
     feed = _parse(source)
     # In Atom, the feed's author wrote each entry that names none. In RSS, that is only an editor.
-    usual = _read_author(feed.feed) if feed.version.startswith("atom") else None
+    usual = _read_author(feed.feed) if feed.get("version", "").startswith("atom") else None
     for entry in feed.entries:
         text, outline = _choose_body(entry)
-        title = " ".join(_read_body(entry.get("title_detail")).text.split()) or None
-        about = entry.get("id", ""), title, _read_date(entry), _read_link(entry, source)
-        document = sumfw.Document(
-            text, *about, outline=outline, author=_read_author(entry) or usual
-        )
+        id, title, author = entry.get("id", ""), _read_title(entry), _read_author(entry) or usual
+        date, link = _read_date(entry), _read_link(entry, source)
+        document = sumfw.Document(text, id, title, date, link, outline=outline, author=author)
         yield document, entry.get("published", "")
 
 
@@ -57,17 +54,10 @@ def _parse(source: sumfw.Source) -> Any:
     import feedparser
 
     check_markup(len(source.content))
-    # A stray zero byte makes a feed damaged, not binary.
-    label = find_xml_charset(source.content)
-    content = source.content.replace(b"\0", b"") if label else source.content
-    xml = _repair(decode_source(attrs.evolve(source, content=content), label))
-    # feedparser expands an entity wherever it is used, with no limit of its own.
-    prologue = re.split(r"(?a)<\w", xml, maxsplit=1)[0]
-    if re.search(r"""(?a)<!ENTITY\s+[^\s<]+\s+(?:"[^"]{100}|'[^']{100})""", prologue):
-        raise sumfw.UserError("declares a long XML entity, which could expand without limit")
-    xml = _rename_captions(xml)
+    if b"<?xml" in source.content[:100]:  # A stray zero byte makes it damaged, not binary.
+        source = attrs.evolve(source, content=source.content.replace(b"\0", b""))
     # A stream, because feedparser would open a file that plain bytes happen to name.
-    stream = io.BytesIO(xml.encode(errors="replace"))
+    stream = io.BytesIO(_repair(decode_markup(source)).encode(errors="replace"))
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         feed = feedparser.parse(
@@ -75,8 +65,6 @@ def _parse(source: sumfw.Source) -> Any:
         )
     except (ValueError, OverflowError) as error:
         raise sumfw.UserError(f"damaged XML ({error})") from error
-    if not feed.get("version"):
-        raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
     if isinstance(fault := feed.get("bozo_exception"), SAXParseException):
         damage = f"damaged XML ({fault.getMessage()})"
         if not feed.entries:
@@ -87,34 +75,21 @@ def _parse(source: sumfw.Source) -> Any:
 
 
 def _repair(xml: str) -> str:
-    """Return `xml` made well-formed. feedparser would turn "R&D" into "R&D;"."""
-    xml = _ILLEGAL.sub("", _strip_notices(xml))
-    declared = set(re.findall(r"<!ENTITY\s+(\w+)", xml))
+    """Return the feed's root element alone, well-formed, and with its entities spelled out.
 
-    def escape(found: re.Match[str]) -> str:
-        name = found[1] or ""
-        if found[0][0] == "<" or name[:-1] in declared:
-            return found[0]
-        if name in html5:
-            return "".join(f"&#{ord(character)};" for character in html5[name])
-        return f"&amp;{name}"
+    feedparser would turn "R&D" into "R&D;", and expand a declared entity without limit.
+    """
+    entities = html5 | {f"{name};": html.unescape(v) for name, v in _DECLARED_ENTITY.findall(xml)}
 
-    return _AMPERSAND.sub(escape, xml)
+    def spell(found: re.Match[str]) -> str:
+        return found[1] or html.escape(entities.get(found[2], found[0]))
 
-
-def _strip_notices(xml: str) -> str:
-    """Return `xml` without the warnings that a server's script printed around the feed."""
-    if not (root := _ROOT.search(xml)):
-        return xml
-    end = xml.rfind(closing := f"</{root[1]}>")
-    return xml[root.start() : end + len(closing) if end > 0 else None]
-
-
-def _rename_captions(xml: str) -> str:
-    """Rename Media RSS's descriptions, so that feedparser does not take them for the entry's."""
-    prefixes = "|".join(["media", *sorted(set(re.findall(_MEDIA_PREFIX, xml)))[:9]])
-    tag = rf"<(/?)(?:{prefixes}):description\b[^<>]*?(/?)>"
-    return re.sub(tag, r"<\1mediacaption\2>", re.sub(_IMAGE, "", xml))
+    if not (root := re.search(f"(?i){FEED_ROOT}", xml)):
+        raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
+    end = xml.rfind(closing := f"</{root[1]}>")  # A server's script may print around the feed.
+    xml = xml[root.start() : end + len(closing) if end > 0 else None]
+    xml = _MEDIA_DESCRIPTION.sub(r"<\1mediacaption\2>", _IMAGE.sub("", xml))
+    return _ENTITY.sub(spell, _ILLEGAL.sub("", xml))
 
 
 def _read_author(holder: Any) -> str | None:
@@ -123,38 +98,35 @@ def _read_author(holder: Any) -> str | None:
     return read_field_title(author_of(several if several[1:] else holder.get("author")) or "")
 
 
+def _read_title(entry: Any) -> str | None:
+    detail = entry.get("title_detail")
+    if detail and "html" in detail.type:
+        return " ".join(each.paragraph.text for each in _read_text(detail.value)) or None
+    return one_line(entry.get("title", "")) or None
+
+
 def _choose_body(entry: Any) -> Body:
     """Return the longest of an entry's texts. A video has none but its description."""
     details = filter(None, [*entry.get("content", []), entry.get("summary_detail")])
-    bodies = [(_read_body(each), _count_captions(each.value)) for each in details]
-    if bodies := [(body, captions) for body, captions in bodies if body.text]:
-        return max(bodies, key=lambda pair: len(pair[0].text) - pair[1])[0]
-    media = [value for each in entry.get("media_content", []) for value in each.values()]
-    is_picture = any(re.search(_PICTURE, value) for value in media)
-    return _read_html_or_lines("" if is_picture else entry.get("mediacaption", ""))
+    texts = [each.value if "html" in each.type else html.escape(each.value) for each in details]
+    bodies = filter(None, map(_read_text, dict.fromkeys(texts)))
+    found = max(bodies, key=_count_outside_captions, default=[])
+    media = (value for each in entry.get("media_content", []) for value in each.values())
+    if not (found or any(map(_PICTURE.search, media))):
+        found = _read_text(entry.get("mediacaption", ""))
+    return assemble(each.paragraph for each in found)
 
 
-def _count_captions(html: str) -> int:
-    """Return how many characters stand under pictures."""
-    found = read_html_paragraphs(html) if "<figcaption" in html else []
-    return sum(
-        len(each.paragraph.text)
-        for each in found
-        if any(element.tag == "figcaption" for element in each.element.lineage())
-    )
+def _count_outside_captions(found: list[Found]) -> int:
+    own = (each.paragraph.text for each in found if "figcaption" not in each.element.tags)
+    return len("\n\n".join(own))
 
 
-def _read_body(detail: Any) -> Body:
-    if detail and "html" in detail.type:
-        return _read_html_or_lines(detail.value)
-    return assemble(map(make_paragraph, separate_lines(detail.value if detail else "")))
-
-
-def _read_html_or_lines(text: str) -> Body:
-    """Return the text of what may be HTML. Without blocks or <br>, its line breaks count."""
+def _read_text(text: str) -> list[Found]:
+    """Return the paragraphs of what may be HTML. Without blocks or <br>, its line breaks count."""
     if not _LAYOUT.search(text):
         text = re.sub(r"(<[^<>]*>)|\n", lambda found: found[1] or "<br>", text)
-    return read_html_body(text)
+    return read_html_paragraphs(text)
 
 
 def _read_link(entry: Any, source: sumfw.Source) -> str | None:
@@ -174,12 +146,8 @@ def _read_date(entry: Any) -> datetime.date | None:
             continue
         if date := date_or_none(spelled):
             return date
-        if (parsed := fields.get(f"{name}_parsed")) and _names_day(spelled, parsed):
+        # feedparser knows more spellings, but makes up the first of a month where it finds no day.
+        parsed = fields.get(f"{name}_parsed")
+        if parsed and parsed[2:6] != (1, 0, 0, 0) and not is_ambiguous(spelled):
             return datetime.datetime(*parsed[:6]).replace(tzinfo=datetime.UTC)
     return None
-
-
-def _names_day(spelled: str, parsed: time.struct_time) -> bool:
-    """Return whether `spelled` names one day. feedparser makes one up where it finds none."""
-    is_made_up = parsed[2:6] == (1, 0, 0, 0) and not re.search(r"\b0?1(?![\d:]).", spelled)
-    return not (is_made_up or is_ambiguous(spelled))

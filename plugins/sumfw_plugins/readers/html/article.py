@@ -12,8 +12,9 @@ from string import digits
 from sumfw.toolkit.punctuation import ends_sentence
 
 from ..content.structure import MINOR_HEADING
-from .elements import CONTROL, Element, Found, index_elements
+from .elements import Element, Found, index_elements
 from .furniture import find_furniture_names
+from .rendering import CONTROL
 
 _NO_CONTENT = {"nav", "footer", "figcaption", CONTROL}
 _CONTENT = {"article", "main"}
@@ -33,7 +34,7 @@ def find_article(page: Sequence[Found], title: str | None, with_extras: bool) ->
 
 
 def _may_be_content(each: Found, with_extras: bool) -> bool:
-    tags = {element.tag for element in each.element.lineage()}
+    tags = set(each.element.tags)
     if "aside" in tags and tags.isdisjoint(_CONTENT):
         return False
     if "figure" in tags and tags.isdisjoint(["blockquote", "pre", "table"]):
@@ -58,27 +59,23 @@ class _Layout:
         self._teasers = {at for card in self._cards for at in self._inside[card]}
 
     def find_article(self) -> Sequence[int]:
+        """Return the indexes of the article's paragraphs."""
         everything = range(len(self._page))
-        menus = set(filter(self._is_menu, everything))
         if not (core := self._find_core()):
-            return [at for at in everything if at not in menus] or everything
+            return [at for at in everything if not self._is_menu(at)] or everything
         top = self._find_headline(core[-1])
         heads = [] if top is None else [top]
         body = _find_common([_find_box(self._page[at].element) for at in core])
-        inside, marked = self._inside[body], _find_marked(body)
-        is_link_list = self._dominates(menus.intersection(inside), inside)
-        if is_link_list and marked and marked.tag == "article":
-            menus.difference_update(inside)
-        story = marked if marked and marked.tag == "article" else body
-        menus -= {at for at in menus.intersection(self._inside[story]) if self._is_headed(at)}
-        least = _find_common([marked or body, *(self._page[at].element for at in heads)])
-        dropped = menus | self._find_teasers(core, body) | self._find_furniture(heads, core, least)
+        story = _find_common([_find_marked(body) or body, *(self._page[i].element for i in heads)])
+        dropped = self._find_menus(body) | self._find_teasers(core, body)
+        dropped |= self._find_furniture(heads, core, story)
+
+        # The frame is the story, or an element around it that adds more prose than clutter.
         start = 0 if top is None else top - 1
         text = {at for at in everything if at >= start and self._is_text(at)} - dropped
-
-        frame = max(least.lineage(), key=lambda element: self._score_frame(element, start, text))
+        frame = max(story.lineage(), key=lambda element: self._score_frame(element, start, text))
         framed = set(self._inside[frame]) - dropped
-        kept = framed.intersection(inside)
+        kept = framed.intersection(self._inside[body])
         # A price list or a status page has no body that stands out, and its labels are content.
         kept |= framed & text if self._dominates(kept, framed) else framed
         return self._drop_empty_headings(sorted(kept.union(heads)), top)
@@ -89,11 +86,11 @@ class _Layout:
         prose = sum(self._prose[at] for at in places if at in text)
         return prose - self._count_characters(at for at in places if at not in text)
 
-    def _find_furniture(self, heads: list[int], core: list[int], article: Element) -> set[int]:
+    def _find_furniture(self, heads: list[int], core: list[int], story: Element) -> set[int]:
         """Return what lies in boxes that are named as furniture.
 
         A name says nothing if the headline or the core bears it too. Nor does it on a box in the
-        `article` that has more prose than the core, though readers' comments often do.
+        `story` that has more prose than the core, though readers' comments often do.
         """
         holders = {element for at in heads + core for element in self._page[at].element.lineage()}
         harmless = {name for element in holders for name in self._names[element]}
@@ -101,8 +98,8 @@ class _Layout:
         for box, names in self._names.items():
             if names - harmless:
                 is_larger = sum(self._prose[at] for at in self._inside[box]) > size
-                is_comments = "comment" in " ".join(names).lower()
-                if is_comments or not (is_larger and article in box.lineage()):
+                is_comments = any(name.startswith("comment") for name in names)
+                if is_comments or not (is_larger and story in box.lineage()):
                     found.update(self._inside[box])
         return found
 
@@ -165,6 +162,16 @@ class _Layout:
             return set()
         listed = [card for card in self._cards if _find_box(card) is body]
         return self._teasers - {at for card in listed if listed[1:] for at in self._inside[card]}
+
+    def _find_menus(self, body: Element) -> set[int]:
+        """Return the links that stand by themselves, but for the lists that the article offers."""
+        menus = set(filter(self._is_menu, range(len(self._page))))
+        inside, marked = self._inside[body], _find_marked(body)
+        if marked and marked.tag == "article":
+            if self._dominates(menus.intersection(inside), inside):  # It is a list of links.
+                menus.difference_update(inside)
+            inside = self._inside[marked]
+        return menus - {at for at in menus.intersection(inside) if self._is_headed(at)}
 
     def _is_menu(self, at: int) -> bool:
         """Return whether this is a link by itself, and not in a list that a sentence introduces."""

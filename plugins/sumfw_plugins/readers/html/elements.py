@@ -1,14 +1,18 @@
 """The paragraphs of some HTML, each with the elements around it."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
-from typing import Any, NamedTuple, cast
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 import attrs
 
-from ..content.markup import is_prose, separate_lines
+from sumfw.toolkit.punctuation import ends_sentence
+
+from ..content.formulas import Shift, join_runs, write_mathml
+from ..content.markup import is_prose, separate_lines, split_paragraphs
 from ..content.structure import (
     MINOR_HEADING,
     Body,
@@ -18,41 +22,28 @@ from ..content.structure import (
     make_code_block,
     make_paragraph,
 )
-from .inline import Line
+from .parsing import Node, parse_page
+from .rendering import BLOCKS, CONTROL, render_fragment
+from .tables import place_cells
 
-CONTROL = "sumfw-control"
-"""The tag that a page gives a button or a form's field that stands outside any sentence."""
-
-_HEADINGS = {f"h{rank}": rank for rank in range(1, 7)}
-BLOCKS = frozenset([*_HEADINGS, CONTROL]) | frozenset(
-    "address article aside blockquote body caption center dd details div dl dt figcaption figure"  # noqa: SIM905
-    " footer form header hr li main nav ol p pre section summary table td th tr ul".split()
-)
-_UNSEEN = frozenset(
-    "del iframe noscript rp rt s script select strike style svg template textarea title".split()  # noqa: SIM905
-)
-# The elements of which it matters whether one is open, by what they make of their text.
-_COUNTED = {"b": "bold", "strong": "bold", "summary": "bold"}
-_COUNTED |= {tag: tag for tag in ("dd", "dt", "li", "thead")}
-STRIKING_STYLE = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]*line-through")
-_STRIKING_CLASSES = {"line-through", "text-decoration-line-through"}  # Tailwind's and Bootstrap's.
-_HIDING_STYLE = re.compile(
-    r"""(?ix) display\s*:\s*none | visibility\s*:\s*hidden
-    | ^ (?=.*overflow\s*:\s*hidden) .* (?<![\w-]) (?:max-)?height\s*:\s*0(?![.\d])""",
-    re.DOTALL,
-)
-_FOLDED = re.compile(r"(?i)more|spoiler|collaps|expand|toggle")
-_LANGUAGE = re.compile(r"language-([\w+#-]+)")
-_MOST_COLUMNS, _MOST_ROWS = 50, 999  # That one cell is taken to span.
-_REPEATED = 200  # The most characters of a merged cell that is repeated in each of its rows.
+_RANKS = {CONTROL: 0} | {f"h{rank}": rank for rank in range(1, 7)}
+_SHIFTS: dict[str, Shift] = {"sup": "^", "super": "^", "sub": "_"}
+_SHIFTED = re.compile(r"vertical-align: *(super|sub)|\b(super|sub)script\b")
+_CAPTION_NAME = re.compile(r"(?i)caption|credit|copyright")
 
 
-@attrs.define(eq=False)
+@attrs.frozen(eq=False)
 class Element:
+    """A block, such as a <div>. Inline elements leave no trace but in their paragraph."""
+
     tag: str
     classes: str
     id: str
     parent: "Element | None"
+    tags: tuple[str, ...] = ()
+    """Its own tag and those of its ancestors, from the inside out."""
+    cell: Cell | None = None
+    """The table's cell that it is, or lies in."""
 
     def lineage(self) -> Iterator["Element"]:
         """Yield this element and its ancestors."""
@@ -85,289 +76,183 @@ def read_html_body(html: str) -> Body:
 
 def read_html_paragraphs(html: str, *, code: bool = False) -> list[Found]:
     """Return the paragraphs of a fragment of HTML, and with `code` also its code blocks."""
-    # Events, not a tree, since a tree silently loses what is nested too deep.
-    found = cast(list[Found], parse_into(_Walker(with_hidden=False), f"<body>{html}"))
-    return [each for each in found if code or each.paragraph.kind != "code"]
+    render_fragment(root := parse_page(f"<body>{html}"))
+    return find_paragraphs(root, code)
 
 
-def walk_page(page: Any) -> list[Found]:
-    """Return the paragraphs and code blocks of a parsed page, whose hidden parts are gone."""
-    from lxml import etree
-
-    walker = _Walker(with_hidden=True)
-    for event, element in etree.iterwalk(page, events=("start", "end")):
-        if event == "start":
-            walker.start(element.tag, dict(element.items()))
-        else:
-            walker.end(element.tag)
-        if text := element.text if event == "start" else element.tail:
-            walker.data(text)
-    return walker.close()
+def find_paragraphs(root: Node, code: bool) -> list[Found]:
+    """Return the paragraphs of a rendered tree, and with `code` also its code blocks."""
+    walker = _Walker(place_cells(root))
+    walker.visit(root, _Look())
+    walker.end_paragraph()
+    return [each for each in walker.found if code or each.paragraph.kind != "code"]
 
 
-def _is_struck(attributes: Mapping[str, str]) -> bool:
-    is_named = not _STRIKING_CLASSES.isdisjoint(attributes.get("class", "").split())
-    return is_named or bool(STRIKING_STYLE.search(attributes.get("style", "")))
+class _Look(NamedTuple):
+    """What the inline elements around some words make of them."""
 
-
-def is_folded(attributes: Mapping[str, str]) -> bool:
-    """Return whether an element's name says that a click shows it, as it does a spoiler."""
-    return bool(_FOLDED.search(f"{attributes.get('id', '')} {attributes.get('class', '')}"))
-
-
-def parse_into(target: object, html: str) -> object:
-    """Call the methods of an lxml parser `target` for `html`, and give what its `close` returns."""
-    from lxml import etree
-
-    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True)
-    return etree.fromstring(html.encode(errors="replace"), parser)
-
-
-@attrs.define
-class _Merged:
-    """A cell that spans rows."""
-
-    cell: Cell
-    end: int
-    """The first row below it."""
-    found: list[Found] = attrs.field(factory=list)
-
-
-class _Grid:
-    """The place of the open cell of a table, whose cells may span rows and columns."""
-
-    def __init__(self) -> None:
-        self.cell: Cell | None = None
-        self._row = self._column = 0
-        self._merged: dict[int, _Merged] = {}  # By each column that the cell covers.
-        self._row_start = 0
-
-    def end_group(self) -> None:
-        """End the merged cells, since none reaches beyond its <thead> or <tbody>."""
-        self._merged.clear()
-
-    def open_row(self, found: list[Found]) -> None:
-        self._row, self._column, self._row_start = self._row + 1, 0, len(found)
-        self._merged = {at: each for at, each in self._merged.items() if each.end > self._row}
-
-    def open_cell(self, is_header: bool, attributes: Mapping[str, str]) -> None:
-        column = next(at for at in count(self._column) if at not in self._merged)
-        spans = (attributes.get(name, "").strip()[:3] for name in ("colspan", "rowspan"))
-        wide, high = (int(span) if span.isdecimal() else 1 for span in spans)
-        self.cell = Cell(self, self._row, column, is_header, min(wide or 1, _MOST_COLUMNS))
-        self._column = column + self.cell.width
-        if high != 1 and column < _MOST_COLUMNS:  # A rowspan of 0 means all the rows that follow.
-            merged = _Merged(self.cell, self._row + (high or _MOST_ROWS))
-            self._merged |= dict.fromkeys(range(column, self._column), merged)
-
-    def close_row(self, found: list[Found]) -> None:
-        """Repeat in this row of `found` the cells that reach into it, so that it stands alone."""
-        row = [(cell, each) for each in found[self._row_start :] if (cell := each.paragraph.cell)]
-        is_plain = len(row) == len(found) - self._row_start and all(c.table is self for c, _ in row)
-        if not (self._merged and is_plain) or all(cell.is_header for cell, _ in row):
-            return
-        for column, merged in self._merged.items():
-            if merged.cell.row == self._row:
-                merged.found = [each for cell, each in row if cell == merged.cell]
-            elif column == merged.cell.column and _count_characters(merged.found) <= _REPEATED:
-                cell = merged.cell._replace(row=self._row)
-                row += [
-                    (cell, each._replace(paragraph=each.paragraph._replace(cell=cell)))
-                    for each in merged.found
-                ]
-        found[self._row_start :] = [each for _, each in sorted(row, key=lambda at: at[0].column)]
-
-
-def _count_characters(found: list[Found]) -> int:
-    return sum(len(each.paragraph.text) for each in found)
+    shift: Shift = ""
+    is_bold: bool = False
+    link: Node = None
 
 
 class _Walker:
-    """Makes paragraphs of a parser's events, with `start` and `end` in matching pairs."""
+    """Gathers words as it goes through a tree, and makes a paragraph at each edge of a block."""
 
-    def __init__(self, with_hidden: bool) -> None:
-        self._with_hidden = with_hidden
-        self._skipped = 0  # How deep the parser is inside an element that takes up no room.
-        self._struck = [False]  # For each open element. A struck-out cell still fills its column.
-        self._found: list[Found] = []
-        self._line = Line()
-        self._element = Element("", "", "", None)
-        self._grids: list[_Grid] = []
-        self._ranks: list[int] = []
-        self._links = [False]
-        self._item_has_text = False
-        self._items: Counter[Element | None] = Counter()  # The last number in each <ol>.
-        self._number = 0
-        self._targets: list[list[str]] = []  # Of each link in the paragraph: its target and words.
-        self._open = dict.fromkeys(_COUNTED.values(), 0)
-        self._size = self._bold = self._linked = 0  # The characters of the open paragraph.
-        self._icon = ""
-        self._pre: list[str] = []  # The text of the open <pre>.
-        self._pre_depth = 0
-        self._language: str | None = None  # Of the open <pre>, if that holds a <code>.
+    def __init__(self, cells: dict[Node, Cell]) -> None:
+        self.found: list[Found] = []
+        self._cells = cells
+        self._block = Element("", "", "", None)
+        self._runs: list[tuple[str, _Look]] = []  # The words of the open paragraph.
+        self._icon = ""  # The label of a picture in a cell, by which a price list says yes or no.
+        self._follows_picture = False  # Or its caption, with no words since.
+        self._numbers: Counter[Element | None] = Counter()  # The last number in each <ol>.
+        self._new_item: int | None = None  # The number of an item that has no paragraph yet.
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self._skipped or tag in _UNSEEN or (attributes and self._hides(tag, attributes)):
-            self._skipped += 1
-            return
-        self._struck.append(self._struck[-1] or bool(attributes and _is_struck(attributes)))
-        if self._pre_depth:
-            self._pre_depth += 1
-            if tag == "code":
-                self._language = "".join(_LANGUAGE.findall(attributes.get("class", ""))[:1])
-            self._break_code_line(tag)
-            return
-        self._cross(tag, +1)
-        if tag not in BLOCKS:
-            self._start_inline(tag, attributes)
-            return
-        names = (attributes.get("class", ""), attributes.get("id", "")) if attributes else ("", "")
-        self._element = Element(tag, *names, self._element)
-        if tag in _HEADINGS or tag == CONTROL:
-            self._ranks.append(_HEADINGS.get(tag, 0))
-        elif tag == "pre":
-            self._pre, self._pre_depth, self._language = [], 1, None
-        elif tag == "ol" and (first := attributes.get("start", "")[:4]).isdecimal():
-            self._items[self._element] = int(first) - 1
-        elif tag == "li":
-            around = self._element.parent
-            self._items[around] += bool(around and around.tag == "ol")
-            self._number = self._items[around]
-        elif tag == "table":
-            self._grids.append(_Grid())
-        elif tag == "tr" and self._grids:
-            self._grids[-1].open_row(self._found)
-        elif tag in ("td", "th") and self._grids:
-            self._grids[-1].open_cell(tag == "th" or self._open["thead"] > 0, attributes)
-
-    def _hides(self, tag: str, attributes: Mapping[str, str]) -> bool:
-        if self._with_hidden or tag in ("html", "body"):
-            return False
-        if not ("hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))):
-            return False
-        # A script finds what it unfolds by an id. A newsletter's preview stands above all text.
-        may_unfold = is_folded(attributes) or ("id" in attributes and bool(self._found))
-        return not may_unfold
-
-    def _start_inline(self, tag: str, attributes: Mapping[str, str]) -> None:
-        self._line.start(tag, attributes)
-        if tag == "br":
-            self._line.add("\n")
-        elif tag == "q":
-            self.data("“")
-        elif tag == "a":
-            target = attributes.get("href")
-            self._links.append(target is not None and not (self._ranks and "#" in target))
-            if target and self._links[-1]:
-                self._targets.append([target])
-        elif self._element.tag == "td" and not self._struck[-1]:
-            # A price list says yes and no with pictures.
-            self._icon = attributes.get("aria-label") or attributes.get("alt") or self._icon
-
-    def end(self, tag: str) -> None:
-        if self._skipped:
-            self._skipped -= 1
-            return
-        if tag == "q" and not self._pre_depth:
-            self.data("”")
-        self._struck.pop()
-        if self._pre_depth:
-            self._pre_depth -= 1
-            if self._pre_depth:
-                if tag != "br":  # Its start has ended the line.
-                    self._break_code_line(tag)
-                return
-            self._end_pre()
-        self._cross(tag, -1)
-        if tag not in BLOCKS:
-            self._line.end(tag)
-            if tag == "a":
-                self._links.pop()
-            elif tag in ("thead", "tbody", "tfoot") and self._grids:
-                self._grids[-1].end_group()
-            return
-        self._element = self._element.parent or self._element
-        if tag in _HEADINGS or tag == CONTROL:
-            self._ranks.pop()
-        elif tag == "table":
-            self._grids.pop()
-        elif tag == "tr" and self._grids:
-            self._grids[-1].close_row(self._found)
-        elif tag in ("td", "th") and self._grids:
-            self._grids[-1].cell = None
-
-    def data(self, text: str) -> None:
-        if self._skipped or self._struck[-1]:
-            return
-        if self._pre_depth:
-            self._pre.append(text)
-            return
-        if not ((size := len(text.strip())) or self._size):
-            return
-        self._line.add(text.replace("\n", " "))
-        self._size += size
-        if self._open["bold"]:
-            self._bold += size
-        if self._links[-1]:
-            self._linked += size
-            if self._targets:
-                self._targets[-1].append(text)
-
-    def close(self) -> list[Found]:
-        self._end_block()
-        return self._found
-
-    def _cross(self, tag: str, step: int) -> None:
-        if tag in BLOCKS and (self._size or self._icon):
-            self._end_block()
-        self._item_has_text &= tag != "li"
-        if tag in _COUNTED:
-            self._open[_COUNTED[tag]] += step
-
-    def _break_code_line(self, tag: str) -> None:
-        """End a line of code at `tag`. Highlighters put each line in a block of its own."""
-        is_open = self._pre and not self._pre[-1].endswith("\n")
-        if tag == "br" or (is_open and tag in ("div", "p", "li", "tr")):
-            self._pre.append("\n")
-
-    def _end_pre(self) -> None:
-        text = "".join(self._pre)
-        if self._language is None and is_prose(text):
-            made = [make_paragraph(block) for block in re.split(r"\n\s*\n", text)]
+    def visit(self, node: Node, around: _Look) -> None:
+        """Read `node` and all that is in it."""
+        tag, look = node.tag, self._inherit_look(node, around)
+        is_caption = tag not in BLOCKS and self._is_caption(node)
+        if tag in BLOCKS or is_caption:
+            self._open_block(node)
+        elif self._block.tag == "td":
+            self._icon = node.get("aria-label") or node.get("alt") or self._icon
+        if tag == "pre":
+            self.found += [Found(each, self._block, 0) for each in _read_pre(node) if each.text]
+        elif tag == "math":
+            self._add(_read_math(node), look)
+        elif tag == "br" and self._runs:
+            self._runs.append(("\n", look))
         else:
-            made = [make_code_block(text, self._language or "")]
-        self._found += [Found(each, self._element, 0) for each in made if each.text]
+            opening, closing = "“”" if tag == "q" else ("", "")
+            self._add(opening + (node.text or ""), look)
+            for child in node:
+                self.visit(child, look)
+                self._add(child.tail, look)
+            self._add(closing, look)
+        if tag in BLOCKS or is_caption:
+            self._close_block()
+        self._follows_picture |= is_caption or tag in ("img", "video")
 
-    def _place_in_definitions(self, made: Paragraph) -> Paragraph:
-        """Return a <dt> as a heading, and the text of a <dd> as an item, which is shown with it."""
-        if self._open["dt"] and not self._open["li"]:
-            return made._replace(kind="heading", level=MINOR_HEADING)
-        if self._open["dd"] and made.kind != "heading":
-            return made._replace(kind="item", level=made.level + 1)
-        return made
+    def _inherit_look(self, node: Node, around: _Look) -> _Look:
+        tag, look = node.tag, around
+        if tag in ("b", "strong", "summary"):
+            return around._replace(is_bold=True)
+        if tag == "a" and (target := node.get("href")) is not None:
+            is_anchor = "#" in target and not _RANKS.keys().isdisjoint(self._block.tags)
+            look = look._replace(link=None if is_anchor else node)
+        if tag in ("a", "span"):
+            found = _SHIFTED.search(f"{node.get('style', '')} {node.get('class', '')}")
+            tag = found[1] or found[2] if found else tag
+        return look._replace(shift=_SHIFTS[tag]) if tag in _SHIFTS else look
 
-    def _end_block(self) -> None:
-        words = self._line.take()
-        text, size = (words, self._size) if self._size else (self._icon, len(self._icon))
-        rank, cell = self._ranks[-1] if self._ranks else 0, self._grids and self._grids[-1].cell
-        links = [(" ".join("".join(words).split()), to) for to, *words in self._targets if words]
-        # In a heading, an item or a cell, one <br> only wraps a line.
-        is_one = "\n" not in text or rank or self._open["li"] or cell
-        for block in re.split(r"\n\s*\n", text) if is_one else separate_lines(text):
-            made = make_paragraph(
-                block, rank, self._open["li"], cell or None, bold=self._bold == size
-            )
-            if not (rank or cell):
-                made = self._place_in_definitions(made)
-            if links or (self._item_has_text and self._open["li"]):
-                own = tuple(each for each in links if each[0] in made.text)
-                made = made._replace(links=own, goes_on=self._item_has_text)
-            if made.text and self._number:
-                made, self._number = made._replace(number=self._number), 0
+    def _is_caption(self, node: Node) -> bool:
+        """Return whether an inline element is a picture's caption, and no part of a sentence."""
+        if not _CAPTION_NAME.search(node.get("class", "")):
+            return False
+        above = "".join(text for text, _ in self._runs[-3:]).strip()
+        has_picture = self._follows_picture or node.find(".//img") is not None
+        goes_on = (node.tail or "").lstrip(" ,")[:1].islower()
+        return has_picture and not goes_on and (not above or ends_sentence(above))
+
+    def _add(self, text: str | None, look: _Look) -> None:
+        if not text or (text.isspace() and not self._runs):
+            return
+        if text.isdecimal() and look.link is not None and look.link.get("href").startswith("#"):
+            clings = self._runs and re.match(r"[\w.,%]", self._runs[-1][0][-1])
+            look = look._replace(shift="^") if clings else look  # The number of a footnote.
+        # Two ways to encode an accent must not pass for an edit.
+        self._runs.append((unicodedata.normalize("NFC", text.replace("\n", " ")), look))
+        self._follows_picture &= text.isspace()
+
+    def _open_block(self, node: Node) -> None:
+        self.end_paragraph()
+        tag, parent = node.tag, self._block
+        cell = None if tag == "table" else self._cells.get(node, parent.cell)
+        names = node.get("class", ""), node.get("id", "")
+        self._block = Element(tag, *names, parent, (tag, *parent.tags), cell)
+        if tag == "ol" and (first := node.get("start", "")[:4]).isdecimal():
+            self._numbers[self._block] = int(first) - 1
+        elif tag == "li":
+            self._numbers[parent] += parent.tag == "ol"
+            self._new_item = self._numbers[parent]
+
+    def _close_block(self) -> None:
+        self.end_paragraph()
+        if self._block.tag == "li":
+            self._new_item = 0
+        self._block = self._block.parent or self._block
+
+    def end_paragraph(self) -> None:
+        """Make paragraphs of the words that were gathered."""
+        if not self._runs:
+            self._add(self._icon, _Look())
+        runs, self._runs, self._icon = self._runs, [], ""
+        if not runs:
+            return
+        sizes = [(len(text.strip()), look) for text, look in runs]
+        linked = sum(n for n, look in sizes if look.link is not None) / sum(n for n, _ in sizes)
+        is_bold = all(look.is_bold for n, look in sizes if n)
+        links = _find_links(runs)
+        text = join_runs([(text, look.shift) for text, look in runs])
+        for made in _make_paragraphs(text, self._block, is_bold):
             if made.text:
-                self._item_has_text = True
-                self._found.append(Found(made, self._element, self._linked / size))
-        self._size = self._bold = self._linked = 0
-        self._icon = ""
-        # A link around a whole card goes on in the next paragraph.
-        self._targets = [each[:1] for each in self._targets[-1:] if self._links[-1]]
+                own = tuple(link for link in links if link[0] in made.text)
+                goes_on = self._new_item is None and "li" in self._block.tags
+                made = made._replace(links=own, goes_on=goes_on, number=self._new_item or 0)
+                self.found.append(Found(made, self._block, linked))
+                self._new_item = None
+
+
+def _find_links(runs: Sequence[tuple[str, _Look]]) -> list[tuple[str, str]]:
+    """Return the words and the target of each link."""
+    return [
+        (words, link.get("href"))
+        for link, own in groupby(runs, lambda run: run[1].link)
+        if link is not None and (words := " ".join("".join(text for text, _ in own).split()))
+    ]
+
+
+def _make_paragraphs(text: str, block: Element, is_bold: bool) -> Iterator[Paragraph]:
+    """Yield the paragraphs of a block's `text`, in which each <br> is a line break."""
+    rank = next((_RANKS[tag] for tag in block.tags if tag in _RANKS), 0)
+    lists = block.tags.count("li")
+    # In a heading, an item or a cell, one <br> only wraps a line.
+    is_one = "\n" not in text or rank or lists or block.cell
+    for line in split_paragraphs(text) if is_one else separate_lines(text):
+        made = make_paragraph(line, rank, lists, block.cell, bold=is_bold)
+        if rank or block.cell:
+            yield made
+        elif "dt" in block.tags and not lists:
+            yield made._replace(kind="heading", level=MINOR_HEADING)
+        elif "dd" in block.tags and made.kind != "heading":  # An item is shown with its term.
+            yield made._replace(kind="item", level=made.level + 1)
+        else:
+            yield made
+
+
+def _read_pre(pre: Node) -> list[Paragraph]:
+    """Return a <pre> as a block of code, or as paragraphs if it only holds sentences."""
+    from lxml import etree
+
+    pieces: list[str] = []
+    for event, node in etree.iterwalk(pre, ("start", "end")):
+        # Highlighters put each line in a block of its own.
+        is_edge = node.tag in ("div", "p", "li", "tr") and pieces and pieces[-1][-1] != "\n"
+        if is_edge or (node.tag, event) == ("br", "start"):
+            pieces.append("\n")
+        if piece := node.text if event == "start" else node is not pre and node.tail:
+            pieces.append(piece)
+    text, code = "".join(pieces), pre.find(".//code")
+    if code is None and is_prose(text):
+        return [*map(make_paragraph, split_paragraphs(text))]
+    language = re.search(r"language-([\w+#-]+)", "" if code is None else code.get("class", ""))
+    return [make_code_block(text, language[1] if language else "")]
+
+
+def _read_math(node: Node) -> str:
+    """Return the text of a MathML element."""
+    parts = [" ".join((node.text or "").split())]
+    for child in node:
+        parts += _read_math(child), " ".join((child.tail or "").split())
+    return write_mathml(node.tag, [*filter(None, parts)])

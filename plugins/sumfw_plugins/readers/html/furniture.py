@@ -2,9 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
-from enum import Enum, auto
-from functools import cache
+from collections.abc import Sequence, Set
+from itertools import takewhile
 
 from sumfw.toolkit.punctuation import ends_sentence
 
@@ -12,63 +11,59 @@ from ..content.structure import Cell, Paragraph
 from .elements import Element, Found, index_elements
 
 _NAMES = re.compile(
-    r"""(?ix) (?<![a-z]) (?: ads? | advert\w* | author | banner | bio | breadcrumbs? | byline
-    | caption | comments? | commentlist | consent | cookies? | credits? | footer | gallery | menu
-    | meta | modal | nav\w* | newsletter | pagination | popular | popup | promo | recommended
-    | related\w* | respond | share\w* | sharing | sidebar | social | subscribe | tags | toc
-    | trending | dialog | login | (?<!elementor-)widget | ^hidden$ ) (?![a-z])"""
+    r"""(?x) (?<![a-z]) ( ads? | advert\w* | author | banner | bio | breadcrumbs? | byline | caption
+    | comment(?:s|list)? | consent | cookies? | copyright | credits? | dialog | footer | gallery
+    | login | menu | meta | modal | nav\w* | newsletter | pagination | popular | popup | promo
+    | recommended | related\w* | respond | share\w* | sharing | sidebar | social | subscribe | tags
+    | toc | trending | widget ) (?![a-z])"""
 )
 _NEVER_CONTENT = re.compile(r"(?i)(?<![a-z])(?:ads?|advert\w*|consent|cookie-\w+)(?![a-z])")
 _CARD_LINES, _CARD_WORDS = range(2, 5), 6  # The lines of a card, and the most words of one.
 
 
 def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
-    """Return the classes, id or tag by which `element` calls itself furniture."""
+    """Return the words in its classes, id or tag by which `element` calls itself furniture."""
     if element.tag in ("article", "main", "body"):  # Their classes describe the story.
-        return {"comment"}.intersection(element.classes.split())
-    names = {*filter(_NAMES.search, f"{element.classes} {element.id * by_id}".split())}
-    if ":" in element.classes:  # "hidden md:block" hides only on a small screen.
-        names.discard("hidden")
+        return set()
+    names = {*_NAMES.findall(f"{element.classes} {element.id if by_id else ''}".lower())}
+    if "hidden" in element.classes.split() and ":" not in element.classes:
+        names.add("hidden")  # But "hidden md:block" hides only on a small screen.
     return names | ({element.tag} & {"form"})
 
 
-class _Zone(Enum):
-    PAGE = auto()
-    CONTENT = auto()
-    """Inside <main> or <article>, where a header or a footer belongs to the text."""
-    EDGE = auto()
-    """A header or a sidebar. Its links are furniture, but a notice or a fee in it is not."""
-    FOOT = auto()
-    """The footer, an advertisement or a question about cookies."""
-    MENU = auto()
-
-
 def split_furniture(
-    found: Iterable[Found], article: Set[int]
+    page: Sequence[Found], article: Set[int]
 ) -> tuple[list[Paragraph], list[Paragraph]]:
-    """Return the main content, which includes all of the `article`, and the furniture."""
+    """Return the main content, which includes all of the `article`, and the furniture.
 
-    @cache
-    def find_zone(element: Element | None) -> _Zone:
-        if element is None or element.tag == "body":
-            return _Zone.PAGE
-        around, tag = find_zone(element.parent), element.tag
-        if tag == "main" or (tag == "article" and around == _Zone.PAGE):
-            return _Zone.CONTENT
-        if tag == "nav" or around == _Zone.MENU:
-            return _Zone.MENU
-        is_foot = around != _Zone.CONTENT and "footer" in (tag, element.id, element.classes)
-        if is_foot or _NEVER_CONTENT.search(f"{element.classes} {element.id}"):
-            return _Zone.FOOT
-        is_edge = tag in ("header", "aside") or find_furniture_names(element)
-        return _Zone.EDGE if is_edge and around == _Zone.PAGE else around
+    A name that the article's own boxes bear, such as "widget", says nothing on this page.
+    """
+    main: list[Paragraph] = []
+    furniture: list[Paragraph] = []
+    holders = {element for at in article for element in page[at].element.lineage()}
+    harmless = {name for element in holders for name in find_furniture_names(element)}
+    for at, each in enumerate(page):
+        is_main = at in article or not _is_furniture(each, harmless)
+        (main if is_main else furniture).append(each.paragraph)
+    return (main, furniture) if main else (furniture, [])
 
-    sides: tuple[list[Paragraph], list[Paragraph]] = [], []
-    for at, (paragraph, element, linked) in enumerate(found):
-        own = find_zone(element)
-        is_around = own == _Zone.FOOT or (own == _Zone.EDGE and linked > 0.5)
-        sides[own == _Zone.MENU or (is_around and at not in article)].append(paragraph)
-    return sides if sides[0] else sides[::-1]
+
+def _is_furniture(each: Found, harmless: Set[str]) -> bool:
+    """Return whether a paragraph is in a menu, an advertisement or the frame of the page."""
+    boxes = [*takewhile(lambda box: box.tag not in ("main", "body"), each.element.lineage())]
+    names = " ".join(f"{box.classes} {box.id}" for box in boxes if box.tag != "article")
+    if any(box.tag == "nav" for box in boxes) or _NEVER_CONTENT.search(names):
+        return True
+    if "main" in each.element.tags:  # Here a header or a footer belongs to the text.
+        return False
+    is_edge = False  # The links of a header or a sidebar are furniture, but a notice in it is not.
+    for box in reversed(boxes):
+        if box.tag == "article" and not is_edge:
+            return False
+        if "footer" in (box.tag, box.id, box.classes):
+            return True
+        is_edge |= box.tag in ("header", "aside") or bool(find_furniture_names(box) - harmless)
+    return is_edge and each.linked > 0.5
 
 
 def mark_cards(page: Sequence[Found]) -> list[Found]:

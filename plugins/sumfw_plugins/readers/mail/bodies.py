@@ -7,8 +7,9 @@ from sumfw.toolkit.punctuation import ends_sentence
 
 from ..content.markup import strip_padding
 from ..content.structure import Body, Paragraph, assemble, make_paragraph
-from ..html.browser import apply_style_sheets, parse_page
-from ..html.elements import Found, read_html_paragraphs
+from ..html.elements import Found, find_paragraphs
+from ..html.parsing import parse_page
+from ..html.rendering import render_fragment
 from ..text.markdown import read_markdown_paragraphs
 from .trimming import Envelope, holds_sentence, trim
 
@@ -92,15 +93,13 @@ def _write_plain(each: Found) -> str:
 
 
 def _read_marked(html: str) -> list[Found]:
-    from lxml import etree
-
     page = parse_page(html)
-    apply_style_sheets(page)
+    render_fragment(page)
     for mark, path in _MARKED.items():
         for element in page.xpath(path):
             element.tag = "div"
             element.set("class", mark)
-    found = read_html_paragraphs(etree.tostring(page, encoding="unicode", method="html"), code=True)
+    found = find_paragraphs(page, code=True)
     return [line for each in found for line in _split_preformatted(each)]
 
 
