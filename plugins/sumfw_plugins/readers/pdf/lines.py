@@ -11,7 +11,7 @@ from sumfw.toolkit.spelling import is_english
 from ..content.formulas import Run, join_runs
 from .words import Span
 
-_CAPITAL = re.compile(r" ?[\"“‘«„]?[^\W\d_]['’]?")
+_CAPITAL = re.compile(r"\s?[\"“‘«„]?[^\W\d_]['’]?")
 _LARGER = 1.6  # How much larger than its text a drop capital is, at least.
 _COLUMN_ROWS = 3
 _SLACK = 2  # Points by which the lines of one column may start apart.
@@ -88,11 +88,13 @@ def _join(row: Sequence[Span], *, with_superscripts: bool = False) -> Span:
     base = max(row, key=lambda span: (span.size > 0.9 * largest, len(span.text)))
     runs: list[Run] = []
     for before, span in pairwise([row[0], *row]):
-        touches = -span.size < _measure_gap(before, span) < span.size / 5
+        text = span.text
+        if not -span.size < _measure_gap(before, span) < span.size / 5:
+            text = f" {text}"
+        elif span.size != before.size:
+            text = text.lstrip("\n")  # pdfium breaks the line around a superscript.
         is_raised = span.size < 0.9 * base.size and span.baseline > base.baseline + base.size / 5
-        runs.append(
-            (" " * (not touches) + span.text, "^" if is_raised and with_superscripts else "")
-        )
+        runs.append((text, "^" if is_raised and with_superscripts else ""))
     size = find_body_size(row)
     main = max(row, key=lambda span: (span.size == size, len(span.text)))
     left, right = min(span.left for span in row), max(span.right for span in row)

@@ -31,7 +31,7 @@ class Span(NamedTuple):
     """A word, a line or a paragraph. Lengths are in points, and heights count upwards."""
 
     text: str
-    """A word's text opens with a space if one is printed before it."""
+    """A word's text opens with the space or the line break before it, if there is one."""
     page: int
     left: float
     right: float
@@ -88,7 +88,7 @@ def _split_words(letters: Any) -> Iterator[tuple[str, bytes, int, int]]:
             address, last = find_object(first), end - 1
             while last > first and find_object(last) != address:
                 last -= 1
-            space = " " if first and unicodedata.category(text[first - 1]) == "Zs" else ""
+            space = text[first - 1] if first and text[first - 1].isspace() else ""
             yield space + _spell(text[first : last + 1]), address, first, last
             first = last + 1
 

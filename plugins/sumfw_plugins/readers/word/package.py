@@ -3,7 +3,7 @@
 import io
 import posixpath
 import zipfile
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -20,15 +20,6 @@ _STRICT = {
 }
 
 
-class Package(NamedTuple):
-    stories: list[Any]
-    """The body, and then the footnotes and the endnotes."""
-    styles: Any | None
-    properties: Any | None
-    chunks: dict[str, tuple[str, bytes]]
-    """The name and content of each file that Word shows as part of the body, by its id."""
-
-
 @attrs.define
 class Allowance:
     """The bytes that a file, with all the files inside it, may still unpack to."""
@@ -36,70 +27,53 @@ class Allowance:
     left: int = attrs.Factory(lambda: SOURCE_BYTES)
 
 
-def unpack(content: bytes, allowance: Allowance) -> Package:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        _check(archive, allowance)
-        top = {link.kind: link.part for link in _find_links(archive, "")}
-        main = top.get("officeDocument", "word/document.xml")
-        document = _parse_part(archive, main)
-        if document is None or document.tag != f"{W}document":
-            raise ValueError("it holds no Word document")
-        links = _find_links(archive, main)
-        parts = top | {link.kind: link.part for link in links}
-        styles, properties, *notes = (
-            _parse_part(archive, parts.get(kind, ""))
-            for kind in ("styles", "core-properties", "footnotes", "endnotes")
-        )
-        present = {link.part for link in links if link.kind.lower() == "afchunk"}
-        contents = {name: archive.read(name) for name in present & set(archive.namelist())}
-        chunks = {id: (part, contents[part]) for id, _, part in links if part in contents}
-        stories = [each for each in (document, *notes) if each is not None]
-        return Package(stories, styles, properties, chunks)
+class Package:
+    """An archive that is sound and within its allowance."""
+
+    def __init__(self, content: bytes, allowance: Allowance) -> None:
+        self.allowance = allowance
+        self._archive = zipfile.ZipFile(io.BytesIO(content))
+        members = self._archive.infolist()
+        if any(member.flag_bits & 1 for member in members):
+            raise sumfw.UserError("encrypted; save a copy with no password")
+        allowance.left -= sum(member.file_size for member in members)
+        if allowance.left < 0:
+            raise sumfw.UserError(f"unpacks to more than the limit of {SOURCE_BYTES // 10**6} MB")
+        # This reads in small pieces, so it also stops at a member that understates its size.
+        if damaged := self._archive.testzip():
+            raise zipfile.BadZipFile(f"bad checksum in {damaged}")
+        self._unread = set(self._archive.namelist())
+        self.names = {"officeDocument": "word/document.xml"}
+        """Each part's name, by its id and by the last word of its type, such as "styles"."""
+        self._add_links("")
+        self._add_links(self.names["officeDocument"])
+
+    def take(self, name: str) -> bytes:
+        """Return a part, but only once, or a small file could unfold without limit."""
+        if name not in self._unread:
+            return b""
+        self._unread.remove(name)
+        return self._archive.read(name)
+
+    def parse(self, kind: str) -> Any:
+        """Return the root element of the part of this `kind`; an empty one if there is none."""
+        return _parse_xml(self.take(self.names.get(kind, "")))
+
+    def _add_links(self, name: str) -> None:
+        folder, file = posixpath.split(name)
+        for link in _parse_xml(self.take(posixpath.join(folder, "_rels", f"{file}.rels"))):
+            path = posixpath.normpath(posixpath.join("/", folder, link.get("Target", "")))
+            for key in (link.get("Id", ""), posixpath.basename(link.get("Type", ""))):
+                self.names[key] = path.lstrip("/")
 
 
-def _check(archive: zipfile.ZipFile, allowance: Allowance) -> None:
-    members = archive.infolist()
-    if any(member.flag_bits & 1 for member in members):
-        raise sumfw.UserError("encrypted; save a copy with no password")
-    allowance.left -= sum(member.file_size for member in members)
-    if allowance.left < 0:
-        raise sumfw.UserError(f"unpacks to more than the limit of {SOURCE_BYTES // 10**6} MB")
-    # This reads in small pieces, so it also stops at a member that understates its size.
-    if damaged := archive.testzip():
-        raise zipfile.BadZipFile(f"bad checksum in {damaged}")
-
-
-class _Link(NamedTuple):
-    id: str
-    kind: str
-    """The last word of its type."""
-    part: str
-
-
-def _find_links(archive: zipfile.ZipFile, name: str) -> list[_Link]:
-    """Return the links from the part `name` to others."""
-    folder, file = posixpath.split(name)
-    links = _parse_part(archive, posixpath.join(folder, "_rels", f"{file}.rels"))
-    return [
-        _Link(
-            link.get("Id", ""),
-            posixpath.basename(link.get("Type", "")),
-            posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/"),
-        )
-        for link in ([] if links is None else links)
-    ]
-
-
-def _parse_part(archive: zipfile.ZipFile, name: str) -> Any | None:
+def _parse_xml(xml: bytes) -> Any:
     from lxml import etree
 
-    if name not in archive.namelist():
-        return None
-    xml = archive.read(name)
     for strict, usual in _STRICT.items():
         xml = xml.replace(strict, usual)
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    return etree.fromstring(xml, parser)
+    return etree.fromstring(xml or b"<empty/>", parser)
 
 
 def read_value(element: Any, path: str) -> str:

@@ -1,23 +1,17 @@
 """The words inside one paragraph of a Word document."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from ..content.formulas import Run, Shift, join_runs, write_word_math
 from .package import M, W, is_on, read_value
 
-_MARKS = {f"{W}tab": " ", f"{W}ptab": " ", f"{W}br": "\n", f"{W}cr": "\n", f"{W}noBreakHyphen": "-"}
-_SHIFTS: dict[str, Shift] = {"superscript": "^", "subscript": "_"}
-_RUN, _FORMAT, _TEXTS = f"{W}r", f"{W}rPr", (f"{W}t", f"{M}t")
-_STYLE, _ALIGNMENT, _FONTS = f"{W}rStyle", f"{W}vertAlign", f"{W}rFonts"
-_APART = f"{W}p", f"{W}pPr"  # A text box's paragraphs come afterwards.
-_SYMBOLS = f"{W}sym", "{http://schemas.microsoft.com/office/word/2015/wordml/symex}symEx"
-_EQUATIONS = {f"{M}oMath": "{}", f"{M}oMathPara": " {} "}
-_FORM_FIELD = f"{W}ffData"
-_OLD_EQUATION = "{urn:schemas-microsoft-com:office:office}OLEObject"
-
 UNKNOWN = "\ufffd"
+
+_MARKS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SHIFTS: dict[str, Shift] = {"superscript": "^", "subscript": "_"}
+_HIDING = "vanish", "strike", "dstrike"
 
 # Symbol fonts keep their characters under the codes of others.
 _PRIVATE = 0xF000  # Word may add this to a code.
@@ -42,54 +36,74 @@ _SYMBOL_FONTS = {
 }
 
 
-Styles = Mapping[str, Any]
-"""The element of each style, by its id."""
+class Style(NamedTuple):
+    name: str = ""
+    format: Mapping[str, Any] = {}
+    """What `_read_format` finds in it and in the styles that it is based on."""
 
 
-def read_text(paragraph: Any, styles: Styles) -> str:
-    runs: list[Run] = []
-    _gather(runs, paragraph, styles)
-    return join_runs(runs)
+Styles = Mapping[str, Style]
 
 
-def _gather(runs: list[Run], element: Any, styles: Styles) -> None:
-    shift: Shift = ""
-    font = ""
+def read_styles(root: Any) -> Styles:
+    """Return each style by its id."""
+    elements = {style.get(f"{W}styleId"): style for style in root.iter(f"{W}style")}
+
+    def inherit(id: str, depth: int = 9) -> dict[str, Any]:
+        if id not in elements or not depth:
+            return {}
+        base = inherit(read_value(elements[id], f"{W}basedOn"), depth - 1)
+        return base | _read_format(elements[id], {})
+
+    return {id: Style(read_value(e, f"{W}name").lower(), inherit(id)) for id, e in elements.items()}
+
+
+def _read_format(element: Any, styles: Styles) -> dict[str, Any]:
+    """Return the settings of a run or style that change its text, by their names."""
+    format: dict[str, Any] = {}
+    for properties in element.iterchildren(f"{W}rPr"):
+        for setting in properties:
+            match name := _strip_namespace(setting.tag):
+                case "rStyle":
+                    format = {**styles.get(setting.get(f"{W}val"), Style()).format, **format}
+                case "vertAlign":
+                    format["shift"] = _SHIFTS.get(setting.get(f"{W}val"), "")
+                case "rFonts" if font := setting.get(f"{W}ascii"):
+                    format["font"] = font
+                case _ if name in _HIDING:
+                    format[name] = is_on(setting)
+    return format
+
+
+def read_text(element: Any, styles: Styles, format: Mapping[str, Any]) -> str:
+    """Return the text that shows in `element`, whose paragraph's style has this `format`."""
+    return join_runs([*_read_runs(element, styles, format)])
+
+
+def _read_runs(element: Any, styles: Styles, format: Mapping[str, Any]) -> Iterator[Run]:
+    if element.tag == f"{W}r":
+        format = {**format, **_read_format(element, styles)}
+        if any(map(format.get, _HIDING)):
+            return
+    shift, font = format.get("shift", ""), format.get("font", "")
     for child in element:
-        tag = child.tag
-        if tag == _RUN:
-            _gather(runs, child, styles)
-        elif tag in _TEXTS:
-            text = (child.text or "").replace("\n", " ")
-            runs.append((_decode_symbols(text, font) if font else text, shift))
-        elif tag == _FORMAT:
-            shift, font = _read_format(child, styles)
-        elif tag in _MARKS:
-            runs.append((_MARKS[tag], ""))
-        elif tag in _SYMBOLS:
-            runs.append((_read_symbol(child), shift))
-        elif tag == _FORM_FIELD:
-            runs.append((_read_form_field(child), shift))
-        elif tag in _EQUATIONS:
-            runs.append((_EQUATIONS[tag].format(_read_equation(child, styles)), ""))
-        elif tag == _OLD_EQUATION and child.get("ProgID", "").startswith("Equation"):
-            runs.append((UNKNOWN, ""))
-        elif tag not in _APART:
-            _gather(runs, child, styles)
-
-
-def _read_format(properties: Any, styles: Styles) -> tuple[Shift, str]:
-    """Return a run's place on the line and its font. Its own settings override its style."""
-    shift: Shift = ""
-    font = ""
-    for each in properties:
-        if (tag := each.tag) == _STYLE and (style := styles.get(each.get(f"{W}val"))) is not None:
-            shift, font = _read_format(style.iterfind(f"{W}rPr/*"), {})
-        elif tag == _ALIGNMENT:
-            shift = _SHIFTS.get(each.get(f"{W}val"), "")
-        elif tag == _FONTS:
-            font = each.get(f"{W}ascii", font)
-    return shift, font
+        match name := _strip_namespace(child.tag):
+            case "t":
+                yield _decode_symbols((child.text or "").replace("\n", " "), font), shift
+            case "sym" | "symEx":
+                yield _read_symbol(child), shift
+            case "ffData":
+                yield _read_form_field(child), shift
+            case "oMath":
+                yield _read_equation(child, styles), ""
+            case "oMathPara":
+                yield f" {_read_equation(child, styles)} ", ""
+            case "OLEObject" if child.get("ProgID", "").startswith("Equation"):
+                yield UNKNOWN, ""
+            case _ if name in _MARKS:
+                yield _MARKS[name], ""
+            case _ if name not in ("p", "pPr", "rPr"):  # A text box's paragraphs come afterwards.
+                yield from _read_runs(child, styles, format)
 
 
 def _read_form_field(field: Any) -> str:
@@ -117,24 +131,23 @@ def _decode_symbols(text: str, font: str) -> str:
 
 
 def _read_symbol(element: Any) -> str:
-    namespace = element.tag.removesuffix(_strip_namespace(element))
-    character = chr(int(element.get(f"{namespace}char", "FFFD"), 16))
-    found = _decode_symbols(character, element.get(f"{namespace}font", ""))
+    settings = {_strip_namespace(name): value for name, value in element.items()}
+    found = _decode_symbols(chr(int(settings.get("char", "FFFD"), 16)), settings.get("font", ""))
     return UNKNOWN if "\ud800" <= found <= "\uf8ff" else found
 
 
 def _read_equation(element: Any, styles: Styles) -> str:
     if element.tag in (f"{M}r", f"{W}r"):
-        return read_text(element, styles)
+        return read_text(element, styles, {})
     children = []
     settings: dict[str, str] = {}
     for child in element:
         if child.tag.endswith("Pr"):
-            settings |= {_strip_namespace(each): each.get(f"{M}val", "") for each in child}
+            settings |= {_strip_namespace(each.tag): each.get(f"{M}val", "") for each in child}
         else:
-            children.append((_strip_namespace(child), _read_equation(child, styles)))
-    return write_word_math(_strip_namespace(element), children, settings)
+            children.append((_strip_namespace(child.tag), _read_equation(child, styles)))
+    return write_word_math(_strip_namespace(element.tag), children, settings)
 
 
-def _strip_namespace(element: Any) -> str:
-    return str(element.tag).rpartition("}")[2]
+def _strip_namespace(name: str) -> str:
+    return str(name).rpartition("}")[2]
