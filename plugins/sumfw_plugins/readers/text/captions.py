@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import Any
 
 import attrs
 
@@ -27,6 +26,8 @@ _TAG = re.compile(
     | </? (?:[biucv]|em|strong|ruby|rt|lang|font|span) (?:\.[\w.\#-]+)? (?:\ [\w-]+\ ?=[^<>]*)? >"""
 )
 _SOUND = re.compile(r"(?i)[\[(] ?(?:music|applause|laugh\w+) ?[\])]|[♪♫]")
+_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_UNSPACED_BREAK = re.compile(rf"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])")
 _DOUBTFUL_END = re.compile(r"(?:\b(?:\w\w?|[A-Z]\w\w|\d+)\.|\.\.|…)$")
 # A line break, or a turn that opens inside a line.
 _BREAK = re.compile(
@@ -46,21 +47,19 @@ class Captions(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        timed = _parse_cues(source)
-        cues = find_speakers([[*_split_cue(cue.raw_text)] for cue in timed])
-        follows_at_once = [one.end == other.start for one, other in pairwise(timed)]
-        lines = list(_drop_repeats(cues, follows_at_once))
-        # Automatic captions have no stops, and would be one endless sentence.
-        has_stops = 20 * sum(ends_sentence(line.text) for line in lines) >= len(lines)
-        text = "\n\n".join(
-            one_line(each.text) for each in _join_lines(lines, has_stops) if each.lines
-        )
+        marked = _parse_cues(source)
+        cues, lasting = find_speakers([[*_split_cue(cue)] for cue in marked])
+        lines = list(_drop_repeats(cues))
+        closes_voices = any("</v>" in cue for cue in marked)
+        passages = _join_lines(lines, set() if closes_voices else lasting)
+        text = "\n\n".join(passage.text for passage in passages if passage.lines)
         speakers = author_of([line.speaker for line in lines])
         date = self.choose_date(source)
         return [sumfw.Document(text, source.name, None, date, source.url, author=speakers)]
 
 
-def _parse_cues(source: sumfw.Source) -> list[Any]:
+def _parse_cues(source: sumfw.Source) -> list[str]:
+    """Return the text of each cue, with its tags."""
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
@@ -75,7 +74,7 @@ def _parse_cues(source: sumfw.Source) -> list[Any]:
         raise sumfw.UserError(f"damaged, or not WebVTT or SRT captions ({error})") from error
     if (lost := len(_TIMING.findall(text)) - len(cues)) > 0:
         sumfw.warn(f"{source.name}: passed over {lost} of its captions, whose times are damaged")
-    return cues
+    return [cue.raw_text for cue in cues]
 
 
 def _split_cue(marked: str) -> Iterator[Line]:
@@ -85,27 +84,20 @@ def _split_cue(marked: str) -> Iterator[Line]:
         speaker = one_line(unescape(voice)) or None
         for line in _BREAK.split(_SOUND.sub("", unescape(_TAG.sub("", span)))):
             if text := one_line(line):
-                yield Line(text, speaker, lasts="</v>" not in span)
+                yield Line(text, speaker)
                 speaker = None
 
 
-def _drop_repeats(cues: Sequence[Cue], follows_at_once: Sequence[bool]) -> Iterator[Line]:
-    """Yield the lines of all cues, less what a cue only carries over from the one before it.
+def _drop_repeats(cues: Sequence[Cue]) -> Iterator[Line]:
+    """Yield the lines of all cues, less what a rolling cue carries over from the one before it.
 
-    People repeat words too. So part of a line is dropped only where most of the cues overlap.
+    People repeat words too, so captions are taken to roll only if most of the cues overlap.
     """
-    overlaps = [_find_overlap(before, cue) for before, cue in pairwise(cues)]
-    sizes = [size for size in map(count_words, overlaps) if size > 1]
-    is_rolling = 2 * len(sizes) >= len(overlaps) and sum(sizes) > 3
-    yield from cues[0] if cues else ()
-    for (before, cue), overlap, at_once in zip(
-        pairwise(cues), overlaps, follows_at_once, strict=True
-    ):
-        repeats_lines = at_once and any(
-            overlap == _join_texts(cue[:count]) == _join_texts(before[-count:])
-            for count in (1, 2, 3, 4)
-        )
-        repeated = len(overlap) if is_rolling or repeats_lines else 0
+    overlaps = [_find_overlap(before, cue) for before, cue in pairwise([[], *cues])]
+    sizes = [count_words(overlap) for overlap in overlaps if overlap]
+    is_rolling = 2 * len(sizes) >= len(cues) - 1 and sum(sizes) > 3
+    for cue, overlap in zip(cues, overlaps, strict=True):
+        repeated = len(overlap) if is_rolling else 0
         for line in cue:
             if repeated <= 0:
                 yield line
@@ -116,19 +108,12 @@ def _drop_repeats(cues: Sequence[Cue], follows_at_once: Sequence[bool]) -> Itera
 
 def _find_overlap(before: Cue, cue: Cue) -> str:
     """Return the most words that end `before` and open `cue`, unless another speaker says them."""
-    speakers = {line.speaker for line in before}
-    if cue and cue[0].speaker is not None and cue[0].speaker not in speakers:
+    if cue and cue[0].speaker not in {None, *(line.speaker for line in before)}:
         return ""
-    shown, text = _join_texts(before)[-500:], _join_texts(cue)
-    for start in re.finditer(rf"(?<!\S)\S|[{UNSPACED}]", shown):
-        tail = shown[start.start() :]
-        if text.startswith(tail) and re.match(rf"$|[\W{UNSPACED}]", text[len(tail) :]):
-            return tail
-    return ""
-
-
-def _join_texts(lines: Cue) -> str:
-    return " ".join(line.text for line in lines if line.text)
+    shown, text = (" ".join(line.text for line in each if line.text) for each in (before, cue))
+    tails = (shown[word.start() :] for word in _WORD.finditer(shown, len(shown) - 500))
+    ends = {word.end() for word in _WORD.finditer(text)}
+    return next((tail for tail in tails if len(tail) in ends and text.startswith(tail)), "")
 
 
 @attrs.define
@@ -136,37 +121,58 @@ class _Passage:
     """Lines of one speaker that end with a sentence. Each passage repeats the speaker's name."""
 
     speaker: str
-    lasts: bool
     lines: list[str] = attrs.Factory(list)
     words: int = 0
 
     @property
     def text(self) -> str:
-        said = re.sub(rf"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])", "", "\n".join(self.lines))
-        return f"{self.speaker}: {said}" if self.speaker and said else said
+        said = _UNSPACED_BREAK.sub("", "\n".join(self.lines)).replace("\n", " ")
+        return f"{self.speaker}: {said}" if self.speaker else said
 
     @property
     def is_unfinished(self) -> bool:
-        return bool(self.lines) and (
-            not ends_sentence(self.lines[-1]) or self.lines[-1].endswith(("...", "…"))
-        )
+        last = self.lines[-1] if self.lines else "."
+        return not ends_sentence(last) or last.endswith(("...", "…"))
 
 
-def _join_lines(lines: Sequence[Line], has_stops: bool) -> list[_Passage]:
-    passages = [current := _Passage("", lasts=False)]
+def _join_lines(lines: Sequence[Line], lasting: set[str]) -> list[_Passage]:
+    """Return the passages. A speaker who is `lasting` also says what follows without a label."""
+    # Automatic captions have no stops, and would be one endless sentence.
+    has_stops = 20 * sum(ends_sentence(line.text) for line in lines) >= len(lines)
+    passages = [current := _Passage("")]
     for line in lines:
-        is_named_again = bool(line.speaker) and line.speaker == current.speaker
-        if not is_named_again and (resumed := _find_resumed(passages, line, has_stops)):
-            current = resumed
-        elif not is_named_again and line.speaker is not None:
-            passages.append(current := _Passage(line.speaker, line.lasts))
-        elif _is_complete(current, line.text, has_stops):
-            speaker = current.speaker if is_named_again or current.lasts else ""
-            passages.append(current := _Passage(speaker, current.lasts))
+        opens_turn = line.speaker == "" or line.speaker not in (None, current.speaker)
+        is_lower = has_stops and line.text.lstrip(".…-–— ")[:1].islower()
+        may_resume = opens_turn if line.speaker else is_lower and not current.is_unfinished
+        if may_resume and (interrupted := _find_interrupted(passages, line, is_lower)):
+            current = interrupted
+        elif opens_turn:
+            passages.append(current := _Passage(line.speaker or ""))
+        if _is_complete(current, line.text, has_stops):
+            speaker = current.speaker if line.speaker or current.speaker in lasting else ""
+            passages.append(current := _Passage(speaker))
         if line.text:
             current.lines.append(line.text)
             current.words += count_words(line.text)
     return passages
+
+
+def _find_interrupted(passages: Sequence[_Passage], line: Line, is_lower: bool) -> _Passage | None:
+    """Return the passage that others interrupted, if two of three signs say that `line` resumes it.
+
+    The signs are that it lacks a stop, that the others said little, and that `line` `is_lower`.
+    """
+    between = passages[-1].words
+    for passage in reversed(passages[-5:-1]):
+        is_brief = between <= _INTERJECTION
+        if not line.speaker and passage.is_unfinished and is_brief:
+            return passage
+        if line.speaker and passage.speaker == line.speaker:
+            # A very short turn often lacks its stop, and is complete all the same.
+            is_cut_off = passage.is_unfinished and (is_lower or passage.words > 3)
+            return passage if is_cut_off + is_brief + is_lower >= 2 else None
+        between += passage.words
+    return None
 
 
 def _is_complete(passage: _Passage, following: str, has_stops: bool) -> bool:
@@ -177,24 +183,3 @@ def _is_complete(passage: _Passage, following: str, has_stops: bool) -> bool:
         return passage.words >= _PHRASE
     last = passage.lines[-1]
     return ends_sentence(last) and not (_DOUBTFUL_END.search(last) or following[0].islower())
-
-
-def _find_resumed(passages: Sequence[_Passage], line: Line, has_stops: bool) -> _Passage | None:
-    """Return the passage that others interrupted in mid-sentence, if `line` goes on with it."""
-    is_mid_sentence = has_stops and line.text.lstrip(".…-–— ")[:1].islower()
-    if not line.speaker and (passages[-1].is_unfinished or not is_mid_sentence):
-        return None
-    between = passages[-1].words
-    for passage in reversed(passages[-5:-1]):
-        is_brief = between <= _INTERJECTION
-        if not line.speaker and passage.is_unfinished and is_brief:
-            return passage
-        if line.speaker and passage.speaker == line.speaker:
-            # A very short turn often lacks its stop, and is complete all the same.
-            was_cut_off = is_brief and passage.words > 3 and (has_stops or passage.words < _PHRASE)
-            # A program that transcribes speech may put a stop wherever a cue ends.
-            has_false_stop = is_brief and is_mid_sentence
-            is_open = passage.is_unfinished and (is_mid_sentence or was_cut_off)
-            return passage if is_open or has_false_stop else None
-        between += passage.words
-    return None
