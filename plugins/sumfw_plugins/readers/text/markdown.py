@@ -27,48 +27,53 @@ if TYPE_CHECKING:
 MARKS = 5_000
 """Brackets and emphasis marks in one paragraph; the parser is very slow on more."""
 
-_FRONT_MATTER = r"""(?msx) \A\s* (?:---|\+\+\+) [ \t]*\n
-    (?= (?:[ \t]*(?:\#[^\n]*)?\n)*+ (?: ["']?[\w -]+["']?\ *[:=] | --- ) )
-    (.*?) ^(?:---|\+\+\+|\.\.\.) [ \t]*$"""
-_FIELD = r"""(?m)^(\w+) *[:=] *(?:[>|]-?\n +)?(?:"(.*)"|'(.*)'|(.*))"""
-_CODE_SPAN = r"(`+[^`]*`+)"  # It takes no escapes.
-_PRODUCT = rf"{_CODE_SPAN}|(?<=\d)\*(?=\d)"
-_SINGLE_TILDES = rf"{_CODE_SPAN}|(?<!\S)~([^\s~/][^~\n]{{,200}}(?<![\s(\\]))~(?![\w~/])"
-_TAG = re.compile(r"<(/?)([\w-]+)")
-# Left open, these would hide the rest of the file.
-_SWALLOWING = re.compile(r"(?i)<(iframe|noscript|pre|script|select|svg|template|textarea|title)\b")
-# A marker or an indent with a space other than ASCII's after it, or a bullet that was pasted in.
+_FRONT_MATTER = re.compile(
+    r"""(?msx) \A\s* (?:---|\+\+\+) [ \t]*\n
+    (?= (?:[ \t]*(?:\#[^\n]*)?\n)*+ (?: ["']?[\w -]+["']?\ *[:=] | --- ) )  # Not only a rule.
+    (?P<fields>.*?) ^(?:---|\+\+\+|\.\.\.) [ \t]*$"""
+)
+_FIELD = re.compile(r"""(?m)^(\w+) *[:=] *(?:[>|]-?\n +)?(?:"(.*)"|'(.*)'|(.*))""")
+# What opens an item, though the parser would not take it so.
 _LOOSE_MARKER = re.compile(
-    r"(?m)^([>\t \xa0\u2000-\u200a\u202f\u3000]*+)(?:([-*+]|\d+[.)]|#+)[^\S\n]|[•◦▪‣●][^\S\n]*+)"
+    r"""(?mx) ^ (?P<indent> [>\t \xa0\u2000-\u200a\u202f\u3000]*+ )
+    (?: (?P<marker> [-*+] | \d+[.)] | \#+ ) [^\S\n]      # before a space that may not be ASCII's
+      | [•◦▪‣●] [^\S\n]*+ )                             # a bullet that was pasted in
+    | ^ (?P<footnote> \[\^ [^\[\]\s]+ \]: \ * )"""
 )
 _TIGHT_BULLET = re.compile(r"(?m)^(?:[-–](?=[^\W\d])|– )")
-# The first line of an admonition or a tab, as MkDocs writes it, and the fence of one in MyST.
+_LINE_BREAK = re.compile(r"(?i)<br ?/?>")
+_MISREAD = re.compile(
+    r"""(?x) `+[^`]*`+                                         # code, which takes no escapes
+    | (?P<product> (?<=\d)\*(?=\d) )                           # 2*3*4 would leave 234
+    | (?P<struck> (?<!\S) ~[^\s~/][^~\n]{,200}(?<![\s(\\])~ (?![\w~/]) )  # ~as on GitHub~"""
+)
+# The first line of an admonition or a tab, as MkDocs writes it.
 _ADMONITION = re.compile(
     r"""(?x) (?: (?:!!!|\?\?\?\+?) \ ? (?:[a-z][\w-]*|[A-Z]\w*(?=\ "|$)) (?:\ inline|\ end)* \b
     | ===[+!]* (?=\ ") ) \ * (?P<quote>"?) (?P<title>.*) (?P=quote)"""
 )
-_TITLE, _DEEPEST_INDENT = 300, 80  # Of an admonition, in characters.
-_FOOTNOTE = re.compile(r"(?m)^\[\^[^\[\]\s]+\]: *")
-_DIRECTIVE = re.compile(
-    r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning)\}"
-)
-_LINE_BREAK = re.compile(r"(?i)<br ?/?>")
-_BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 # The fence of a container, such as ":::note[Title]" or "/// note | Title".
 _CONTAINER = re.compile(
-    r"(?::::+|///+(?= *[\w-]* *(?:\||$)))(?: *\{?[\w.-]+\}?[ |\[]*(?P<title>.*?)\]?(?: :::+)?)?"
+    r"""(?x) (?: :::+ | ///+ (?=\ *[\w-]*\ *(?:\||$)) )
+    (?: \ *\{?[\w.-]+\}? [ |\[]* (?P<title>.*?) \]? (?:\ :::+)? )?"""
 )
-# Common syntax beyond CommonMark, which the parser leaves in the text.
-_EXTENSIONS = {
-    r"\[\^[^\[\]\s]+\]": "",  # the mark of a footnote
-    r"^\[[ xX]\]": "",  # a task's box
-    r"^\[!\w+\][-+]?(.*)": r"<p>\1</p>",  # an alert's label, and its title
-    r"!\[\[[^\[\]]+\]\]": "",  # an embedded file
-    r"\[\[(?:[^\[\]|]+\|)?([^\[\]|]+)\]\]": r"\1",  # a wiki link
-    r"(?<!\w)\[([^\[\]]+)\](?:\[[^\[\]\d]*\]|\([^()]*\))": r"\1",  # a link with a broken target
-    r"\{[#:][^{}]*\}|\{%[^{}]*%\}|\{\{(?:&lt;|%)[^{}]*\}\}": "",  # attributes, template tags
-    r"(?s)^\$\$.*\$\$$": "",  # displayed mathematics
-}
+_TITLE, _DEEPEST_INDENT = 300, 80  # Of an admonition, in characters.
+_DIRECTIVE = re.compile(  # The language of a fence that MyST shows as an admonition.
+    r"\{(?:admonition|attention|caution|danger|error|hint|important|note|seealso|tip|warning)\}"
+)
+_ALERT = re.compile(r"\A\[!\w+\][-+]?(.*)")
+_BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
+# Common syntax beyond CommonMark, which the parser leaves in the text. A group is what shows.
+_EXTENSION = re.compile(
+    r"""(?x) ( <code> [^<]* </code> )
+    | \[\^ [^\[\]\s]+ \]                                       # the mark of a footnote
+    | !\[\[ [^\[\]]+ \]\]                                      # an embedded file
+    | \[\[ (?:[^\[\]|]+\|)? ([^\[\]|]+) \]\]                   # a wiki link
+    | (?<!\w) \[ ([^\[\]]+) \] (?: \[[^\[\]\d,]*\] | \([^()]*\) )  # a link with a broken target
+    | \{[\#:][^{}]*\} | \{%[^{}]*%\} | \{\{(?:&lt;|%)[^{}]*\}\}  # attributes and template tags"""
+)
+# Left open, these would hide the rest of the file.
+_SWALLOWING = re.compile(r"(?i)<(iframe|noscript|pre|script|select|svg|template|textarea|title)\b")
 
 
 @attrs.frozen
@@ -107,21 +112,28 @@ def _read_tokens(tokens: Sequence["Token"], code: bool | None) -> list[Paragraph
     return [each.paragraph for each in read_html_paragraphs(html, code=code is not False)]
 
 
+def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
+    """Return the plain fields of the front matter, in YAML or TOML, and the text below it."""
+    if not (front := _FRONT_MATTER.match(text)):
+        return {}, text
+    found = _FIELD.findall(front["fields"])
+    fields = {key.lower(): one_line("".join(value)).replace('\\"', '"') for key, *value in found}
+    return fields, text[front.end() :]
+
+
 def _parse(text: str) -> list["Token"]:
     """Return the tokens of `text`, in which whatever looks like a list's marker is one."""
-    edges = [0, *(at for span in fenced(text) for at in span), len(text)]
-    pieces = [text[start:end] for start, end in pairwise(edges)]
-    pieces[::2] = map(_repair_markers, pieces[::2])
-    return _make_parser().parse("".join(pieces))
-
-
-def _repair_markers(prose: str) -> str:
-    """Return `prose` with markers that the parser knows. A footnote is indented as an item is."""
 
     def repair(found: re.Match[str]) -> str:
-        return re.sub(r"[^>\t]", " ", found[1]) + f"{found[2] or '-'} "
+        if found["footnote"]:
+            return "-   "  # Its further paragraphs are indented as an item's are.
+        indent = "".join(each if each in ">\t" else " " for each in found["indent"])
+        return f"{indent}{found['marker'] or '-'} "
 
-    return _FOOTNOTE.sub("-   ", _LOOSE_MARKER.sub(repair, prose))
+    edges = [0, *(at for span in fenced(text) for at in span), len(text)]
+    pieces = [text[start:end] for start, end in pairwise(edges)]
+    pieces[::2] = (_LOOSE_MARKER.sub(repair, prose) for prose in pieces[::2])
+    return _make_parser().parse("".join(pieces))
 
 
 @cache
@@ -130,8 +142,7 @@ def _make_parser() -> "MarkdownIt":
 
     parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
     parser.block.ruler.before("fence", "admonition", _parse_admonition, {"alt": ["paragraph"]})
-    parser.core.ruler.before("inline", "limit", _check_marks)
-    parser.core.ruler.before("inline", "marks", _repair_marks)
+    parser.core.ruler.before("inline", "marks", _prepare_marks)
     return parser
 
 
@@ -155,31 +166,20 @@ def _parse_admonition(state: "StateBlock", line: int, end: int, only_asks: bool)
     return True
 
 
-def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Return the plain fields of the front matter, in YAML or TOML, and the text below it."""
-    front = re.match(_FRONT_MATTER, text)
-    if not front:
-        return {}, text
-    found = re.findall(_FIELD, front[1])
-    fields = {key.lower(): one_line("".join(value)).replace('\\"', '"') for key, *value in found}
-    return fields, text[front.end() :]
+def _prepare_marks(state: "StateCore") -> None:
+    """Refuse a paragraph with too many marks, and respell those that the parser would misread."""
 
+    def respell(found: re.Match[str]) -> str:
+        return r"\*" if found["product"] else f"~{found[0]}~" if found["struck"] else found[0]
 
-def _check_marks(state: "StateCore") -> None:
-    for token in state.tokens:
-        if token.type == "inline" and sum(map(token.content.count, "[<*_~`&")) > MARKS:
+    for token in (each for each in state.tokens if each.type == "inline"):
+        if sum(map(token.content.count, "[<*_~`&")) > MARKS:
             raise sumfw.UserError(
                 f"the paragraph {token.content[:20]!r}... is over the limit of {MARKS:,} marks"
                 " of Markdown syntax; to read it as plain text, use --set reader.format=txt"
             )
-
-
-def _repair_marks(state: "StateCore") -> None:
-    """Escape the stars of 2*3*4, which would leave 234, and strike out ~this~ as GitHub does."""
-    for token in state.tokens:
-        if token.type == "inline" and ("*" in token.content or "~" in token.content):
-            text = re.sub(_PRODUCT, lambda found: found[1] or r"\*", token.content)
-            token.content = re.sub(_SINGLE_TILDES, lambda found: found[1] or f"~{found[0]}~", text)
+        is_formula = token.content.startswith("$$") and token.content.endswith("$$")
+        token.content = "" if is_formula else _MISREAD.sub(respell, token.content)
 
 
 def _render_blocks(tokens: Sequence["Token"], code: bool | None) -> str:
@@ -220,24 +220,28 @@ def _render_code(token: "Token", code: bool | None) -> str:
 
 def _render_inline(tokens: Sequence["Token"], with_boxes: bool) -> str:
     closed = {each.content[2:-1].lower() for each in tokens if each.content.startswith("</")}
-    html = "".join(_render_span(token, closed) for token in tokens)
-    if with_boxes:
-        html = _BOXES.get(html[:3], html[:3]) + html[3:]
-    for syntax, kept in _EXTENSIONS.items():
-        html = re.sub(syntax, kept, html)
-    return html
+    html = _EXTENSION.sub(r"\1\2\3", "".join(_render_span(token, closed) for token in tokens))
+    if box := _BOXES.get(html[:3]):
+        return box * with_boxes + html[3:]
+    return _ALERT.sub(r"<p>\1</p>", html)
 
 
 def _render_span(token: "Token", closed: set[str]) -> str:
-    if token.type in ("text", "code_inline"):
-        return escape(token.content, quote=False)
-    if token.type != "html_inline":
-        return "\n" if token.type == "softbreak" else _render_tag(token)
-    tag = _TAG.match(token.content)
-    if not tag or tag[2].lower() in (*closed, "br"):
-        return token.content
-    # A tag that is never closed is only mentioned, or is the <String> of List<String>.
-    return escape(token.content) if re.fullmatch(r"<[A-Z][a-z\d]*>", token.content) else ""
+    """Return the HTML of an inline token. A tag that is never `closed` is only mentioned."""
+    match token.type:
+        case "text":
+            return escape(token.content, quote=False)
+        case "code_inline":
+            return f"<code>{escape(token.content, quote=False)}</code>"
+        case "softbreak":
+            return "\n"
+        case "html_inline":
+            tag = re.match(r"</?([\w-]+)", token.content)
+            if not tag or tag[1].lower() in (*closed, "br"):
+                return token.content
+            is_type = token.content[1:-1].isalnum() and tag[1].istitle()  # As in List<String>.
+            return escape(token.content) if is_type else ""
+    return _render_tag(token)
 
 
 def _split_lines(html: str) -> list[str]:
