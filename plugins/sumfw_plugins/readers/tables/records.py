@@ -4,8 +4,8 @@ import datetime
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeGuard
 
 import attrs
@@ -19,7 +19,7 @@ from ..content.decoding import decode_source
 from ..content.markup import web_link
 from .fields import read_field_body, read_field_title
 
-# The usual names of each field, best first, as `_normalise` spells them.
+# The usual names of each field, best first, in lower case and without spaces or marks.
 _USUAL = {
     "text": "text fulltext body bodytext content contents contenttext contenthtml articletext"
     " articlebody article story document transcript message abstract summary description",
@@ -30,11 +30,9 @@ _USUAL = {
     "url": "htmlurl url link permalink weburl",
     "author": "author authors authorname byline creator sender from speaker username user",
 }
-_TEXT_NAMES = frozenset(_USUAL["text"].split())
 _WRAPPERS = ("rendered", "$date", "$oid")
 _NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"}
-
-_SPACE = re.compile(r"[\s\ufeff]*")
+_VALUE_START = re.compile(r"[^\s\ufeff]")
 
 
 @attrs.frozen
@@ -47,15 +45,27 @@ class Records(Dated):
     author_column: str | None = sumfw.option(None, "The column or key of authors, or `none`.")
     code: bool | None = sumfw.option(None, "Keep the code blocks of a text that is Markdown.")
 
-    def find_columns(self, names: Iterable[str]) -> dict[str, str]:
-        """Return, for each field of a document, the one of `names` that holds it, if any does."""
-        spelled = {_normalise(name): name for name in reversed(list(names))}
+    def find_columns(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """Return, for each field of a document that some of `names` may hold, those, best first."""
+        spelled = defaultdict(list)
+        for name in names:
+            spelled[_normalise(name)].append(name)
         found = {}
         for field, usual in _USUAL.items():
-            chosen = self._chosen[field]
-            wanted = [_normalise(chosen)] if chosen else usual.split()
-            if present := [spelled[name] for name in wanted if name in spelled]:
-                found[field] = present[0]
+            wanted = [_normalise(chosen)] if (chosen := self._chosen[field]) else usual.split()
+            found[field] = [name for each in wanted for name in spelled[each]]
+        return {field: names for field, names in found.items() if names}
+
+    def require_columns(self, names: Collection[str]) -> dict[str, list[str]]:
+        """Return the columns, or refuse a file that lacks the text or one that an option names."""
+        found = self.find_columns(names)
+        for field, chosen in self._chosen.items():
+            if field not in found and (field == "text" or chosen not in (None, "none")):
+                listed = [repr(name[:30]) for name in names if name.strip()][:20]
+                raise sumfw.UserError(
+                    f"no column or key is named {chosen or field!r} (found: {', '.join(listed)});"
+                    f" name the right one with --set reader.{field}_column=NAME"
+                )
         return found
 
     def make_documents(
@@ -63,11 +73,11 @@ class Records(Dated):
     ) -> list[sumfw.Document]:
         if not records:
             return [sumfw.Document("", source.name)]
-        self.check_columns(dict.fromkeys(name for record in records for name in record.values))
-        columns = cache(self.find_columns)  # Most records have the same names.
-        rows = [_read_fields(record, columns(_list_names(record))) for record in records]
-        order = self.date_order or infer_order(row["date"] for row in rows if "date" in row)
-        of_file = None if any("date" in row for row in rows) else self.choose_date(source)
+        columns = self.require_columns(dict.fromkeys(n for each in records for n in each.values))
+        rows = [_read_fields(record, columns) for record in records]
+        dates = [row["date"] for row in rows if "date" in row]
+        order = self.date_order or infer_order(dates)
+        of_file = None if dates else self.choose_date(source)
         documents = []
         for number, (record, row) in enumerate(zip(records, rows, strict=True), 1):
             body = read_field_body(row.get("text", ""), bool(self.code))
@@ -87,53 +97,38 @@ class Records(Dated):
             sumfw.warn(f"{source.name}: passed over {blank[0]}{more}: no text")
         return documents
 
-    def check_columns(self, names: Iterable[str]) -> None:
-        """Refuse a file that lacks the text, or a column that an option names."""
-        names = [name for name in names if name.strip()]
-        found = self.find_columns(names)
-        for field, chosen in self._chosen.items():
-            if field not in found and (field == "text" or chosen not in (None, "none")):
-                raise sumfw.UserError(
-                    f"no column or key is named {chosen or field!r}"
-                    f" (found: {', '.join(repr(name[:30]) for name in names[:20])});"
-                    f" name the right one with --set reader.{field}_column=NAME"
-                )
-
     @property
     def _chosen(self) -> dict[str, str | None]:
         return {field: getattr(self, f"{field}_column", None) for field in _USUAL}
 
 
-def _list_names(record: Record) -> tuple[str, ...]:
-    """Return the names of `record`. An empty text gives way to the next best, such as a summary."""
-    return tuple(
-        name
-        for name, value in record.values.items()
-        if _normalise(name) not in _TEXT_NAMES or (value and not str(value).isspace())
-    )
+def _normalise(name: str) -> str:
+    return "".join(filter(str.isalnum, name.casefold()))
 
 
-def _read_fields(record: Record, columns: Mapping[str, str]) -> dict[str, str]:
-    """Return the fields that `record` has a value for."""
+def _read_fields(record: Record, columns: Mapping[str, list[str]]) -> dict[str, str]:
+    """Return the fields that `record` has a value for. An empty text gives way to the next best."""
     fields = {}
-    for field, name in columns.items():
-        value = record.values[name]
-        if field == "author":
-            value = author_of(value)
-        if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
-            value = next((value[key] for key in _WRAPPERS if key in value), value)
-        if isinstance(value, list) and all(isinstance(part, str) for part in value):
-            value = "\n\n".join(value)
-        if isinstance(value, list | dict):
-            raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
-        if str(value).strip().lower() not in _NO_VALUE:
-            fields[field] = str(value) if field == "text" else str(value).strip()
+    for field, names in columns.items():
+        values = (_read_value(record, name, field) for name in names if name in record.values)
+        if value := next(filter(None, values) if field == "text" else values, ""):
+            fields[field] = value
     return fields
 
 
-@lru_cache(maxsize=4096)
-def _normalise(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.casefold())
+def _read_value(record: Record, name: str, field: str) -> str:
+    """Return a value as text; empty if it means that there is none."""
+    value = author_of(record.values[name]) if field == "author" else record.values[name]
+    if isinstance(value, dict):  # WordPress's {"rendered": ...}, MongoDB's {"$date": ...}
+        value = next((value[key] for key in _WRAPPERS if key in value), value or "")
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = "\n\n".join(value)
+    if isinstance(value, list | dict):
+        raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
+    text = str(value).strip()
+    if text.lower() in _NO_VALUE:
+        return ""
+    return str(value) if field == "text" else text
 
 
 def _parse_date(spelled: str, order: Order | None, where: str) -> datetime.date | None:
@@ -164,7 +159,7 @@ class Table(Records):
         if not any(map(str.isalnum, text)):
             return self.make_documents(source, [])
         names, records = read_table(io.StringIO(text), self.find_columns, "text")
-        self.check_columns(names)
+        self.require_columns(names)
         return self.make_documents(source, list(records))
 
 
@@ -217,9 +212,9 @@ def parse_json_values(text: str) -> Iterator[tuple[str, object]]:
     """Yield each JSON value in `text`, with the line on which it starts."""
     decoder = json.JSONDecoder(strict=False)
     line, start, end = 1, 0, 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line += text.count("\n", start, space.end())
-        start = space.end()
+    while found := _VALUE_START.search(text, end):
+        line += text.count("\n", start, found.start())
+        start = found.start()
         try:
             value, end = decoder.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
