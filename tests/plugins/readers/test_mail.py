@@ -59,7 +59,7 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n\n> {OLD}\n>> {OLD}",
         f"{NEWS}\n\nOn Mar 3, 2025, at 9:00 AM, cy wrote:\n\n> {OLD}",
         f"{NEWS}\n03.03.2025 09:00 пользователь Ann <\nann@port.example> написал:\n\n> {OLD}",
-        f"{NEWS}\n\n{HEADERS}\n\nIs it open?\n\nBest regards,\nAnn",
+        f"{NEWS}\n\nDate: Mon, 3 Mar 2025 09:00:00 +0100\nSubject: Dam\nFrom: Ann\nTo: Bo\n\n{OLD}",
         f"{NEWS}\n\nBest regards,\nBo\n\nSent from my phone",
     ],
     ids=range(14),
@@ -76,8 +76,9 @@ def test_quotations_and_signatures_are_left_out(read, text):
         "<hr><div>{}</div><p>{}</p>".format(HEADERS.replace("\n", "<br>"), OLD),
         '<div class="gmail_signature">Bo Lind<br>Port Co. Ltd.</div>',
         f'<div style="display: none">{OLD}</div><a href="/a">View this in your browser.</a>',
+        f"<div>&gt; Subject: Dam<br>&gt; From: ann@port.example<br>&gt; <br>&gt; {OLD}</div>",
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_they_are_left_out_of_html_too(read, html):
     assert read(message(f"<p>{NEWS}</p>{html}", "Re: Dam", subtype="html"))[0].text == NEWS
@@ -98,8 +99,9 @@ def test_they_are_left_out_of_html_too(read, html):
         f"{NEWS}\n\n{'_' * 30}\nRoad News\nBridge shut",
         f"{NEWS}\n\n{'_' * 30}\nFrom: Riga\nTo: Oslo\nLeaves: 4 March\n\n{OLD}",
         f"{NEWS}\n\nRain expected:\n> 50 mm",
+        f"{NEWS}\n\nDate: 4 March, 10:00\nSubject: Dam\nRoom: 2",
     ],
-    ids=range(12),
+    ids=range(13),
 )
 @pytest.mark.parametrize("subject", ["Dam", "Re: Dam"])
 def test_what_only_looks_like_them_stays(read, text, subject):
@@ -313,15 +315,20 @@ def test_a_mailbox_with_too_much_text_is_refused_before_it_is_parsed(read, monke
         read((start + raw("Subject: Dam")) * 30, "a.mbox")
 
 
-def test_a_sign_that_the_sender_typed_in_html_quotes_nothing(read):
-    html = f"<p>{NEWS}</p><p>&gt; {OLD}</p>"
-    assert read(message(html, "Re: Dam", subtype="html"))[0].text == f"{NEWS}\n\n> {OLD}"
-
-
-@pytest.mark.parametrize(("above", "is_kept"), [("Ok", False), ("Hi Ann", True), ("", True)])
-def test_the_text_under_outlooks_headers_stays_unless_an_answer_is_above(read, above, is_kept):
+@pytest.mark.parametrize(("above", "is_kept"), [("Ok", False), ("Hello", False), ("", True)])
+def test_one_sentence_under_outlooks_headers_is_left_out_below_a_reply(read, above, is_kept):
     [document] = read(message(f"{above}\n\n{HEADERS}\n\n{OLD}", "Re: Dam"))
     assert (OLD in document.text) == is_kept
+
+
+def test_the_senders_last_lines_are_not_taken_for_more_of_outlooks_headers(read):
+    own = f"{NEWS}\n\nTo: Bergen\nDate: 4 March, 10:00"
+    assert read(message(f"{own}\n\n{HEADERS}\n\n{OLD}", "Re: Dam"))[0].text == own
+
+
+def test_an_answer_that_is_tagged_with_the_senders_name_keeps_its_quotation(read):
+    text = f"Done.\n\nAnn wrote:\n> Is it open?\n> [Bo] {NEWS}\n>> {OLD}"
+    assert read(message(text, "Re: Dam"))[0].text == f"Done.\n\nIs it open?\n[Bo] {NEWS}"
 
 
 @pytest.mark.parametrize("subtype", ["plain", "html"])
@@ -331,7 +338,7 @@ def test_the_text_under_outlooks_headers_stays_unless_an_answer_is_above(read, a
         f"Here it is.\n\n{HEADERS}\n\nTell me of the café. [BL] {{}}",
         f"Here it is.\n\n{HEADERS}\n\n1. The café\n\nBo: {{}}",
         f"Here it is.\n\n{HEADERS}\n\nIs it open?\n\n{{}}\n\n{HEADERS}\n\n{OLD}",
-        f"Here it is.\n\nOn Monday, Ann wrote:\n> {OLD}\n> [Bo] {{}}",
+        f"{'We have talked it over at length. ' * 9}\n\n{HEADERS}\n\nTell me of the café.\n{{}}",
         "I wrote in red.\n\nOn Monday, Ann wrote:\n> Is it open? {}",
         "The paper has it.\n\n> {}",
         f"Done.\n\n{HEADERS}\n\nIs it open? {{}}",
@@ -371,12 +378,6 @@ def test_a_maildirs_drafts_and_trash_are_not_read(tmp_path):
         (tmp_path / name).write_bytes(bytes(message(number=number)))
     assert [each.id for each in sumfw.read(tmp_path)] == ["<0@port.example>"]
     assert [each.id for each in sumfw.read(tmp_path / "Drafts")] == ["<3@port.example>"]
-
-
-def test_an_answer_that_only_its_colour_marks_stays(read):
-    earlier = f"<p>Tell me of the café. <span style='color:red'>{NEWS}</span></p>"
-    html = as_html(f"Done.\n\n{HEADERS}") + earlier
-    assert NEWS in read(message(html, "Re: Dam", subtype="html"))[0].text
 
 
 def test_what_a_style_sheet_strikes_out_is_not_read(read):

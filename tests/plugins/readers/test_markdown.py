@@ -93,3 +93,8 @@ def test_a_block_of_html_counts_for_the_markdown_inside_it():
 
 def test_the_title_of_an_alert_stands_apart_from_its_text():
     assert read("> [!warning]- Thin ice\n> Do not go.").text == "Thin ice\n\nDo not go."
+
+
+@pytest.mark.parametrize("code", ["{% trans %}", "[^a-z]+", "bind([port][, host])", "[a](b.md)"])
+def test_code_in_a_sentence_stays_as_it_is_written(code):
+    assert read(f"Use `{code}` with [`care`][gone].").text == f"Use {code} with care."

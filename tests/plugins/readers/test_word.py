@@ -227,3 +227,10 @@ def test_footnotes_follow_the_body():
     notes = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p>{run('Just.')}</w:p></w:footnote>"
     with_related(document, "footnotes.xml", "footnotes", f"{notes}</w:footnotes>".encode())
     assert read(saved(document)).text == "It held.\n\nJust."
+
+
+@pytest.mark.parametrize(
+    ("switch", "kind"), [("<w:b/>", "heading"), ("<w:b w:val='0'/>", "paragraph")]
+)
+def test_a_short_line_is_a_heading_only_if_it_is_bold(switch, kind):
+    assert read(saved(body(f"<w:p>{run('Fees', switch)}</w:p>"))).outline[0].kind == kind

@@ -11,9 +11,10 @@ from typing import Any
 import sumfw
 from sumfw.toolkit.limits import check_characters
 
-from ..content.decoding import decode_source, find_codec, find_html_charset
+from ..content.decoding import decode_markup, decode_source, find_codec
 from ..content.markup import one_line
 
+_USED = "subject", "from", "to", "cc", "date", "message-id", "in-reply-to", "references"
 _ENCODED_WORDS = re.compile(r"(?a)(?:=\?[\w*.:-]+\?[bBqQ]\?[ ->@-~]*\?=(?:\s+(?==\?))?)+")
 # Not every program escapes a line of the body that opens with "From". A true separator has a
 # header below it, and either a date in C's format or a header that only a mail program writes.
@@ -24,10 +25,6 @@ _SEPARATOR = re.compile(
 _ESCAPED = re.compile(rb"\n>(>*From )")
 _NOT_PLAIN = re.compile(rb"(?i)\ncontent-(?:type:\s*(?!\s|text/plain)|transfer-encoding:\s*base64)")
 _EARLIER_MAIL = re.compile(rb"\n(?:>.*|\*?From:(?s:.*))")
-
-
-def is_mbox(content: bytes) -> bool:
-    return bool(re.match(rb"From [^:]", content))
 
 
 def split_mbox(mbox: bytes) -> list[bytes]:
@@ -47,12 +44,14 @@ def _count_plain_characters(message: bytes) -> int:
     return len(own.decode(errors="ignore")) - 3 * own.count(b"=")  # "=C3" is quoted-printable.
 
 
-def read_headers(message: Message) -> dict[str, str]:
-    """Return the first value of each header as it was sent, by its name in lower case."""
-    return {name.lower(): value for name, value in reversed(list(message.raw_items()))}
+def read_headers(message: Message, encoding: str | None) -> dict[str, str]:
+    """Return the first value of each header that is of use, by its name in lower case."""
+    charset = encoding or next(filter(None, map(find_codec, message.get_charsets())), None)
+    raw = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
+    return {name: _decode_header(raw[name], charset) for name in _USED if name in raw}
 
 
-def decode_header_text(raw: str, charset: str | None) -> str:
+def _decode_header(raw: str, charset: str | None) -> str:
     """Return a header's text. Bytes outside encoded words are UTF-8, or else in `charset`."""
     content = raw.encode(errors="surrogateescape")
     try:
@@ -69,10 +68,6 @@ def _decode_words(words: re.Match[str]) -> str:
             for piece, label in decode_header(words[0])
         )
     return words[0]
-
-
-def find_charset(message: Message) -> str | None:
-    return next(filter(None, map(find_codec, message.get_charsets())), None)
 
 
 def repair_boundary(part: Message) -> Message:
@@ -94,7 +89,7 @@ def decode_part(part: Message, source: sumfw.Source) -> str:
     kind = part.get_content_subtype()
     encoding = source.encoding or find_codec(part.get_content_charset())
     own = sumfw.Source(source.name, content, kind, encoding=encoding, options=source.options)
-    text = decode_source(own, find_html_charset(content) if kind == "html" else None)
+    text = decode_markup(own) if kind == "html" else decode_source(own)
     if str(part.get_param("format")).lower() != "flowed":
         return text
     return _unwrap_flowed(text, keep_space=str(part.get_param("delsp")).lower() != "yes")

@@ -13,18 +13,9 @@ import sumfw
 from sumfw.toolkit.reading import author_of
 
 from ..content.dates import date_or_none
-from ..content.markup import one_line
 from ..content.structure import Body
-from .bodies import READERS, read_plain
-from .parts import (
-    decode_header_text,
-    decode_part,
-    find_charset,
-    is_mbox,
-    read_headers,
-    repair_boundary,
-    split_mbox,
-)
+from .bodies import READERS
+from .parts import decode_part, read_headers, repair_boundary, split_mbox
 from .trimming import Envelope
 
 _FORWARD = re.compile(r"(?i)(?:\[.*?\] *)?(?:fwd?|wg|tr|rv|enc|vb|doorst|转发|転送) ?[:：]")
@@ -44,7 +35,7 @@ class Mail:
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
         content = source.content.removeprefix(codecs.BOM_UTF8).lstrip()
-        if not is_mbox(content):
+        if not content.startswith(b"From ") or content.startswith(b"From :"):
             return [_read_message(attrs.evolve(source, content=content))]
         documents = []
         for number, message in enumerate(split_mbox(content), 1):
@@ -59,30 +50,28 @@ class Mail:
 def _read_message(source: sumfw.Source) -> sumfw.Document:
     try:
         message = email.message_from_bytes(source.content)
-        headers = read_headers(message)
-        if headers.keys().isdisjoint(["from", "subject", "date", "message-id"]):
+        headers = read_headers(message, source.encoding)
+        if not headers.keys() & {"from", "subject", "date", "message-id"}:
             raise sumfw.UserError("not a mail message: it has no From, Subject or Date")
-        envelope = _read_envelope(headers, source.encoding or find_charset(message))
+        envelope = _read_envelope(headers)
         bodies = _read_bodies(message, envelope, source)
-        if unread := ", ".join(dict.fromkeys(_name_unread(message, has_text=bool(bodies)))):
-            sumfw.warn(f"{source.name}: passed over a part that is not read ({unread:.200})")
+        unread = ", ".join(dict.fromkeys(_name_unread(message, has_text=bool(bodies))))
     except (RecursionError, LookupError, AttributeError) as error:  # The parser's own faults.
         raise sumfw.UserError("a damaged mail message") from error
+    if unread:
+        sumfw.warn(f"{source.name}: passed over a part that is not read ({unread:.200})")
     return sumfw.Document(
         "\n\n".join(body.text for body in bodies) or envelope.subject,
-        one_line(headers.get("message-id", "")) or source.name,
+        headers.get("message-id") or source.name,
         envelope.subject or None,
-        date_or_none(one_line(headers["date"])) if "date" in headers else None,
+        date_or_none(headers.get("date", "")),
         outline=bodies[0].outline if len(bodies) == 1 else (),
         author=author_of(envelope.sender),
     )
 
 
-def _read_envelope(headers: dict[str, str], charset: str | None) -> Envelope:
-    subject, sender, to, cc = (
-        decode_header_text(headers.get(name, ""), charset)
-        for name in ("subject", "from", "to", "cc")
-    )
+def _read_envelope(headers: dict[str, str]) -> Envelope:
+    subject, sender, to, cc = (headers.get(name, "") for name in ("subject", "from", "to", "cc"))
     answers = "in-reply-to" in headers or "references" in headers or bool(_REPLY.match(subject))
     return Envelope(subject, sender, f"{to} {cc}", answers and not _FORWARD.match(subject))
 
@@ -95,14 +84,13 @@ def _read_bodies(part: Message, envelope: Envelope, source: sumfw.Source) -> lis
     if part.is_multipart():
         parts: Any = part.get_payload()
         found = [_read_bodies(each, envelope, source) for each in parts]
-        if part.get_content_subtype() != "alternative":
-            return [body for bodies in found for body in bodies]
-        return _choose_alternative(found)
+        if part.get_content_subtype() == "alternative":
+            return _choose_alternative(found)
+        return [body for bodies in found for body in bodies]
     is_unparted = part.get_content_maintype() == "multipart"
-    if not (read := read_plain if is_unparted else READERS.get(part.get_content_type())):
-        return []
-    body = read(decode_part(part, source), envelope)
-    return [body] if body.text else []
+    read = READERS.get("text/plain" if is_unparted else part.get_content_type())
+    body = read and read(decode_part(part, source), envelope)
+    return [body] if body and body.text else []
 
 
 def _name_unread(part: Message, has_text: bool) -> Iterator[str]:

@@ -1,7 +1,48 @@
-"""Leave out what is surely earlier mail or a signature. Whatever may be the sender's own stays."""
+"""Leave out what is surely earlier mail or a signature. Whatever may be the sender's own stays.
+
+A quotation that stays costs little, since a sentence that was already read is held back later.
+"""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, takewhile
 from typing import NamedTuple
+
+_COLON = r"\*?\s?[:：]\*?"  # After a header's name, which may be in *bold*.
+_HEADER = re.compile(rf" *\*?[\w -]{{1,12}}{_COLON}")
+_FROM = re.compile(rf"\b(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人){_COLON}")
+_SUBJECT = re.compile(
+    r"\b(?:Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp|Ämne|Emne|Temat|Тема|主题|件名)"
+    rf"{_COLON}(?P<subject>.*)"
+)
+_RULE = re.compile(r" ?[-_]{4}|Begin forwarded message:")
+_FIRST_HEADER = re.compile(rf"[ *]*(?:{_FROM.pattern}|{_SUBJECT.pattern}|Date: .*\d:\d\d:\d\d)")
+_LAST_HEADER = re.compile(rf"^(?:To|Cc|Date|Datum|Reply-To): |{_FROM.pattern}|{_SUBJECT.pattern}")
+_PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [list] "
+_DATE = re.compile(r"\d\D.{,40}\d:\d\d")  # A day, and a time of day.
+_WROTE = re.compile(
+    r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
+    | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
+)
+# How a sender announces answers inside the earlier mail.
+_ANSWERS_INSIDE = re.compile(
+    r"""(?ix) \b (?: in[- ]?line | interleaved | embedded | highlighted | below(?!\ the\b)
+    | in\ (?:red|blue|green|bold|colou?r|caps|capitals|italics|brackets|the\ text)
+    | unten | ci-dessous | abajo | sotto | abaixo | hieronder | nedan | nedenfor | ниже ) \b"""
+)
+# "[Bo]", "<BL>" or "BL:", at the start of a line or after a sentence.
+_TAG = re.compile(r"(?:^|[.?!] )\W{,12}(\w[\w .]{,40}?) ?(?:[\])>:]| [-–]):? *\w")
+_SENTENCE = re.compile(r"\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
+_ONE_SENTENCE = re.compile(r"[\w ,'’-]+[.?!]?")
+_POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
+_DEVICE = re.compile(r"(?:Sent from my|Get Outlook for)(?: i?[A-Z]\w+| phone){1,3}")
+_PARTING = re.compile(
+    r"""(?ix) -- | (?:[^\W\d]+\ ){,2}
+    (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | yours | cordialement
+      | gr[üu](?:ß|ss)(?:en?)? | saludos? | saluti | groet(?:en)? | hälsningar | hilsen ) ,?"""
+)
+_CITATION = 600  # The most characters that a sender is taken to cite from elsewhere.
+_HEADER_LINES, _SIGNATURE_LINES = 30, 8
 
 
 class Envelope(NamedTuple):
@@ -11,69 +52,30 @@ class Envelope(NamedTuple):
     sender: str
     recipients: str
     is_reply: bool
-    has_coloured_words: bool = False
-    """Whether the body changes colour inside a paragraph, as an answer typed into a line does."""
 
 
-_FROM = r"\b (?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人) \*?\s?[:：]"
-# The headers of another message, as Outlook quotes them and as every program forwards them.
-_HEADERS = re.compile(
-    rf"""(?mx) ^ (?P<rule> [ ]?[-_]{{4}}.{{,80}} \s+ | Begin\ forwarded\ message: \s+ )? \*? {_FROM}
-    (?: (?!{_FROM}) . | \n\n? (?= \*?[\w -]{{2,12}}\*?\s?[:：] | [ \t] ) ){{1,2000}}?
-    \b (?:Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp|Ämne|Emne|Temat|Тема|主题|件名)
-    \*?\s?[:：]\*? (?P<subject>.*) (?: \n\n? (?:To|Cc|Date|Reply-To): .* ){{,4}}"""
-)
-_PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")
-_SENTENCE = re.compile(r"(?m)\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
-# How a sender announces answers inside the earlier message.
-_ANSWERS_INSIDE = re.compile(
-    r"""(?ix) \b (?: in-?line | interleaved | embedded | highlighted
-    | in\ (?:red|blue|green|bold|colou?r|caps|capitals|italics|brackets|the\ text) ) \b"""
-)
-_ANSWERS_BELOW = re.compile(
-    r"""(?ix) \b (?: below(?!\ the\b) | in\ line | in\ your\ \w+ | answers | comments | replies
-    | responses | unten | ci-dessous | abajo | sotto | abaixo | hieronder | nedan | nedenfor
-    | poniżej | ниже ) \b"""
-)
-# "[Bo]", "<BL>", "BL:" or "Bo -", at the start of a line or after a sentence.
-_TAG = re.compile(
-    r"""(?mx) (?: ^[^\w\n]{,12}? | (?<=[.?!])\ + )
-    (?: [\[(<] (?P<enclosed>[\w .,]{1,40}) :? [\])>] | (?P<bare>\w[\w .]{,40}?) \ ?(?:[:>]|\ [-–]) )
-    \ * \w"""
-)
-_AFTER_QUESTION = re.compile(r"[?？](?P<gap>\s++)(?=(?P<line>.{1,200}))")
-_ARROW = re.compile(r"(?:[-=]>|[→⇒]) *\w")
-_BRIEF = 12  # The most words of a reply that may only lead on to its answers.
-_CITATION = 600  # The most characters that a sender is taken to cite from elsewhere.
-# Lines under ">", and the line that introduces them, which Gmail wraps in two.
-_QUOTATION = re.compile(
-    r"""(?mx) (?P<above>
-        (?: ^(?:On|Am|Le|El|Il|Em|Op|Den)\ .{,80}\d{4}.{,80}(?<![.!?]) \n (?=.{,60}$)
-          | ^(?!>) .*\d{4}.* < \n )?
-        ^(?!>) .* [:：]\ * \n+ )?
-    (?P<quote> ^>.* (?:\n+>.*)* )"""
-)
-_WROTE = re.compile(
-    r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
-    | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
-)
-_ONLY_GREETING = re.compile(r"(?i)|.{,40}[,:]|(?:hi|hey|hello|dear|hallo|bonjour|hola)\b[\w ]{,30}")
-_MORE_THAN = re.compile(r"> ?[$€£]?\d.*")
-_SIGNATURE = re.compile(r"(?m)^--[ \xa0]$(?:\n(?!(?i:p\.? ?s\b)).+){,8}")
-_DEVICE = re.compile(r"(?m)^(?:Sent from my|Get Outlook for)(?: i?[A-Z]\w+| phone){1,3}$")
-_PARTING = re.compile(
-    r"""(?mix) ^ (?: -- | (?:[^\W\d]+\ ){,2}
-      (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | yours | cordialement
-        | gr[üu](?:ß|ss)(?:en?)? | saludos? | saluti | groet(?:en)? | hälsningar | hilsen ) ,? )
-    \s+ (?P<name> [^\W\d][\w .'-]{,40} ) $"""
-)
+class Line(NamedTuple):
+    """A line that is not blank, or a paragraph of HTML."""
+
+    number: int
+    """A gap between two numbers is a blank line."""
+    text: str
+    depth: int = 0
+    """The number of quotations around it."""
 
 
-def trim(text: str, envelope: Envelope) -> str:
-    """Return the sender's own text. Only a reply quotes earlier mail; other quotations stay."""
-    text = _drop_earlier_messages(_drop_quotations(text, envelope), envelope)
-    text = _drop_signature(text, envelope.sender)
-    return re.sub(r"\n\s*\n", "\n\n", text).strip()
+class _Quotation(NamedTuple):
+    above: list[Line]
+    """The sender's lines since the last quotation."""
+    is_attributed: bool
+    lines: list[Line]
+
+
+def trim(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
+    """Return the sender's own lines. Only a reply quotes earlier mail; other quotations stay."""
+    if envelope.is_reply:
+        lines = list(_drop_quotations(lines, envelope))
+    return _drop_signature(_drop_earlier_messages(lines, envelope), envelope.sender)
 
 
 def holds_sentence(text: str) -> bool:
@@ -81,141 +83,143 @@ def holds_sentence(text: str) -> bool:
     return bool(_SENTENCE.search(text))
 
 
-def _drop_quotations(text: str, envelope: Envelope) -> str:
-    """Return `text` without the lines under ">" that are earlier mail.
+def _join(lines: Sequence[Line]) -> str:
+    return " ".join(line.text.strip() for line in lines)
 
-    Earlier mail starts under "On ..., Ann wrote:", or else with a quotation that opens a reply or
-    is too long to be a citation. What the sender typed into it stays.
+
+def _is_named_in(name: str, header: str) -> bool:
+    """Return whether each word of `name` is in `header`, its domains aside."""
+    words, known = (re.findall(r"@\S+|(\w+)", each.casefold()) for each in (name, header))
+    return any(words) and set(words) <= set(known)
+
+
+def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> Iterator[Line]:
+    """Yield `lines` without the quotations that are earlier mail and hold no answer.
+
+    Earlier mail starts under "On ..., Ann wrote:", or else at the first quotation that cannot be
+    a citation. One that the sender introduces with a colon is always a citation.
     """
-    if not text.startswith(">") and "\n>" not in text:
-        return text
-    quotations = [*_QUOTATION.finditer(text)] if envelope.is_reply else []
-    attributed = {
-        each.start() for each in quotations if _is_attribution(each["above"] or "", envelope)
-    }
-    earlier = attributed or (each.start() for each in quotations if _is_surely_mail(each))
-    first = min(earlier, default=len(text))
-
-    def keep(found: re.Match[str]) -> str:
-        above, quote = found["above"] or "", re.sub(r"(?m)^>[> ]*", "", found["quote"])
-        if found.start() not in attributed:
-            if _MORE_THAN.fullmatch(found["quote"]):  # "> 5 mm"
-                return found[0]
-            if above or found.start() < first:
-                return above + quote
-        is_announced = found.start() == first and _ANSWERS_INSIDE.search(text[:first])
-        if is_announced and not holds_sentence(text[found.end() :]):
-            return quote
-        # The sender's earlier answers stand under two marks.
-        own = re.findall(r"(?m)^> ?([^>\s].*(?:\n> ?[a-z].*)*)", found["quote"])
-        answers = (each.replace("\n>", "\n") for each in own if _holds_tag(each, envelope.sender))
-        return "\n\n".join(answers)
-
-    return _QUOTATION.sub(keep, text)
+    quotations, below = _split_quotations(lines, envelope)
+    attributed = [at for at, each in enumerate(quotations) if each.is_attributed]
+    others = (at for at, each in enumerate(quotations) if not _may_be_citation(each, at == 0))
+    first = min(attributed or others, default=len(quotations))
+    # If answers are announced, and none stands below a quotation, they are inside it.
+    is_unanswered = first == len(quotations) - 1 and not holds_sentence(_join(below))
+    for at, (above, is_attributed, quoted) in enumerate(quotations):
+        yield from above
+        latest = [line for line in quoted if line.depth == 1]
+        is_announced = is_unanswered and _ANSWERS_INSIDE.search(_join(above))
+        if at < first or (not is_attributed and _join(above).endswith((":", "："))):
+            yield from quoted
+        elif is_announced or any(_holds_tag(line.text, envelope.sender) for line in latest):
+            yield from latest
+    yield from below
 
 
-def _is_surely_mail(quotation: re.Match[str]) -> bool:
-    """Return whether a quotation with no known introduction is earlier mail, and no citation."""
-    above = quotation.string[max(0, quotation.start() - _CITATION) : quotation.start()].strip()
-    return (
-        bool(_ONLY_GREETING.fullmatch(above))
-        or "@" in above.rpartition("\n")[2]
-        or len(quotation["quote"]) > _CITATION
-        or bool(re.match(r"(?s)(?!> ?>).*\n> ?>", quotation["quote"]))
-    )
+def _split_quotations(
+    lines: Sequence[Line], envelope: Envelope
+) -> tuple[list[_Quotation], list[Line]]:
+    """Return the quotations without their attributions, and the lines below the last."""
+    quotations, own = [], []
+    for is_quoted, run in groupby(lines, lambda line: line.depth > 0):
+        if not is_quoted:
+            own = list(run)
+            continue
+        start = -2 if own[1:] and _is_wrapped_attribution(*own[-2:]) else -1
+        is_attributed = _is_attribution(_join(own[start:]), envelope)
+        quotations.append(_Quotation(own[:start] if is_attributed else own, is_attributed, [*run]))
+        own = []
+    return quotations, own
+
+
+def _is_wrapped_attribution(first: Line, second: Line) -> bool:
+    """Return whether these may be Gmail's date and address, which it wraps in two."""
+    dated = [bool(re.search(r"\b\d{4}\b(?!@)", line.text)) for line in (first, second)]
+    has_address = "@" in first.text + second.text
+    return dated == [True, False] and has_address and first.number + 1 == second.number
+
+
+def _is_attribution(text: str, envelope: Envelope) -> bool:
+    """Return whether a mail program wrote `text`. None writes "The inspector wrote:"."""
+    verb = _WROTE.search(text)
+    if not (verb and text.endswith((":", "："))) or holds_sentence(text):
+        return False
+    name = text[: verb.start()].rpartition(",")[2]
+    is_dated = bool(_DATE.search(text)) and " the " not in name
+    return "@" in text or is_dated or _is_named_in(name, envelope.recipients)
+
+
+def _may_be_citation(quotation: _Quotation, is_first: bool) -> bool:
+    """Return whether it is short, follows more than a greeting, and shows no sign of mail."""
+    above, text = _join(quotation.above), _join(quotation.lines)
+    opens_reply = is_first and (len(above.split()) <= 2 or above.endswith(","))
+    has_sender = "@" in _join(quotation.above[-1:]) or _FROM.search(text)
+    is_nested = len({line.depth for line in quotation.lines}) > 1
+    return not (opens_reply or has_sender or is_nested or len(text) > _CITATION)
 
 
 def _holds_tag(text: str, sender: str) -> bool:
     """Return whether some words in `text` are marked with the sender's name or initials."""
-    words = re.findall(r"\w+", sender.partition("<")[0] or sender)
-    initials = "".join(word[0] for word in words).upper()
-    for found in _TAG.finditer(text):
-        tag = found["enclosed"] or found["bare"]
-        letters = re.sub(r"\W", "", tag).upper()
-        if _is_named_in(tag, sender) or (letters[1:] and letters in (initials, initials[::-1])):
-            return True
-    return False
+    initials = "".join(word[0] for word in sender.partition("<")[0].strip(' "').upper().split())
+    tags = (tag.replace(".", "").upper() for tag in _TAG.findall(text))
+    return any(tag in (initials, initials[::-1]) or _is_named_in(tag, sender) for tag in tags)
 
 
-def _may_hold_answers(earlier: str, above: str, envelope: Envelope) -> bool:
-    """Return whether the sender may have typed into `earlier`, which Outlook does not mark."""
-    is_brief = len(above.split()) <= _BRIEF
-    return bool(
-        _ONLY_GREETING.fullmatch(above.strip())
-        or _ANSWERS_INSIDE.search(above)
-        or _ANSWERS_BELOW.search(above)
-        or envelope.has_coloured_words
-        or _holds_tag(earlier, envelope.sender)
-        or _ARROW.search(earlier)
-        or any(
-            _is_statement(found["line"].rstrip())
-            for found in _AFTER_QUESTION.finditer(earlier)
-            if is_brief or "\n" in found["gap"]
-        )
-    )
+def _drop_earlier_messages(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
+    """Return `lines` without other messages' headers, and the older messages below a reply.
+
+    Outlook does not mark what it quotes, so nothing tells the latest message from answers that
+    were typed into it. That one stays, unless it is too short to hold any.
+    """
+    messages: list[list[Line]] = [[]]
+    is_thread, at = envelope.is_reply, 0
+    while at < len(lines):
+        if headers := _find_headers(lines[at : at + _HEADER_LINES], envelope):
+            is_thread &= len(messages) > 1 or "forward" not in headers[0].text.lower()
+            messages.append([])
+        else:
+            messages[-1].append(lines[at])
+        at += len(headers) or 1
+    own, *earlier = messages
+    if is_thread and own and earlier and not _ANSWERS_INSIDE.search(_join(own)):
+        latest = earlier[0]
+        return own if len(latest) == 1 and _ONE_SENTENCE.fullmatch(_join(latest)) else own + latest
+    return [*own, *(line for message in earlier for line in message)]
 
 
-def _is_statement(line: str) -> bool:
-    """Return whether `line` is more than a further question, a parting word or a name."""
-    is_name = len(line.split()) <= 3 and not re.search(r"\d|[.!。]$", line)
-    return not (is_name or line.endswith(("?", "？", ",")))
+def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
+    """Return the opening `lines` if they are a message's headers, and not a journey's "From:"."""
+    if not (_RULE.match(lines[0].text) or _FIRST_HEADER.match(lines[0].text)):
+        return []
+    block = [lines[0], *takewhile(_may_be_header, lines[1:])]
+    while block and not _LAST_HEADER.search(block[-1].text):
+        block.pop()
+    text = "\n".join(line.text for line in block)
+    if len(_FROM.findall(text)) != 1 or not (found := _SUBJECT.search(text)):
+        return []
+    subject = _PREFIXES.sub("", found["subject"]).strip()
+    is_same_thread = subject and _PREFIXES.sub("", envelope.subject).startswith(subject)
+    is_titled = _RULE.match(text) and any(map(str.isalpha, lines[0].text))
+    return block if is_same_thread or is_titled else []
 
 
-def _drop_signature(text: str, sender: str) -> str:
-    def keep_below_mark(found: re.Match[str]) -> str:
-        """Return the text under "-- " if it is a further paragraph, and not a signature."""
-        below = found[0].partition("\n")[2]
-        is_signed = any(_is_named_in(word, sender) for word in below.split()[:3])
-        return "" if is_signed or not holds_sentence(below) else f"\n{below}"
-
-    def keep_other_parting(found: re.Match[str]) -> str:
-        return "" if _is_named_in(found["name"], sender) else found[0]
-
-    text = _SIGNATURE.sub(keep_below_mark, _DEVICE.sub("", text))
-    return _PARTING.sub(keep_other_parting, text)
+def _may_be_header(line: Line) -> bool:
+    """Return whether it is a header, or more of the addresses in one."""
+    is_header = _HEADER.match(line.text) or "@" in line.text
+    return bool(_SUBJECT.search(line.text) or (is_header and not holds_sentence(line.text)))
 
 
-def _is_attribution(line: str, envelope: Envelope) -> bool:
-    """Return whether a mail program wrote `line`. None writes "The inspector wrote:"."""
-    if not (verb := _WROTE.search(line)) or holds_sentence(line):
-        return False
-    if "@" in line:
-        return True
-    name = line[: verb.start()].rpartition(",")[2]
-    is_dated_login = re.search(r"\d{4}.*\d:\d\d.*, \S+ wrote", line)
-    if re.search(r"\b(?!you|via)[a-z]+ wrote", line) and not is_dated_login:
-        return False
-    return bool(re.search(r"\d:\d\d|^On .*, ", line)) or _is_named_in(name, envelope.recipients)
-
-
-def _is_named_in(name: str, header: str) -> bool:
-    words = set(re.findall(r"\w+", name.casefold()))
-    return bool(words) and words <= set(re.findall(r"\w+", re.sub(r"@\S+", "", header).casefold()))
-
-
-def _drop_earlier_messages(text: str, envelope: Envelope) -> str:
-    """Return `text` without other messages' headers, and the earlier message below an answer."""
-    blocks = [each for each in _HEADERS.finditer(text) if _opens_message(each, envelope)]
-    if not blocks:
-        return text
-    starts = [0, *(each.end() for each in blocks)]
-    ends = [*(each.start() for each in blocks), len(text)]
-    own, earlier, *older = (text[start:end] for start, end in zip(starts, ends, strict=True))
-    is_forwarded = "forward" in (blocks[0]["rule"] or "").lower()
-    is_quoted = envelope.is_reply and _is_same_thread(blocks[0], envelope) and not is_forwarded
-    if is_quoted and not _may_hold_answers(earlier, own, envelope):
-        return own
-    is_announced = _ANSWERS_BELOW.search(own) or _ONLY_GREETING.fullmatch(own.strip())
-    return "\n\n".join([own, earlier, *(older if is_announced or not is_quoted else [])])
-
-
-def _opens_message(headers: re.Match[str], envelope: Envelope) -> bool:
-    """Return whether these are a message's headers, and not a journey's "From:" and "To:"."""
-    if holds_sentence(headers.string[headers.start() : headers.start("subject")]):
-        return False
-    return _is_same_thread(headers, envelope) or bool(re.search(r"[^\W_]", headers["rule"] or ""))
-
-
-def _is_same_thread(headers: re.Match[str], envelope: Envelope) -> bool:
-    subject = _PREFIXES.sub("", headers["subject"]).strip()
-    return bool(subject) and _PREFIXES.sub("", envelope.subject).startswith(subject)
+def _drop_signature(lines: Sequence[Line], sender: str) -> list[Line]:
+    """Return `lines` without what follows "-- ", a parting with the sender's name, or a device."""
+    dropped = {line for line in lines if _DEVICE.fullmatch(line.text)}
+    for at, line in enumerate(lines[:-1]):
+        if line.text in ("-- ", "--\xa0"):
+            below = enumerate(lines[at + 1 : at + 1 + _SIGNATURE_LINES], line.number + 1)
+            paragraph = (each for number, each in below if each.number == number)
+            block = [*takewhile(lambda each: not _POSTSCRIPT.match(each.text), paragraph)]
+            is_signed = any(_is_named_in(word, sender) for word in _join(block).split()[:3])
+            is_prose = any(holds_sentence(each.text) for each in block)
+            dropped.update([line, *block] if is_signed or not is_prose else [line])
+        elif _PARTING.fullmatch(line.text.strip()) and _is_named_in(lines[at + 1].text, sender):
+            dropped.update(lines[at : at + 2])
+    return [line for line in lines if line not in dropped]
