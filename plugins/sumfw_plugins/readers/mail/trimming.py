@@ -4,7 +4,7 @@ A quotation that stays costs little, since a sentence that was already read is h
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _FIRST_HEADER = re.compile(rf"[ *]*(?:{_FROM.pattern}|{_SUBJECT.pattern}|Date: .
 _LAST_HEADER = re.compile(rf"^(?:To|Cc|Date|Datum|Reply-To): |{_FROM.pattern}|{_SUBJECT.pattern}")
 _PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [list] "
 _DATE = re.compile(r"\d\D.{,40}\d:\d\d")  # A day, and a time of day.
+_YEAR = re.compile(r"\b\d{4}\b(?!@)")
 _WROTE = re.compile(
     r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
     | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
@@ -64,17 +65,10 @@ class Line(NamedTuple):
     """The number of quotations around it."""
 
 
-class _Quotation(NamedTuple):
-    above: list[Line]
-    """The sender's lines since the last quotation."""
-    is_attributed: bool
-    lines: list[Line]
-
-
 def trim(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """Return the sender's own lines. Only a reply quotes earlier mail; other quotations stay."""
     if envelope.is_reply:
-        lines = list(_drop_quotations(lines, envelope))
+        lines = _drop_quotations(lines, envelope)
     return _drop_signature(_drop_earlier_messages(lines, envelope), envelope.sender)
 
 
@@ -93,68 +87,64 @@ def _is_named_in(name: str, header: str) -> bool:
     return any(words) and set(words) <= set(known)
 
 
-def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> Iterator[Line]:
-    """Yield `lines` without the quotations that are earlier mail and hold no answer.
+def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
+    """Return `lines` without the quotations that are earlier mail and hold no answer.
 
     Earlier mail starts under "On ..., Ann wrote:", or else at the first quotation that cannot be
     a citation. One that the sender introduces with a colon is always a citation.
     """
-    quotations, below = _split_quotations(lines, envelope)
-    attributed = [at for at, each in enumerate(quotations) if each.is_attributed]
-    others = (at for at, each in enumerate(quotations) if not _may_be_citation(each, at == 0))
-    first = min(attributed or others, default=len(quotations))
-    # If answers are announced, and none stands below a quotation, they are inside it.
-    is_unanswered = first == len(quotations) - 1 and not holds_sentence(_join(below))
-    for at, (above, is_attributed, quoted) in enumerate(quotations):
-        yield from above
-        latest = [line for line in quoted if line.depth == 1]
-        is_announced = is_unanswered and _ANSWERS_INSIDE.search(_join(above))
-        if at < first or (not is_attributed and _join(above).endswith((":", "："))):
-            yield from quoted
-        elif is_announced or any(_holds_tag(line.text, envelope.sender) for line in latest):
-            yield from latest
-    yield from below
+    own = [line for line in lines if not line.depth]
+    names_writer = any(_is_attribution(line.text, envelope) for line in own)
+    last_sentence = max((line.number for line in own if holds_sentence(line.text)), default=-1)
+    announces_answers = _ANSWERS_INSIDE.search(_join(own))
+    kept: list[Line] = []
+    has_begun = False
+    for is_quoted, group in groupby(lines, lambda line: line.depth > 0):
+        run = list(group)
+        if is_quoted and _pop_attribution(kept, envelope):
+            has_begun = is_earlier = True
+        elif is_quoted and not _join(kept[-1:]).endswith((":", "：")):
+            has_begun = is_earlier = has_begun or not (names_writer or _may_be_cited(run, kept))
+        else:
+            is_earlier = False
+        if is_earlier:
+            run = [line for line in run if line.depth == 1]
+            is_tagged = any(_holds_tag(line.text, envelope.sender) for line in run)
+            # If answers are announced, and none stands below the quotation, they are inside it.
+            is_announced = announces_answers and run and last_sentence < run[0].number
+            run = run if is_tagged or is_announced else []
+        kept += run
+    return kept
 
 
-def _split_quotations(
-    lines: Sequence[Line], envelope: Envelope
-) -> tuple[list[_Quotation], list[Line]]:
-    """Return the quotations without their attributions, and the lines below the last."""
-    quotations, own = [], []
-    for is_quoted, run in groupby(lines, lambda line: line.depth > 0):
-        if not is_quoted:
-            own = list(run)
-            continue
-        start = -2 if own[1:] and _is_wrapped_attribution(*own[-2:]) else -1
-        is_attributed = _is_attribution(_join(own[start:]), envelope)
-        quotations.append(_Quotation(own[:start] if is_attributed else own, is_attributed, [*run]))
-        own = []
-    return quotations, own
-
-
-def _is_wrapped_attribution(first: Line, second: Line) -> bool:
-    """Return whether these may be Gmail's date and address, which it wraps in two."""
-    dated = [bool(re.search(r"\b\d{4}\b(?!@)", line.text)) for line in (first, second)]
-    has_address = "@" in first.text + second.text
-    return dated == [True, False] and has_address and first.number + 1 == second.number
+def _pop_attribution(lines: list[Line], envelope: Envelope) -> bool:
+    """Remove "On ..., Ann wrote:" from the end of `lines`, and return whether it was there."""
+    last = lines[-2:]
+    # Gmail wraps one that has an address, and then the year is on its first line.
+    years = [bool(_YEAR.search(line.text)) for line in last]
+    if not (years == [True, False] and "@" in _join(last) and last[0].number + 1 == last[1].number):
+        last = last[-1:]
+    if is_found := _is_attribution(_join(last), envelope):
+        del lines[-len(last) :]
+    return is_found
 
 
 def _is_attribution(text: str, envelope: Envelope) -> bool:
     """Return whether a mail program wrote `text`. None writes "The inspector wrote:"."""
     verb = _WROTE.search(text)
-    if not (verb and text.endswith((":", "："))) or holds_sentence(text):
+    if not (verb and text.rstrip().endswith((":", "："))) or holds_sentence(text):
         return False
     name = text[: verb.start()].rpartition(",")[2]
     is_dated = bool(_DATE.search(text)) and " the " not in name
     return "@" in text or is_dated or _is_named_in(name, envelope.recipients)
 
 
-def _may_be_citation(quotation: _Quotation, is_first: bool) -> bool:
+def _may_be_cited(quoted: Sequence[Line], above: Sequence[Line]) -> bool:
     """Return whether it is short, follows more than a greeting, and shows no sign of mail."""
-    above, text = _join(quotation.above), _join(quotation.lines)
-    opens_reply = is_first and (len(above.split()) <= 2 or above.endswith(","))
-    has_sender = "@" in _join(quotation.above[-1:]) or _FROM.search(text)
-    is_nested = len({line.depth for line in quotation.lines}) > 1
+    greeting, text = _join(above[:3]), _join(quoted)
+    opens_reply = len(greeting.split()) <= 2 or (len(above) == 1 and greeting.endswith(","))
+    has_sender = "@" in _join(above[-1:]) or _FROM.search(text)
+    is_nested = len({line.depth for line in quoted}) > 1
     return not (opens_reply or has_sender or is_nested or len(text) > _CITATION)
 
 

@@ -36,7 +36,7 @@ class Visibility:
         self._paper = page.get_bbox()
         objects = [_describe_object(each) for each in page.get_objects()]
         pictures = [each for each in objects if each.kind == raw.FPDF_PAGEOBJ_IMAGE]
-        suspects = _find_suspects(objects, pictures, self._paper)
+        suspects = _find_suspects(objects, pictures)
         self._suspects = {bytes(each.handle) for each in suspects}
         if suspects:
             self._scale = min(1, _PIXELS / max(1, *page.get_size()))
@@ -46,7 +46,7 @@ class Visibility:
     def shows(self, address: bytes, box: Box) -> bool:
         """Return whether the text object at `address` puts any ink in `box`."""
         if address not in self._suspects:
-            return True
+            return _overlap(box, self._paper)
         left, bottom, right, top = (
             max(0, math.floor((edge - origin) * self._scale))
             for edge, origin in zip(box, 2 * self._paper[:2], strict=True)
@@ -83,7 +83,7 @@ def _read_colour(handle: Any) -> tuple[int, ...] | None:
     return tuple(colour) if paints and opacity >= _FAINT else None
 
 
-def _find_suspects(objects: list[_Object], pictures: list[_Object], paper: Box) -> list[_Object]:
+def _find_suspects(objects: list[_Object], pictures: list[_Object]) -> list[_Object]:
     """Return the text objects that may not show."""
     texts = {at: each for at, each in enumerate(objects) if each.kind == raw.FPDF_PAGEOBJ_TEXT}
     shapes = [(at, each) for at, each in enumerate(objects) if _is_filled_shape(each)][-_SHAPES:]
@@ -97,7 +97,7 @@ def _find_suspects(objects: list[_Object], pictures: list[_Object], paper: Box) 
         if text.colour in faint:  # On a picture, it is the text of a scan, or a caption.
             return not any(_overlap(text.box, picture.box) for picture in pictures[:_SHAPES])
         is_covered = any(later > at and _overlap(text.box, shape.box) for later, shape in shapes)
-        return is_covered or text.is_clipped or not _is_within(text.box, paper)
+        return is_covered or text.is_clipped
 
     return [text for at, text in texts.items() if may_be_hidden(at, text)]
 
@@ -114,8 +114,3 @@ def _look_alike(one: tuple[int, ...], other: tuple[int, ...]) -> bool:
 
 def _overlap(one: Box, other: Box) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def _is_within(inner: Box, outer: Box) -> bool:
-    left, bottom, right, top = inner
-    return outer[0] <= left and outer[1] <= bottom and right <= outer[2] and top <= outer[3]

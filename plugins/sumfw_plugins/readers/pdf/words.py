@@ -41,31 +41,20 @@ class Span(NamedTuple):
     """The distance to the top or the foot of the paper, whichever is nearer."""
 
 
-class _Setting(NamedTuple):
-    """What the words of one text object share."""
-
-    angle: int
-    turn: complex
-    """A point times this is measured as if the text ran from left to right."""
-    baseline: float
-    size: float
-    margin: float
-
-
 def read_words(page: Any, number: int) -> list[Span]:
     """Return the words of `page` as they are drawn, without slanted stamps and watermarks."""
     letters, paper, visibility = page.get_textpage(), page.get_bbox(), Visibility(page)
-    settings: dict[bytes, _Setting] = {}
-    by_angle = defaultdict(list)
+    settings: dict[bytes, tuple[complex, float, float, float]] = {}
+    by_turn = defaultdict(list)
     for text, address, first, last in _split_words(letters.raw):
         box = _measure_box(letters.raw, first, last)
         if visibility.shows(address, box):
             if address not in settings:
                 settings[address] = _measure_setting(letters.raw, first, paper)
-            angle, turn, *place = settings[address]
-            edges = (complex(*box[:2]) * turn).real, (complex(*box[2:]) * turn).real
-            by_angle[angle].append(Span(text, number, min(edges), max(edges), *place))
-    words = max(by_angle.values(), key=lambda words: sum(len(w.text) for w in words), default=[])
+            turn, baseline, size, margin = settings[address]
+            left, right = sorted([(complex(*box[:2]) * turn).real, (complex(*box[2:]) * turn).real])
+            by_turn[turn].append(Span(text, number, left, right, baseline, size, margin))
+    words = max(by_turn.values(), key=lambda words: sum(len(w.text) for w in words), default=[])
     for text, box in _read_answers(page):
         _insert_answer(words, text, box, number)
     return words
@@ -85,9 +74,10 @@ def _split_words(letters: Any) -> Iterator[tuple[str, bytes, int, int]]:
     for word in _WORD.finditer(text):
         first, end = word.span()
         while first < end:
-            address, last = find_object(first), end - 1
-            while last > first and find_object(last) != address:
-                last -= 1
+            address = find_object(first)
+            last = end - 1 if find_object(end - 1) == address else first  # Most words are in one.
+            while last + 1 < end and find_object(last + 1) == address:
+                last += 1
             space = text[first - 1] if first and text[first - 1].isspace() else ""
             yield space + _spell(text[first : last + 1]), address, first, last
             first = last + 1
@@ -107,7 +97,8 @@ def _measure_box(letters: Any, first: int, last: int) -> Box:
     return left, bottom, max(one.right, other.right), max(one.top, other.top)
 
 
-def _measure_setting(letters: Any, index: int, paper: Box) -> _Setting:
+def _measure_setting(letters: Any, index: int, paper: Box) -> tuple[complex, float, float, float]:
+    """Return the turn that makes a character upright, and then its baseline, size and margin."""
     matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
     raw.FPDFText_GetMatrix(letters, index, matrix)
     raw.FPDFText_GetCharOrigin(letters, index, x, y)
@@ -116,7 +107,7 @@ def _measure_setting(letters: Any, index: int, paper: Box) -> _Setting:
     turn = cmath.rect(1, -math.radians(angle))
     baseline = round((complex(x.value, y.value) * turn).imag, 2)
     margin = min(abs((complex(*at) * turn).imag - baseline) for at in (paper[:2], paper[2:]))
-    return _Setting(angle, turn, baseline, round(size, 1), margin)
+    return turn, baseline, round(size, 1), margin
 
 
 def _read_answers(page: Any) -> Iterator[tuple[str, raw.FS_RECTF]]:

@@ -22,6 +22,7 @@ from .runs import UNKNOWN, Style, Styles, read_styles, read_text
 
 # Deleted and moved text, and the second copy of a text box that is kept for old versions of Word.
 _UNSEEN = f"{W}del", f"{W}moveFrom", f"{W}rt", "{*}Fallback"
+_WRAPPERS = f"{W}sdt", f"{W}sdtContent", f"{W}customXml"  # Even around a table's rows.
 _MERGED = 200  # The longest merged cell, in characters, that each of its rows repeats.
 _COLUMNS = 63  # The most that a table can have in Word.
 _NOT_PROSE = "toc", "table of figures", "source code", "html preformatted"
@@ -65,9 +66,12 @@ def _load(source: sumfw.Source, allowance: Allowance) -> tuple[list[Paragraph], 
 
 
 def _read_body(body: Any, package: Package, source: sumfw.Source) -> Iterator[Paragraph]:
-    deleted_rows = body.findall(f".//{W}trPr/{W}del/../..")
-    for element in [*deleted_rows, *body.iter(_UNSEEN)]:
-        element.clear()
+    from lxml import etree
+
+    for deleted_row in body.findall(f".//{W}trPr/{W}del/../.."):
+        deleted_row.clear()
+    etree.strip_elements(body, *_UNSEEN)
+    etree.strip_tags(body, *_WRAPPERS)
     if body.find(".//{*}relIds") is not None:
         sumfw.warn(f"{source.name}: passed over the text of a SmartArt diagram")
     styles, cells = read_styles(package.parse("styles")), dict(_place_cells(body))
@@ -122,10 +126,10 @@ def _place_cells(root: Any) -> Iterator[tuple[Any, Cell]]:
     """Yield each cell and its place. One that is merged downwards has its text in each row."""
     for table in list(root.iter(f"{W}tbl")):
         above: dict[int, list[Any]] = {}
-        for number, row in enumerate(_find_children(table, f"{W}tr")):
+        for number, row in enumerate(table.iterfind(f"{W}tr")):
             column = _read_number(row, f"{W}trPr/{W}gridBefore")
             is_header = is_on(row.find(f"{W}trPr/{W}tblHeader"))
-            for cell in _find_children(row, f"{W}tc"):
+            for cell in row.findall(f"{W}tc"):
                 size = sum(len(text.text or "") for text in cell.iter(f"{W}t"))
                 merge = cell.find(f"{W}tcPr/{W}vMerge")
                 if merge is None or merge.get(f"{W}val") == "restart":
@@ -135,15 +139,6 @@ def _place_cells(root: Any) -> Iterator[tuple[Any, Cell]]:
                 width = min(_read_number(cell, f"{W}tcPr/{W}gridSpan") or 1, _COLUMNS)
                 yield cell, Cell(table, number, column, is_header, width)
                 column += width
-
-
-def _find_children(element: Any, tag: str) -> Iterator[Any]:
-    """Yield the rows of a table or the cells of a row, also those that a form's control wraps."""
-    for child in element:
-        if child.tag == tag:
-            yield child
-        elif child.tag in (f"{W}sdt", f"{W}sdtContent", f"{W}customXml"):
-            yield from _find_children(child, tag)
 
 
 def _read_number(element: Any, path: str) -> int:
