@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
+_COLONS = ":", "："
 _COLON = r"\*?\s?[:：]\*?"  # After a header's name, which may be in *bold*.
 _HEADER = re.compile(rf" *\*?[\w -]{{1,12}}{_COLON}")
 _FROM = re.compile(rf"\b(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人){_COLON}")
@@ -67,7 +68,7 @@ class Line(NamedTuple):
 
 def trim(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """Return the sender's own lines. Only a reply quotes earlier mail; other quotations stay."""
-    if envelope.is_reply:
+    if envelope.is_reply and any(line.depth for line in lines):
         lines = _drop_quotations(lines, envelope)
     return _drop_signature(_drop_earlier_messages(lines, envelope), envelope.sender)
 
@@ -95,7 +96,7 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """
     own = [line for line in lines if not line.depth]
     names_writer = any(_is_attribution(line.text, envelope) for line in own)
-    last_sentence = max((line.number for line in own if holds_sentence(line.text)), default=-1)
+    last_sentence = next((line.number for line in reversed(own) if holds_sentence(line.text)), -1)
     announces_answers = _ANSWERS_INSIDE.search(_join(own))
     kept: list[Line] = []
     has_begun = False
@@ -103,7 +104,7 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
         run = list(group)
         if is_quoted and _pop_attribution(kept, envelope):
             has_begun = is_earlier = True
-        elif is_quoted and not _join(kept[-1:]).endswith((":", "：")):
+        elif is_quoted and not _join(kept[-1:]).endswith(_COLONS):
             has_begun = is_earlier = has_begun or not (names_writer or _may_be_cited(run, kept))
         else:
             is_earlier = False
@@ -131,8 +132,8 @@ def _pop_attribution(lines: list[Line], envelope: Envelope) -> bool:
 
 def _is_attribution(text: str, envelope: Envelope) -> bool:
     """Return whether a mail program wrote `text`. None writes "The inspector wrote:"."""
-    verb = _WROTE.search(text)
-    if not (verb and text.rstrip().endswith((":", "："))) or holds_sentence(text):
+    verb = text.rstrip().endswith(_COLONS) and _WROTE.search(text)
+    if not verb or holds_sentence(text):
         return False
     name = text[: verb.start()].rpartition(",")[2]
     is_dated = bool(_DATE.search(text)) and " the " not in name

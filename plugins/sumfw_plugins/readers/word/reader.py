@@ -90,16 +90,17 @@ def _read_body(body: Any, package: Package, source: sumfw.Source) -> Iterator[Pa
 
 def _read_paragraph(element: Any, styles: Styles, cell: Cell | None) -> Iterator[Paragraph]:
     """Yield a paragraph, in parts if it holds blank lines."""
-    style = styles.get(read_value(element, f"{W}pPr/{W}pStyle"), Style())
+    settings = {each.tag: each for own in element.iterchildren(f"{W}pPr") for each in own}
+    style = styles.get(settings.get(f"{W}pStyle", {}).get(f"{W}val"), Style())
     if style.name.startswith(_NOT_PROSE):
         return
     lists = 0
     if style.name.startswith("list"):  # "List Bullet 2" is indented twice.
         lists = int(style.name[-1]) if style.name[-1].isdecimal() else 1
-    if (numbering := element.find(f"{W}pPr/{W}numPr")) is not None:
+    if (numbering := settings.get(f"{W}numPr")) is not None:
         lists = max(lists, 1 + _read_number(numbering, f"{W}ilvl"))
     runs = (text.getparent() for text in element.iter(f"{W}t"))
-    is_bold = all(is_on(run.find(f"{W}rPr/{W}b")) for run in runs)
+    is_bold = all(is_on(next(run.iter(f"{W}b"), None)) for run in runs)
     for text in split_paragraphs(read_text(element, styles, style.format)):
         yield make_paragraph(text, _RANKS.get(style.name, 0), lists, cell, bold=is_bold)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..content.formulas import Run, Shift, join_runs, write_word_math
@@ -124,7 +125,7 @@ def _decode_symbols(text: str, font: str) -> str:
     >>> _decode_symbols("5 m", "Symbol") + _decode_symbols("g", "Arial")
     '5 μg'
     """
-    if not re.match(r"(?i)symbol$|w(?:ing|eb)dings", font):
+    if not (font.lower() == "symbol" or font.lower().startswith(("wingdings", "webdings"))):
         return text
     known = _SYMBOL_FONTS.get(font.lower(), {})
     return re.sub("[!-\xff\uf020-\uf0ff]", lambda c: known.get(ord(c[0]) % _PRIVATE, UNKNOWN), text)
@@ -149,5 +150,6 @@ def _read_equation(element: Any, styles: Styles) -> str:
     return write_word_math(_strip_namespace(element.tag), children, settings)
 
 
+@lru_cache(maxsize=1024)
 def _strip_namespace(name: str) -> str:
     return str(name).rpartition("}")[2]
