@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import attrs
@@ -12,32 +12,40 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sumfw
-from sumfw.toolkit.text import first_words
-from sumfw.toolkit.vectors import Sparse
 from sumfw.toolkit.words import make_sentence
-
-from .clusters import cluster
 
 if TYPE_CHECKING:  # Every summary imports this module, to record its options.
     from scipy.sparse import csr_array
 
-ARTICLES = 10_000
-"""The most in one batch. The distances between that many take 0.4 GB."""
-OPENING = 250  # The words to read. The rest is background, which different stories may share.
+Floats = NDArray[np.float64]
+Labels = NDArray[np.intp]
+
+ARTICLES = 10_000  # The most in one batch. The distances between that many take 0.4 GB.
+OPENING = 1500  # The characters to read. The rest is background, which stories may share.
 LEAD = 20  # This many distinct terms tell the event, and later ones count for less.
 UNSEEN = 50  # Added to the number of articles in the IDF, so that a small batch has rare words.
 LATEST = 5  # Only this many of a story's latest articles stand for it, since its subject drifts.
+
+# An article's "outsiders" are the articles of other groups. If the nearest of them are unusually
+# close, then the stories of this batch are alike, and the article's cosines get a penalty.
+OUTSIDERS = 20  # How many of the nearest to average.
+SHARE = 0.2  # Or this share of all, if that is more: in a large batch some are near by chance.
+USUAL = 0.05  # On a morning of mixed news, their mean cosine is under this.
+ASSUMED = 2  # Imaginary outsiders at the usual cosine, which smooth the mean of a few real ones.
+SLOPE = 2  # The penalty for each unit of mean cosine above the usual.
+
+_BLOCK = 500  # The rows of cosines that are held at once.
 
 
 @attrs.frozen
 class Linkage:
     """Group articles by average linkage on the cosine of their openings.
 
-    An article is the TF-IDF vector of its title, twice, and its first 250 words, with sublinear
-    counts and more weight on early words. Groups merge while the mean cosine between them is at
-    least `threshold`. Stories of one field share many words, so each group is then sorted again:
-    an article that is close to many articles of other groups needs a higher cosine. Last, each
-    group joins the read story with the article that is nearest to it, if that reaches `continues`.
+    An article is the TF-IDF vector of its title, twice, and its opening, with sublinear counts and
+    more weight on early words. Groups merge while the mean cosine between them is at least
+    `threshold`. Stories of one field share many words, so each group is then sorted again: an
+    article that is close to many articles of other groups needs a higher cosine. Last, each group
+    joins the read story with the article that is nearest to it, if that reaches `continues`.
 
     >>> news = ["Orle dam leaks.", "Rovers win the cup.", "Crews mend the Orle dam."]
     >>> Linkage().group([sumfw.Document(text) for text in news], [], "en")
@@ -49,7 +57,6 @@ class Linkage:
     threshold: float = sumfw.option(
         0.11, "The least mean cosine within a story.", minimum=0.001, maximum=1
     )
-
     # Higher, since among many read articles some are near by chance.
     continues: float = sumfw.option(
         0.17, "The least mean cosine to an article of a read story.", minimum=0.001, maximum=1
@@ -68,51 +75,72 @@ class Linkage:
         if not documents:
             return []
         latest = [story[-LATEST:] for story in stories]
+        story_of = [number for number, story in enumerate(latest) for _ in story]
         vectors = _compute_vectors([*documents, *chain(*latest)], language)
-        new, read = vectors[: len(documents)], vectors[len(documents) :]
-        groups = cluster(new, self.threshold)
-        labels = len(stories) + np.arange(groups.max() + 1)
-        if stories:
-            of_story = np.repeat(np.arange(len(latest)), [*map(len, latest)])
-            cosines = _average_groups(new, groups) @ read.T
-            joins = cosines.max(axis=1).toarray().ravel() >= self.continues
-            labels = np.where(joins, of_story[np.ravel(cosines.argmax(axis=1))], labels)
-        return [*map(int, labels[groups])]
+        new, read = vectors[: len(documents)], vectors[len(documents) :].T.tocsr()
+        labels = np.zeros(len(documents), np.intp)
+        for number, members in enumerate(sorted(self._cluster(new), key=min)):
+            labels[members] = len(stories) + number
+            if stories and (cosines := (new[members] @ read).mean(axis=0)).max() >= self.continues:
+                labels[members] = story_of[cosines.argmax()]
+        return [*map(int, labels)]
+
+    def _cluster(self, vectors: csr_array) -> Iterator[Labels]:
+        """Yield the rows of each group."""
+        columns = vectors.T.tocsr()
+        for members in self._link(vectors, np.zeros(vectors.shape[0])):
+            if len(members) == 1:
+                yield members
+                continue
+            rows = _compute_cosines(own := vectors[members], columns)
+            penalties = np.array([_compute_penalty(np.delete(row, members)) for row in rows])
+            yield from (members[part] for part in self._link(own, penalties))
+
+    def _link(self, vectors: csr_array, penalties: Floats) -> list[Labels]:
+        """Return the rows of each group, once both rows' penalties are taken off each cosine."""
+        rows = enumerate(_compute_cosines(vectors, vectors.T.tocsr()))
+        # The pairs are in scipy's condensed form, which needs no square array.
+        distances = np.concatenate(
+            [(1 - row[n + 1 :]).clip(0) + penalties[n] + penalties[n + 1 :] for n, row in rows]
+        )
+        if distances.max(initial=0) <= 1 - self.threshold:  # This common case needs no import.
+            return [np.arange(len(penalties))]
+        from scipy.cluster.hierarchy import fcluster, linkage
+
+        labels = fcluster(linkage(distances, "average"), 1 - self.threshold, "distance")
+        return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 
 def _compute_vectors(documents: Sequence[sumfw.Document], language: str) -> csr_array:
     """Return a unit TF-IDF vector for the title and opening of each document."""
+    from scipy.sparse import csr_array
 
-    def count_terms(document: sumfw.Document) -> Counter[str]:
-        opening = first_words(document.text[: 7 * OPENING], OPENING)
-        text = f"{document.title or ''} " * 2 + opening
-        return Counter(make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms)
+    texts = (f"{d.title or ''} " * 2 + d.text[:OPENING] for d in documents)
+    articles = [
+        Counter(make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms)
+        for text in texts
+    ]
+    terms = [*chain(*articles)]
+    column_of = {term: column for column, term in enumerate(dict.fromkeys(terms))}
+    columns = np.array([*map(column_of.get, terms)], np.intp)
+    rows = np.repeat(range(len(articles)), [*map(len, articles)])
+    counts = np.fromiter(chain(*(article.values() for article in articles)), float)
 
-    counts = _stack_counts(map(count_terms, documents))
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    rarity = 1 + np.log((1 + len(documents) + UNSEEN) / (1 + holders))
-    earlier_terms = np.arange(len(counts.data)) - counts.indptr[counts.rows]
+    rarity = 1 + np.log((1 + len(documents) + UNSEEN) / (1 + np.bincount(columns)))
+    earlier_terms = np.arange(len(rows)) - np.searchsorted(rows, rows)
     earliness = np.maximum(earlier_terms / LEAD, 1) ** (-1 / 3)
-    weights = (1 + np.log(counts.data)) * rarity[counts.indices] * earliness
-    return counts.holding(weights).unit().to_scipy()
+    weights = (1 + np.log(counts)) * rarity[columns] * earliness
+    weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
+    return csr_array((weights, (rows, columns)), shape=(len(articles), len(column_of) + 1))
 
 
-def _stack_counts(articles: Iterable[Counter[str]]) -> Sparse:
-    """Return a row for each article. Unlike `Sparse.counting`, it keeps the terms' order."""
-    column: dict[str, int] = defaultdict(count().__next__)
-    counts: list[int] = []
-    columns: list[int] = []
-    starts = [0]
-    for terms in articles:
-        counts += terms.values()
-        columns += map(column.__getitem__, terms)
-        starts.append(len(columns))
-    shape = len(starts) - 1, len(column) + 1
-    return Sparse(np.array(counts, float), np.array(columns, np.intp), np.array(starts), shape)
+def _compute_cosines(rows: csr_array, columns: csr_array) -> Iterator[Floats]:
+    """Yield the cosines of each vector in `rows` to all those in `columns`."""
+    for first in range(0, rows.shape[0], _BLOCK):
+        yield from (rows[first : first + _BLOCK] @ columns).toarray()
 
 
-def _average_groups(vectors: csr_array, groups: NDArray[np.intp]) -> csr_array:
-    """Return each group's mean. Its product with a vector is the group's mean cosine to that."""
-    size, weights = len(groups), 1 / np.bincount(groups)[groups]
-    members = Sparse(weights, groups, np.arange(size + 1), (size, groups.max() + 1))
-    return members.transposed().to_scipy() @ vectors
+def _compute_penalty(to_outsiders: Floats) -> float:
+    """Return what to take off an article's cosines, given those to its outsiders."""
+    nearest = np.sort(to_outsiders)[-max(OUTSIDERS, int(SHARE * len(to_outsiders))) :]
+    return SLOPE * max(float((nearest - USUAL).sum()) / (len(nearest) + ASSUMED), 0)
