@@ -14,6 +14,7 @@ from sumfw.cli import (
     Output,
     PipelineFlags,
     check_output,
+    open_output,
     output_options,
     pipeline_options,
     say,
@@ -22,7 +23,7 @@ from sumfw.cli import (
 from sumfw.toolkit.reading import would_walk
 from sumfw.toolkit.types import Result
 
-from ..stories.follow import printing
+from ..stories.follow import reports
 from ..stories.follow.sources import Watching
 from ..stories.follow.story import Story
 from ..stories.storage.database import locate_folder
@@ -48,24 +49,13 @@ _CONFLICTS = {"more": ("notify", "unset", "from_now"), "peek": ("unset", "from_n
 @click.argument("new", nargs=-1, type=click.Path(allow_dash=True, readable=False))
 @click.option("--peek", is_flag=True, help="Record nothing.")
 @click.option("--more", is_flag=True, help="Show what was not shown yet, the latest first.")
-@click.option(
-    "--full-text/--no-full-text", default=None, help="Fetch the articles that feeds link to."
-)
-@click.option("--digest/--no-digest", default=None, help="One short update for each story.")
+@click.option("--full-text/--no-full-text", help="Fetch the articles that feeds link to.")
+@click.option("--digest/--no-digest", help="One short update for each story.")
 @click.option("--differ", metavar="NAME", help="What finds the edits in a document that changed.")
 @rule_options
 @click.option("--unset", multiple=True, metavar="TEXT", help="Take back a --mute or a --prefer.")
-@click.option(
-    "--notify",
-    multiple=True,
-    metavar="URL",
-    help="Deliver updates to this Apprise URL; repeatable.",
-)
-@click.option(
-    "--read-in-full/--no-read-in-full",
-    default=None,
-    help="Count all of each document as read, and not only what is shown.",
-)
+@click.option("--notify", multiple=True, metavar="URL", help="Deliver by Apprise; repeatable.")
+@click.option("--read-in-full/--no-read-in-full", help="Count whole documents as told.")
 @click.option("--from-now", is_flag=True, help="Record what is there as read, and show nothing.")
 @part_options
 @header_option
@@ -90,7 +80,10 @@ def follow(
     given = {key: options[key] for key in options if source_of(key) != ParameterSource.DEFAULT}
     action = _choose_action(given, name, new, flags, output)
     if action == "list":
-        printing.write_stories(output)
+        with open_output(output.path) as out:
+            out.write(listed := reports.format_stories(output.format, is_public=bool(output.path)))
+        if not listed:
+            say("no stories yet; start one with `sumfw follow NAME SOURCE...`")
         return
     reader = {"full_text": given["full_text"]} if "full_text" in given else None
     config = flags.with_settings(reader=reader, differ=given.get("differ")).config
@@ -116,7 +109,7 @@ def follow(
         case "search":
             output.write(story.search(given["search"]))
         case "undo":
-            say(printing.describe_undoing(story.undo()))
+            say(reports.describe_undoing(story.undo()))
         case "drop":
             story.drop(*given["drop"])
             say(f"dropped {', '.join(given['drop'])}; what it brought stays in the story")
@@ -127,7 +120,7 @@ def follow(
             with working("Summarizing"):
                 result = _update(story, new, given, is_digest, output)
             waiting = 0 if "peek" in given else story.waiting
-            if line := printing.make_closing_line(result, "peek" not in given, waiting):
+            if line := reports.make_closing_line(result, "peek" not in given, waiting):
                 say(line)
 
 
@@ -171,6 +164,8 @@ def _choose_action(
         raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")
+    if action == "list" and output.format not in ("text", "json"):
+        raise click.UsageError("--list writes text or json.")
     if action != "list" and not (name or "").strip():
         raise click.UsageError("Give the story's NAME; --list shows the stories.")
     if new and (action or "more" in given):

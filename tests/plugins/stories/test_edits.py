@@ -7,7 +7,7 @@ import pytest
 
 import sumfw
 from sumfw._plugins.registry import registry
-from sumfw_plugins.stories.follow.printing import make_closing_line
+from sumfw_plugins.stories.follow.reports import make_closing_line
 from support import cli
 
 STORES = "Inkwell stores your drafts on servers in Norway."

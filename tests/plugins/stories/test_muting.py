@@ -5,7 +5,7 @@ import io
 import pytest
 
 import sumfw
-from sumfw_plugins.stories.updating.phrases import Phrases
+from sumfw_plugins.stories.rules import Phrases
 
 
 @pytest.mark.parametrize(

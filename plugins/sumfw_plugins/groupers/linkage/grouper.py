@@ -98,13 +98,13 @@ class Linkage:
 
     def _link(self, vectors: csr_array, penalties: Floats) -> list[Labels]:
         """Return the rows of each group, once both rows' penalties are taken off each cosine."""
-        rows = enumerate(_compute_cosines(vectors, vectors.T.tocsr()))
-        # The pairs are in scipy's condensed form, which needs no square array.
-        distances = np.concatenate(
-            [(1 - row[n + 1 :]).clip(0) + penalties[n] + penalties[n + 1 :] for n, row in rows]
-        )
+        size, start = len(penalties), 0
+        distances = np.empty(size * (size - 1) // 2)  # In scipy's condensed form.
+        for n, cosines in enumerate(_compute_cosines(vectors, vectors.T.tocsr())):
+            later = (1 - cosines[n + 1 :]).clip(0) + penalties[n] + penalties[n + 1 :]
+            distances[start : start + len(later)], start = later, start + len(later)
         if distances.max(initial=0) <= 1 - self.threshold:  # This common case needs no import.
-            return [np.arange(len(penalties))]
+            return [np.arange(size)]
         from scipy.cluster.hierarchy import fcluster, linkage
 
         labels = fcluster(linkage(distances, "average"), 1 - self.threshold, "distance")

@@ -5,12 +5,8 @@ import sumfw
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {
-        "digest": (
-            "sumfw_plugins.commands.digest:digest",
-            "Summarize each story of a mixed stream.",
-        )
-    }
+    help = "Summarize each story of a mixed stream."
+    return {"digest": ("sumfw_plugins.commands.digest:digest", help)}
 
 
 @sumfw.hookimpl

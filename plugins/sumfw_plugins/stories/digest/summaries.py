@@ -9,7 +9,7 @@ import sumfw
 from sumfw.toolkit.types import Config, Inputs, Settings
 
 from .. import DIGEST_DEFAULTS
-from ..briefing.stories import tell_digest
+from ..briefing import tell_digest
 from ..rules import Rules, Texts
 from ..storage.database import Database
 from ..storage.identity import make_arrivals

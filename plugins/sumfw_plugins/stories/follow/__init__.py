@@ -5,12 +5,8 @@ import sumfw
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {
-        "follow": (
-            "sumfw_plugins.commands.follow:follow",
-            "Summarize what is new in a story since last time, and remember it.",
-        )
-    }
+    help = "Summarize what is new in a story since last time, and remember it."
+    return {"follow": ("sumfw_plugins.commands.follow:follow", help)}
 
 
 @sumfw.hookimpl

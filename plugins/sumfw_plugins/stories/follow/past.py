@@ -12,9 +12,9 @@ from sumfw import Mark
 from sumfw.toolkit.results import StorySummary, shows_anything
 from sumfw.toolkit.text import parse_date
 
+from ..rules import Phrases, hide_muted
 from ..storage.search import find_seen
 from ..updating.memory import Memory
-from ..updating.phrases import Phrases, hide_muted
 from ..watching.edits import take_fitting
 
 FOUND = 50

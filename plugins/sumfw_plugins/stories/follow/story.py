@@ -19,8 +19,7 @@ from sumfw.toolkit.types import Config, Inputs, Result
 from sumfw.toolkit.types import Settings as PipelineSettings
 from sumfw.toolkit.writing import keep_private
 
-from ..briefing.stories import tell_digest
-from ..briefing.threads import count_if_mixed
+from ..briefing import count_if_mixed, tell_digest
 from ..delivery import sending
 from ..rules import Rules, Texts, make_list
 from ..storage.database import Connection, Database, Mode, locate_file
@@ -33,8 +32,8 @@ from ..updating.memory import Memory, replace_counts
 from ..updating.more import tell_more
 from ..updating.update import keep_fitting, skip, tell
 from . import past
-from .listing import Overview, find_stories
 from .options import extract_options, make_config
+from .reports import Overview, find_stories
 from .sources import Visit, Watching
 
 R = TypeVar("R", bound=StorySummary | sumfw.Timeline)

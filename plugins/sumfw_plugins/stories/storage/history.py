@@ -30,6 +30,18 @@ SHARED = 0.4
 SAME_FRAME = 24
 """It also recalls this many that differ only in figures, and as many that start as it does."""
 
+_RECENT = "SELECT update_id, id FROM told ORDER BY id DESC LIMIT :most"
+# The + makes SQLite search by the index of documents, and not scan by id.
+_RECENT_IN_THREAD = """
+    SELECT update_id, id FROM told WHERE document_id IN (SELECT :thread UNION SELECT * FROM
+        (SELECT id FROM documents WHERE thread = :thread ORDER BY id DESC LIMIT :most))
+    ORDER BY +id DESC LIMIT :most
+"""
+_LAST_COPIES = """
+    SELECT DISTINCT (SELECT max(id) FROM told WHERE digest = own.digest) FROM told AS own
+    WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1
+"""
+
 
 @attrs.frozen
 class History:
@@ -61,43 +73,19 @@ class History:
         return self._load(number) if number else None
 
     def recall(
-        self,
-        new: Sequence[sumfw.Sentence],
-        thread: int | None = None,
-        without: Iterable[sumfw.Document] = (),
+        self, new: Sequence[sumfw.Sentence], thread: int | None = None
     ) -> list[sumfw.Sentence]:
         """Return the latest sentences and those near to `new`, in the order told.
 
-        With a `thread`, only its own sentences count as the latest. Those of the documents in
-        `without` are left out. Of copies, only the last is given.
+        With a `thread`, only its own sentences count as the latest. Of copies, the last is given.
         """
-        left_out = json.dumps([*map(self._documents.get_number, without)])
-        found = {*self._find_recent(thread, left_out)}
+        query = _RECENT if thread is None else _RECENT_IN_THREAD
+        rows = self._db.execute(query, {"thread": thread, "most": RECENT})
+        updates = islice(groupby(rows, key=itemgetter(0)), RECENT_UPDATES)
+        found = {number for _, told in updates for _, number in told}
         if self._db.find_value("SELECT 1 FROM told LIMIT 1 OFFSET ?", len(found)):
             found |= self._find_near(new)
-        query = (
-            "SELECT DISTINCT (SELECT max(id) FROM told WHERE digest = own.digest"
-            "   AND document_id NOT IN (SELECT value FROM json_each(?)))"
-            " FROM told AS own WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1"
-        )
-        last_copies = self._db.list_values(query, left_out, json.dumps([*found]))
-        return [self._load(number) for number in last_copies if number]
-
-    def _find_recent(self, thread: int | None, left_out: str) -> list[int]:
-        # The + makes SQLite search by the index of documents, and not scan by id.
-        in_thread = (
-            "AND document_id IN (SELECT :thread UNION SELECT * FROM"
-            " (SELECT id FROM documents WHERE thread = :thread ORDER BY id DESC LIMIT :most))"
-            " ORDER BY +id"
-        )
-        rows = self._db.execute(
-            "SELECT update_id, id FROM told"
-            " WHERE document_id NOT IN (SELECT value FROM json_each(:left_out))"
-            f" {'ORDER BY id' if thread is None else in_thread} DESC LIMIT :most",
-            {"left_out": left_out, "thread": thread, "most": RECENT},
-        )
-        updates = islice(groupby(rows, key=itemgetter(0)), RECENT_UPDATES)
-        return [number for _, told in updates for _, number in told]
+        return [*map(self._load, self._db.list_values(_LAST_COPIES, json.dumps([*found])))]
 
     def _find_near(self, new: Sequence[sumfw.Sentence]) -> set[int]:
         @cache

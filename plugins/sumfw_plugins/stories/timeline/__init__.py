@@ -5,12 +5,8 @@ import sumfw
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {
-        "timeline": (
-            "sumfw_plugins.commands.timeline:timeline",
-            "Summarize each period of dated documents, given the earlier ones.",
-        )
-    }
+    help = "Summarize each period of dated documents, given the earlier ones."
+    return {"timeline": ("sumfw_plugins.commands.timeline:timeline", help)}
 
 
 @sumfw.hookimpl

@@ -8,11 +8,11 @@ import sumfw
 from sumfw import Change, Mark
 from sumfw.toolkit.words import make_sentence
 
+from ..rules import Phrases
 from ..storage.documents import Arrival
 from ..storage.history import make_key
 from ..watching.edits import choose_previous, find_edits, list_newest_entries, mark_edit
 from .memory import Memory, find_covered
-from .phrases import Phrases
 
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
 
@@ -57,14 +57,14 @@ class Batch:
 
 
 def gather(arrivals: Iterable[Arrival], memory: Memory) -> Batch:
-    """Return the batch of `arrivals`. Its history lacks what was told of these very documents."""
+    """Return the batch of `arrivals`."""
     pipeline, stored, rules = memory.pipeline, memory.documents, memory.rules
     arrivals, versions, own_edits = zip(*(_compare(a, memory) for a in arrivals), strict=True)
     articles, thread = [arrival.document for arrival in arrivals], arrivals[0].thread
     pairs = [*zip(versions, articles, strict=True)]
     new = pipeline.analyse(version or article for version, article in pairs)
     asked = [*new, query] if (query := pipeline.query) else new
-    told = memory.history.recall(asked, thread, without=filter(stored.holds, articles))
+    told = memory.history.recall(asked, thread)
 
     mute, prefer = (Phrases(texts, pipeline, articles) for texts in (rules.mute, rules.prefer))
     unmuted = [article for article in articles if not mute.match_document(article)]

@@ -15,13 +15,12 @@ import attrs
 import sumfw
 from sumfw.toolkit.results import StorySummary
 
-from ..rules import Rules
+from ..rules import Rules, hide_muted
 from ..storage.database import Connection
 from ..storage.documents import Arrival
 from ..storage.history import History, make_key
 from ..storage.search import add_seen
 from ..storage.updates import Update, Updates
-from .phrases import hide_muted
 
 
 class Draft(NamedTuple):

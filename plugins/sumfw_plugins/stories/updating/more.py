@@ -45,11 +45,12 @@ def count_story_words(story: StorySummary) -> int:
     return story.words + sum(count_words(pick.text) for pick in story.removed or ())
 
 
-def copy_heading(story: StorySummary, page: StorySummary) -> StorySummary:
-    """Return `page` as one of the same story of a digest, if `story` is one."""
+def copy_heading(first: StorySummary, page: StorySummary) -> StorySummary:
+    """Return `page` under the heading that `first` has in a digest, and with no other headline."""
     names = "title", "documents", "outlets", "continuing", "section"
-    heading = {name: getattr(story, name) for name in names}
-    return attrs.evolve(page, id=story.documents[0].id if story.documents else "", **heading)
+    heading = {name: getattr(first, name) for name in names}
+    id = first.documents[0].id if first.documents else ""
+    return attrs.evolve(page, id=id, headlines=(), glimpses=(), **heading)
 
 
 def _find_open_runs(memory: Memory) -> Iterator[list[Update]]:
@@ -73,7 +74,8 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
     """
     stored, pages = memory.documents, memory.updates.load_pages(update.id)
     batch = gather(stored.list_arrivals(update.id), memory)
-    last = stored.get_number(batch.arrivals[-1].document)
+    own = {stored.get_number(arrival.document) for arrival in batch.arrivals}
+    last = max(own)
 
     @cache
     def find_later_text(document: sumfw.Document) -> str | None:
@@ -85,8 +87,9 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
         return later is not None and " ".join(each.text.split()) not in later
 
     shown = [sentence for page in pages for sentence in find_told(page, batch.new)]
-    before = [s for s in batch.told if stored.get_number(s.document) < last]
-    since = [s for s in batch.told if stored.get_number(s.document) > last]
+    others = [s for s in batch.told if stored.get_number(s.document) not in own]
+    before = [s for s in others if stored.get_number(s.document) < last]
+    since = [s for s in others if stored.get_number(s.document) > last]
     copies = {sentence.text for sentence in since}
     barred = dict.fromkeys(filter(is_dropped, batch.new), OUTDATED)
     barred |= dict.fromkeys((*shown, *(s for s in batch.new if s.text in copies)), REPEAT)
@@ -107,7 +110,7 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
     def draft_page() -> Draft:
         context = batch.screen(pipeline, barred, _Outdated(stored.get_number))
         composer = Composer(batch, context, pipeline)
-        page = attrs.evolve(copy_heading(pages[0], composer.make_next_page()), headlines=())
+        page = copy_heading(pages[0], composer.make_next_page())
         return composer.draft(page)._replace(arrivals=(), seen=(), continues=update)
 
     return draft_page

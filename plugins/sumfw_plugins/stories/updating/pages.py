@@ -1,7 +1,8 @@
 """Compose a page of a batch: the first page of an update, or a further one for `--more`."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ import attrs
 
 import sumfw
 from sumfw import Change, Mark
+from sumfw.toolkit.ranking import is_mostly_known
 from sumfw.toolkit.results import StorySummary
 
 from ..storage.history import make_key
@@ -16,10 +18,10 @@ from ..watching.edits import EARLIER_RELEASE, list_changes, mark_edit, take_fitt
 from . import preferring
 from .batch import LATER, Batch
 from .memory import Draft, find_covered, find_told, replace_counts
-from .previews import add_previews
 
 T = TypeVar("T")
 
+_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC, Mark.MUTED)
 _SHOWN_UNDER_ALL = (Mark.MINOR, Mark.FURNITURE, EARLIER_RELEASE)
 _IN_WORDS: dict[str | None, str] = {
     Mark.MINOR: "a minor edit",
@@ -73,7 +75,7 @@ class Composer:
 
     def _compose_first(self) -> StorySummary:
         context, budget = self.context, self.pipeline.budget
-        page = add_previews(self._compose_news(), context, self.batch.versions)
+        page = _add_previews(self._compose_news(), context, self.batch.versions)
         held = [edit for edit in self.batch.edits if self._holds_back(edit)]
         if page.reason and page.more_edits:
             reason = f"no edit fits in {budget.limit} {budget.unit}; raise --{budget.unit}"
@@ -212,3 +214,37 @@ def _take_page(items: Sequence[T], cost: Callable[[T], int], budget: sumfw.Budge
     """
     fitting = take_fitting(items, cost, budget.capacity)
     return fitting if fitting or budget.counts_layout else [*items[:1]]
+
+
+def _add_previews(
+    page: StorySummary, context: sumfw.Context, edited: Iterable[sumfw.Document]
+) -> StorySummary:
+    """Return `page` with a preview of each unshown document that has no new headline.
+
+    That is the new sentence that reads most like a lead or, with none, the least known one. The
+    `edited` documents get none, since their edits stand for them.
+    """
+    excluded, verdicts = context.screening.excluded, context.screening.verdicts
+    shown = {*page.sources, *edited}
+    old_titles = {None, "", *(s.document.title for s in context.history)}
+    old_titles.update(document.title for document in page.sources)
+    unlisted = defaultdict(list)
+    for s in context.new:
+        is_news = s not in excluded or excluded[s].kind not in _NO_NEWS
+        if is_news and s.document.title in old_titles and s.document not in shown:
+            unlisted[s.document].append(s)
+    retold = set().union(*map(context.rivals, find_covered(page.sentences, context.new)))
+
+    def rate_worse(s: sumfw.Sentence) -> tuple[bool, bool, float, float]:
+        """Return a key that is least for clear, early news, and greatest for what reads badly."""
+        why, clarity = excluded.get(s), context.screening.clarity.get(s, 1)
+        known = verdicts[s].known if s in verdicts and (why or is_mostly_known(s, context)) else 0
+        return s in retold, bool(why and not why.like), known, -clarity / math.sqrt(1 + s.position)
+
+    previews = []
+    for s in (min(sentences, key=rate_worse) for sentences in unlisted.values()):
+        mark = "probably read" if s in retold or (s in excluded and excluded[s].like) else None
+        previews.append(sumfw.Pick(s.text, s.document, s.start, s.end, 0, mark=mark))
+    listed = {*page.headlines, *unlisted}
+    headlines = dict.fromkeys(s.document for s in context.new if s.document in listed)
+    return attrs.evolve(page, headlines=tuple(headlines), glimpses=tuple(previews))

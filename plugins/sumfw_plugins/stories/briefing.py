@@ -1,8 +1,12 @@
-"""A digest: an update for each story, those that matter most first, under the reader's rules."""
+"""A digest: sort articles into stories, and tell each, those that matter most first.
+
+In the database a story of a digest is a thread, since the whole of what is followed is the story.
+"""
 
 import datetime
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 from typing import NamedTuple
 
@@ -10,17 +14,24 @@ import attrs
 
 import sumfw
 from sumfw import Mark
+from sumfw.toolkit.display import host
 from sumfw.toolkit.results import StorySummary
-from sumfw.toolkit.text import count_words
+from sumfw.toolkit.text import count_words, first_words
+from sumfw.toolkit.words import tokenize
 
-from ..storage.documents import Arrival
-from ..updating.batch import Batch, gather
-from ..updating.memory import Draft, Memory
-from ..updating.more import copy_heading, count_story_words
-from ..updating.pages import Composer
-from ..updating.phrases import find_outlet
-from ..updating.update import find_arrivals, keep_fitting, map_stories, share_limit
-from .threads import find_lead_article, group_into_threads, make_headline
+from .rules import find_outlet
+from .storage.documents import NEW_THREAD, Arrival
+from .updating.batch import Batch, gather
+from .updating.memory import Draft, Memory
+from .updating.more import copy_heading, count_story_words
+from .updating.pages import Composer
+from .updating.update import find_arrivals, keep_fitting, map_stories, share_limit
+
+MIXED = 3
+"""A batch is plainly mixed if it has this many threads, and none holds half of it."""
+HEADLINE_WORDS = 12
+
+_LAST = datetime.datetime.max.replace(tzinfo=datetime.UTC)
 
 
 class _Story(NamedTuple):
@@ -39,7 +50,7 @@ def tell_digest(
     found: Sequence[Arrival], memory: Memory, title: str, progress: bool = False
 ) -> sumfw.Timeline:
     """Record and return an update for each thread of what is new in `found`."""
-    threads = [*group_into_threads(find_arrivals(found, memory, reprints=True), memory)]
+    threads = [*_group_into_threads(find_arrivals(found, memory, reprints=True), memory)]
     summarize = partial(_summarize, pipeline=share_limit(memory.pipeline, len(threads)))
     batches = (gather(thread, memory) for thread in threads)
     stories = map_stories(summarize, batches, len(threads), memory, progress)
@@ -56,41 +67,71 @@ def tell_digest(
     return attrs.evolve(whole, summaries=tuple(memory.record(map(_Story.draft, listed + counted))))
 
 
+def count_if_mixed(documents: Sequence[sumfw.Document], pipeline: sumfw.Pipeline) -> int:
+    """Return the number of threads among the first documents, if they are plainly mixed; else 0."""
+    sample = documents[:100]
+    if len(sample) <= MIXED or pipeline.query:
+        return 0
+    try:
+        sizes = Counter(pipeline.group(sample, [], pipeline.languages(sample)[0])).values()
+    except sumfw.UserError:  # No grouper is installed, and none was asked for.
+        return 0
+    return len(sizes) if len(sizes) >= MIXED and 2 * max(sizes) < len(sample) else 0
+
+
+def _group_into_threads(arrivals: Sequence[Arrival], memory: Memory) -> Iterator[list[Arrival]]:
+    """Yield the articles of each thread, in order of time. Undated ones come last."""
+    pipeline, stored, by_language = memory.pipeline, memory.documents, defaultdict(list)
+    languages = pipeline.languages([arrival.document for arrival in arrivals])
+    for arrival, language in zip(arrivals, languages, strict=True):
+        by_language[language].append(arrival._replace(language=language))
+    for language, own in by_language.items():
+        known = stored.list_recent_threads(language)
+        numbers, threads = [*known], defaultdict(list)
+        labels = pipeline.group([each.document for each in own], [*known.values()], language)
+        for arrival, label in zip(own, labels, strict=True):
+            thread = numbers[label] if label < len(numbers) else NEW_THREAD
+            thread = stored.find_thread(arrival.previous) if arrival.previous else thread
+            threads[thread or -label].append(arrival._replace(thread=thread))
+        for each in threads.values():
+            yield sorted(each, key=lambda arrival: arrival.document.instant or _LAST)
+
+
 def _summarize(batch: Batch, pipeline: sumfw.Pipeline) -> _Story:
+    """Return a story under the headline of its latest news."""
     context, selector = batch.screen(pipeline, {}), pipeline.selector
-    composer = Composer(batch, context, pipeline)
-    page = composer.make_first_page()
+    page = Composer(batch, context, pipeline).make_first_page()
     articles = batch.unmuted or [arrival.document for arrival in batch.arrivals]
     news = [*context.eligible] or [s for s in batch.new if s not in batch.muted]
     cited = _find_cited(page, batch)
     if isinstance(selector, sumfw.QueryReader) and selector.reads_query:
         # It has read the sentences, so the headline follows its choice, and not the reverse.
         news = [sentence for sentence in news if sentence.document in cited] or news
-    lead = find_lead_article(articles, news, cited)
+    lead = _find_lead_article(articles, news, cited)
     own = (s for s in context.eligible if s.document is (lead or articles[0]))
     opening = next((s for s in own if pipeline.budget.left([s]) >= 0), None)
-    composer = attrs.evolve(composer, opening=opening)
+    composer = Composer(batch, context, pipeline, opening)
     # The text must bear out the headline, and a preferred detail must not stand alone.
     if opening and page.has_news and (batch.preferred or (lead and lead not in cited)):
-        page = composer.make_first_page()
+        cited = _find_cited(page := composer.make_first_page(), batch)
+
     start = news[0].text if news else "" if batch.muted else articles[0].text
     sections = Counter(article.section for article in articles if article.section)
-    heading = StorySummary(
-        (),
-        title=lead.title if lead else make_headline(start),
+    summary = attrs.evolve(
+        page,
+        id=articles[0].id,
+        title=lead.title if lead else _make_headline(start),
         documents=tuple(articles),
         outlets=tuple(dict.fromkeys(filter(None, map(find_outlet, articles)))),
         section=max(sections, key=sections.__getitem__, default=None),
         continuing=batch.continues,
+        headlines=tuple(article for article in articles if article not in cited),
+        glimpses=(),  # The story's headline stands for all its articles.
     )
-    cited = _find_cited(page, batch)
-    others = tuple(article for article in articles if article not in cited)
-    summary = attrs.evolve(copy_heading(heading, page), headlines=others, glimpses=())
+    passed_over = _find_reason_to_count(summary) if batch.unmuted else Mark.MUTED
     # Its graph and its rankings would stay in memory until the whole digest is done.
-    composer = attrs.evolve(composer, context=attrs.evolve(context, cache={}))
-    return _Story(
-        composer, summary, _find_reason_to_count(summary) if batch.unmuted else Mark.MUTED
-    )
+    context = attrs.evolve(context, cache={})
+    return _Story(attrs.evolve(composer, context=context), summary, passed_over)
 
 
 def _find_cited(page: StorySummary, batch: Batch) -> set[sumfw.Document]:
@@ -152,7 +193,7 @@ def _shorten(story: _Story, words: int) -> StorySummary:
     is_over = pipeline.budget.left(pick.wording for pick in page.sentences) < 0
     if is_over or count_story_words(page) > words or not page.has_news:
         return _cut(story.summary)
-    return attrs.evolve(copy_heading(story.summary, page), pipeline=pipeline.config, glimpses=())
+    return attrs.evolve(copy_heading(story.summary, page), pipeline=pipeline.config)
 
 
 def _cut(story: StorySummary) -> StorySummary:
@@ -167,3 +208,37 @@ def _cut(story: StorySummary) -> StorySummary:
         tally={**story.tally, Mark.SHOWN: 0, Mark.MORE: more},
         more_edits=story.more_edits + len(story.removed or ()),
     )
+
+
+def _find_lead_article(
+    articles: Sequence[sumfw.Document], news: Sequence[sumfw.Sentence], cited: Set[sumfw.Document]
+) -> sumfw.Document | None:
+    """Return the latest article with a title and any of `news`, since an earlier one may be stale.
+
+    `articles` are in order of time. Of those that are equally late, one that is `cited` wins, and
+    then the one whose title shares most words with the other titles.
+    """
+    if not (titled := [*filter(_has_title, articles)]):
+        return None
+    has_news = {sentence.document.id for sentence in news}
+    fresh = [article for article in titled if article.id in has_news] or titled
+    dated = [article for article in fresh if article.date] or fresh
+    words = {article.title: set(tokenize(str(article.title))) for article in titled}
+    uses = Counter(word for own in words.values() for word in own)
+    return max(
+        (article for article in reversed(dated) if not article.predates(dated[-1])),
+        key=lambda article: (article in cited, sum(uses[w] - 1 for w in words[article.title])),
+    )
+
+
+def _make_headline(text: str) -> str:
+    """Return the headline of a story whose articles have no title."""
+    opening = " ".join(text[:300].split())
+    return opening if (start := first_words(opening, HEADLINE_WORDS)) == opening else f"{start} …"
+
+
+def _has_title(article: sumfw.Document) -> bool:
+    """Return whether it has a title that is not just a link or the name of its own host."""
+    title = (article.title or "").strip().casefold()
+    is_address = re.fullmatch(r"(?:https?://|www\.)\S+", title) or title == host(article.url)
+    return bool(title) and not is_address

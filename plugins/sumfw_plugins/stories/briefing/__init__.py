@@ -1,1 +1,0 @@
-"""A digest: articles sorted into stories, with an update for each."""
