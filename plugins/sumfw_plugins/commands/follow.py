@@ -41,7 +41,10 @@ _ACTIONS = {
     "search": ("all", *_LIMITS),
 }
 """The flags that make no summary, each with the only ones that it takes."""
-_CONFLICTS = {"more": ("notify", "unset", "from_now"), "peek": ("unset", "from_now")}
+_CONFLICTS = {
+    "more": ("notify", "unset", "from_now", "select", "ignore", "header"),
+    "peek": ("unset", "from_now"),
+}
 
 
 @click.command()
@@ -174,8 +177,6 @@ def _choose_action(
         raise click.UsageError("--since goes with --log.")
     if action == "log" and flags.settings and output.format != "cited":
         raise click.UsageError("--log keeps to a limit only with --format cited.")
-    if given.keys() & {"select", "ignore", "header"} and not new:
-        raise click.UsageError("--select, --ignore and --header need the source that they are for.")
     return action
 
 

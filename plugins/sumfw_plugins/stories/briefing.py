@@ -23,7 +23,7 @@ from .rules import find_outlet
 from .storage.documents import NEW_THREAD, Arrival
 from .updating.batch import Batch, gather
 from .updating.memory import Draft, Memory
-from .updating.more import copy_heading, count_story_words
+from .updating.more import count_story_words
 from .updating.pages import Composer
 from .updating.update import find_arrivals, keep_fitting, map_stories, share_limit
 
@@ -97,10 +97,12 @@ def _group_into_threads(arrivals: Sequence[Arrival], memory: Memory) -> Iterator
             yield sorted(each, key=lambda arrival: arrival.document.instant or _LAST)
 
 
-def _summarize(batch: Batch, pipeline: sumfw.Pipeline) -> _Story:
+def _summarize(
+    batch: Batch, pipeline: sumfw.Pipeline, opening: sumfw.Sentence | None = None
+) -> _Story:
     """Return a story under the headline of its latest news."""
     context, selector = batch.screen(pipeline, {}), pipeline.selector
-    page = Composer(batch, context, pipeline).make_first_page()
+    page = Composer(batch, context, pipeline, opening).make_first_page()
     articles = batch.unmuted or [arrival.document for arrival in batch.arrivals]
     news = [*context.eligible] or [s for s in batch.new if s not in batch.muted]
     cited = _find_cited(page, batch)
@@ -188,12 +190,12 @@ def _share_total(stories: Sequence[_Story], total: int) -> Iterator[_Story]:
 
 def _shorten(story: _Story, words: int) -> StorySummary:
     """Return the story in at most `words`, or as a headline if it cannot be told in so few."""
-    pipeline = story.composer.pipeline
-    page = attrs.evolve(story.composer, pipeline=pipeline.replace(words=words)).make_first_page()
+    composer, pipeline = story.composer, story.composer.pipeline
+    page = _summarize(composer.batch, pipeline.replace(words=words), composer.opening).summary
     is_over = pipeline.budget.left(pick.wording for pick in page.sentences) < 0
     if is_over or count_story_words(page) > words or not page.has_news:
         return _cut(story.summary)
-    return attrs.evolve(copy_heading(story.summary, page), pipeline=pipeline.config)
+    return attrs.evolve(page, pipeline=pipeline.config)
 
 
 def _cut(story: StorySummary) -> StorySummary:

@@ -185,6 +185,19 @@ def test_the_text_bears_out_the_headline():
     assert (story.title, story.text) == (late.title, late.text)
 
 
+def test_the_headline_follows_the_choice_of_a_selector_that_reads():
+    class Reader:
+        reads_query = True
+
+        def select(self, context, *_):
+            return sumfw.Selection(context.eligible[:1])
+
+    early = article(DAM[:2], "a", "Harrow dam leaks", date="2025-03-03")
+    late = article(["The Harrow dam is now safe, engineers said."], "c", date="2025-03-04")
+    (story,) = sumfw.digest([early, late], selector=Reader(), sentences=1).summaries
+    assert (story.title, story.text) == (early.title, DAM[0])
+
+
 def test_a_preferred_detail_follows_the_opening_of_its_story():
     (story,) = sumfw.digest(article(DAM), prefer="army", words=26).summaries
     assert story.text.splitlines() == [DAM[0], DAM[2]]
@@ -212,6 +225,10 @@ def test_rules_are_remembered_listed_and_taken_back(site):
         ["--from-now", "--peek"],
         ["--notify", "nowhere"],
         ["--search", ""],
+        ["--search", "comet", "--words", "5"],
+        ["--log", "--characters", "500"],
+        ["--more", "--select", "p"],
+        ["--select", "p"],
     ],
 )
 def test_a_mistake_is_refused(flags, site):

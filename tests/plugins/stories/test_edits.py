@@ -83,6 +83,13 @@ def test_more_reaches_every_edit_and_the_minor_ones_last(page):
     assert story.more().reason.startswith("nothing more")
 
 
+def test_more_reaches_a_held_back_edit_that_a_later_version_dropped(page):
+    story = sumfw.Story(query="football")
+    story.from_now(page(STORES, REFUND, SHARE))
+    story.update(page(STORES, REFUND, SHARE, SELL)), story.update(page(STORES, REFUND, SHARE))
+    assert [told(story.more()) for _ in range(2)] == [([], [SELL]), ([SELL], [])]
+
+
 def test_edits_and_news_share_the_limit(page):
     story = sumfw.Story(sentences=2)
     story.update(page(STORES, REFUND, SHARE, "Support answers within two days."))

@@ -1,6 +1,7 @@
 """Search of what a story has seen."""
 
 import datetime
+import json
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 import sumfw
 from sumfw_plugins.stories.follow.past import FOUND
 from sumfw_plugins.stories.storage import database
-from support import texts
+from support import cli, texts
 
 ARTICLES = [
     sumfw.Document("The dam leaks. Crews mend the road.", "a", date="2025-03-01"),
@@ -91,3 +92,27 @@ def test_a_search_finds_each_line_with_all_the_words(documents, words):
     lines = {line for text in documents for line in text.splitlines() if words <= {*line.split()}}
     summary = found(" ".join(words), ["\n".join(documents)], **settings)
     assert sorted(pick.text for pick in summary.sentences) == sorted(lines)
+
+
+GATES = " ".join(f"Gate {number} is shut." for number in range(10, 30))
+
+
+@pytest.mark.parametrize(("format", "limit"), [("json", 60), ("cited", 200)])
+def test_a_search_keeps_to_a_limit_in_characters(format, limit):
+    sumfw.Story("s").update(GATES)
+    out = cli("follow", "s", "--search", "gate", "--characters", limit, "--format", format).stdout
+    text = json.loads(out)["text"] if format == "json" else out
+    assert ("Gate 11" in text, len(text) <= limit) == (True, True)
+
+
+def test_a_match_that_cannot_fit_is_not_called_absent():
+    sumfw.Story("s").update(GATES)
+    summary = sumfw.Story("s", characters=5).search("gate")
+    assert (summary.reason.startswith("no match fits"), summary.tally["more"]) == (True, 20)
+
+
+def test_a_log_for_a_prompt_has_the_latest_updates_that_fit():
+    for text in "Rovers won the cup final.", "The dam leaks badly.", "A comet passed Neptune.":
+        sumfw.Story("s").update(text)
+    out = cli("follow", "s", "--log", "--characters", 150, "--format", "cited").stdout
+    assert ("comet" in out, "Rovers" in out, len(out) <= 150) == (True, False, True)

@@ -49,7 +49,6 @@ def make_digest(
 ) -> sumfw.Timeline:
     """Return the first digest of a story in memory, dated by its latest document."""
     with Database().open("rehearse") as db:
-        memory = Memory(db, pipeline, rules, is_temporary=True)
-        memory.failures = failures
+        memory = Memory(db, pipeline, rules, failures, is_temporary=True)
         result = tell_digest(make_arrivals(documents), memory, "Digest", progress)
     return attrs.evolve(result, date=max((d.date for d in documents if d.date), default=None))

@@ -32,7 +32,6 @@ from ..updating.memory import Memory, replace_counts
 from ..updating.more import tell_more
 from ..updating.update import keep_fitting, skip, tell
 from . import past
-from .options import extract_options, make_config
 from .reports import Overview, find_stories
 from .sources import Visit, Watching
 
@@ -136,7 +135,7 @@ class Story:
         After a digest, its `summaries` are one for each story. What was held back has a `mark`.
         """
         with self._open("rehearse" if peek else "write") as (db, settings):
-            memory = self._open_memory(db, settings, settings.is_digest)
+            memory = self._open_memory(db, settings)
             # What was undone is the latest, and comes back as an update.
             undone = (self._tell_digest if settings.is_digest else tell)([], memory)
             pages = undone.summaries if undone.has_news else tuple(tell_more(memory))
@@ -166,7 +165,7 @@ class Story:
         """Return the past updates as they were shown, or all `since` a day as one catch-up."""
         day = None if since is None else past.parse_day(since)
         with self._open("read") as (db, settings):
-            memory = self._open_memory(db, settings, settings.is_digest)
+            memory = self._open_memory(db, settings)
             log = past.catch_up(self.name, day, memory) if day else past.read_log(self.name, memory)
             log = settings.publish(attrs.evolve(log, failures=list_failures(db, settings.sources)))
         return keep_fitting(memory.pipeline, log, last=not (day and settings.is_digest))
@@ -174,7 +173,7 @@ class Story:
     def search(self, text: str) -> StorySummary:
         """Return the fetched sentences that match `text`, shown or not, with their sources."""
         with self._open("read") as (db, settings):
-            memory = self._open_memory(db, settings, settings.is_digest)
+            memory = self._open_memory(db, settings)
             return settings.publish(past.search(text, memory))
 
     def unset(self, *texts: str) -> None:
@@ -260,20 +259,20 @@ class Story:
             raise error
         with self._database.open(mode) as db:
             settings = Settings.load(db)  # Another run may have been here meanwhile.
-            memory, failures = self._open_memory(db, settings, digest), visit.record(db, settings)
-            settings.name, settings.options = self.name, extract_options(memory.pipeline, digest)
+            pipeline, rules = self._build_pipeline(settings, digest), settings.rules
+            memory = Memory(db, pipeline, rules.merge(self._rules), visit.record(db, settings))
+            settings.name = self.name
             settings.notify = settings.notify if self._notify is None else self._notify
+            settings.remember(pipeline, digest)
             _save(db, settings, memory.rules)
-            memory.failures = failures
-            result = attrs.evolve(summarize(visit.arrivals, memory), failures=failures)
-            result = settings.publish(result)
+            result = settings.publish(summarize(visit.arrivals, memory))
             if deliver:
                 deliver(result)
             fault = sending.deliver(result, settings.notify, db) if mode == "write" else None
         if fault:
             raise fault
         if mode == "write":
-            self._built = make_config(settings.options, digest), memory.pipeline
+            self._built = settings.make_config(digest), pipeline
         return result
 
     def _tell(self, found: Sequence[Arrival], memory: Memory) -> StorySummary:
@@ -298,12 +297,13 @@ class Story:
             error = unknown("story", self.name, [story.name for story in find_stories()])
             raise sumfw.UserError(f"{error}; to start it, name its sources")
 
-    def _open_memory(self, db: Connection, settings: Settings, digest: bool) -> Memory:
-        return Memory(db, self._build_pipeline(settings, digest), settings.rules.merge(self._rules))
+    def _open_memory(self, db: Connection, settings: Settings) -> Memory:
+        pipeline = self._build_pipeline(settings, settings.is_digest)
+        return Memory(db, pipeline, settings.rules.merge(self._rules))
 
     def _build_pipeline(self, settings: Settings, digest: bool) -> sumfw.Pipeline:
         """Return the pipeline, which is kept until the options change, as it may hold a model."""
-        config, built = make_config(settings.options, digest), self._built
+        config, built = settings.make_config(digest), self._built
         if not built or built[0] != config:
             self._built = built = config, sumfw.Pipeline([config, self._config], **self._settings)
         return built[1]

@@ -9,15 +9,18 @@ from typing import Any, TypeVar
 import attrs
 
 import sumfw
-from sumfw.toolkit.types import Result
+from sumfw.toolkit.types import Config, Result
 from sumfw.toolkit.writing import keep_private, keep_secret, published
 
+from .. import DEFAULTS, DIGEST_DEFAULTS
 from ..rules import Rules
 from .database import Connection
 from .locations import list_urls
 
 R = TypeVar("R", bound=Result)
 
+_FOR_ONE_RUN = ("explain", "fit_format")
+_NAMING_FILES = ("model", "folder", "path", "file", "cache", "stop_list")
 # These headers say what the client is or wants, in words that a page may well use too.
 _NO_SECRET = re.compile(r"(?i)accept(?:-\w+)?|user-agent|referer|origin|host|cache-control")
 
@@ -83,6 +86,26 @@ class Settings:
     def is_digest(self) -> bool:
         return bool(self.options.get("digest"))
 
+    def make_config(self, digest: bool) -> Config:
+        """Return the config that the remembered options stand for."""
+        own = {key: value for key, value in self.options.items() if key != "digest"}
+        return [DIGEST_DEFAULTS if digest else DEFAULTS, own]
+
+    def remember(self, pipeline: sumfw.Pipeline, digest: bool) -> None:
+        """Keep what differs from the defaults, so that the story gains from later, better ones."""
+        default = sumfw.Pipeline(DIGEST_DEFAULTS if digest else DEFAULTS).config
+        options = {
+            key: _make_paths_absolute(value)
+            for key, value in pipeline.config.items()
+            if key not in _FOR_ONE_RUN and value not in (default.get(key), "")
+            if _can_be_made(value)
+        }
+        if os.path.exists(tokenizer := options.get("tokenizer", "")):
+            options["tokenizer"] = os.path.abspath(tokenizer)
+        elif ":" in tokenizer:  # A function, which the next run cannot find.
+            del options["tokenizer"], options["tokens"]
+        self.options = options | {"digest": True} if digest else options
+
     def publish(self, result: R) -> R:
         """Return `result` with no secret, and with each file under the path that the user gave."""
         spellings = sorted(self.spellings.items(), reverse=True)  # A folder comes after its files.
@@ -110,3 +133,28 @@ def check_headers(headers: Mapping[str, str]) -> dict[str, str]:
         if not (value.isascii() and value.isprintable()):
             raise sumfw.UserError(f"the value of the header {name} must be one line of ASCII")
     return checked
+
+
+def _can_be_made(spec: Any) -> bool:
+    """Return whether a later run can build it by name, as it cannot a caller's own object."""
+    if isinstance(spec, list):
+        return all(map(_can_be_made, spec))
+    return not (isinstance(spec, dict) and ":" in spec.get("name", ""))
+
+
+def _make_paths_absolute(spec: Any) -> Any:
+    """Return `spec` with absolute paths, so that a run in another folder finds the same files."""
+    if isinstance(spec, list):
+        return [*map(_make_paths_absolute, spec)]
+    if not isinstance(spec, dict):
+        return spec
+    remote = "model" if "url" in spec else None  # The name of a model on a server.
+    return {k: os.path.abspath(v) if k != remote and _is_path(k, v) else v for k, v in spec.items()}
+
+
+def _is_path(key: str, value: object) -> bool:
+    """Return whether an option names a file. A plain word does not, even if a file has it."""
+    if not isinstance(value, str) or not os.path.exists(value):
+        return False
+    is_spelt_so = any(map(str.isalnum, value)) and not {".", os.sep}.isdisjoint(value)
+    return is_spelt_so or key in _NAMING_FILES

@@ -41,18 +41,23 @@ class Draft(NamedTuple):
 
 
 class Memory:
-    """A story's database within one transaction, and the pipeline and the rules to use on it."""
+    """A story's database within one transaction, and the pipeline and the rules to use on it.
+
+    `failures` are what this run could not read. The updates of a temporary memory get no time, so
+    that equal input gives equal output.
+    """
 
     def __init__(
-        self, db: Connection, pipeline: sumfw.Pipeline, rules: Rules, is_temporary: bool = False
+        self,
+        db: Connection,
+        pipeline: sumfw.Pipeline,
+        rules: Rules,
+        failures: tuple[sumfw.Failure, ...] = (),
+        is_temporary: bool = False,
     ) -> None:
-        """A temporary one gives its updates no time, so that equal input gives equal output."""
-        self.db, self.pipeline, self.rules, self._is_temporary = db, pipeline, rules, is_temporary
-        self.updates = Updates(db)
-        self.documents = self.updates.documents
-        self.history = History(db, self.documents)
-        self.failures: tuple[sumfw.Failure, ...] = ()
-        """What this run could not read."""
+        self.db, self.pipeline, self.rules, self.failures = db, pipeline, rules, failures
+        self.updates, self._is_temporary = Updates(db), is_temporary
+        self.documents, self.history = self.updates.documents, History(db, self.updates.documents)
 
     def record(self, drafts: Iterable[Draft]) -> list[StorySummary]:
         """Store the drafts of one run, and return those of their summaries that are to be shown."""

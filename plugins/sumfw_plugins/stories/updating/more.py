@@ -19,6 +19,8 @@ from .pages import Composer, make_edit_key
 from .update import keep_fitting, make_empty, map_stories, share_limit
 
 OUTDATED = sumfw.Exclusion("out of date", kind=Mark.OUTDATED)
+_HEADING = ("title", "documents", "outlets", "continuing", "section")
+"""The fields that all pages of one story of a digest share."""
 
 
 def tell_more(memory: Memory) -> list[StorySummary]:
@@ -43,14 +45,6 @@ def tell_more(memory: Memory) -> list[StorySummary]:
 def count_story_words(story: StorySummary) -> int:
     """Return the number of words in its sentences and its removals."""
     return story.words + sum(count_words(pick.text) for pick in story.removed or ())
-
-
-def copy_heading(first: StorySummary, page: StorySummary) -> StorySummary:
-    """Return `page` under the heading that `first` has in a digest, and with no other headline."""
-    names = "title", "documents", "outlets", "continuing", "section"
-    heading = {name: getattr(first, name) for name in names}
-    id = first.documents[0].id if first.documents else ""
-    return attrs.evolve(page, id=id, headlines=(), glimpses=(), **heading)
 
 
 def _find_open_runs(memory: Memory) -> Iterator[list[Update]]:
@@ -104,13 +98,15 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
             edits.append(mark_edit(edit, OUTDATED.reason) if is_outdated else edit)
     # A sentence cannot be both new and read, so the history gets copies of those shown.
     batch = attrs.evolve(batch, told=[*before, *map(attrs.evolve, shown), *since], edits=edits)
-    pipeline = memory.pipeline.replace(truncate=False)
-    pipeline = share_limit(pipeline, stories) if pages[0].documents else pipeline
+    first, pipeline = pages[0], memory.pipeline.replace(truncate=False)
+    pipeline = share_limit(pipeline, stories) if first.documents else pipeline
 
     def draft_page() -> Draft:
         context = batch.screen(pipeline, barred, _Outdated(stored.get_number))
         composer = Composer(batch, context, pipeline)
-        page = copy_heading(pages[0], composer.make_next_page())
+        heading = {name: getattr(first, name) for name in _HEADING}
+        id = first.documents[0].id if first.documents else ""
+        page = attrs.evolve(composer.make_next_page(), id=id, headlines=(), **heading)
         return composer.draft(page)._replace(arrivals=(), seen=(), continues=update)
 
     return draft_page
