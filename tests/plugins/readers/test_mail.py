@@ -51,6 +51,7 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"Am 3. März 2025 um 09:00 schrieb Ann <\nann@port.example>:\n\n> {OLD}\n\n{NEWS}",
         f"{NEWS}\n\n-----Original Message-----\n{HEADERS}\n\n{OLD}",
         f"{NEWS}\n\n{HEADERS}\n\n{OLD}",
+        f"{NEWS}\n\nFrom: Ann\nTo: Bo Lind; Cy\nRoth; Di Berg\nSubject: Dam\n\n{OLD}",
         f"{NEWS}\n-- \nBo Lind. {OLD}",
         f"{NEWS}\n\n--\nBo Lind",
         f"{NEWS}\n\nMit freundlichen Grüßen,\nBo Lind",
@@ -62,7 +63,7 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n\nDate: Mon, 3 Mar 2025 09:00:00 +0100\nSubject: Dam\nFrom: Ann\nTo: Bo\n\n{OLD}",
         f"{NEWS}\n\nBest regards,\nBo\n\nSent from my phone",
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_quotations_and_signatures_are_left_out(read, text):
     assert read(message(text, "Re: Dam"))[0].text == NEWS

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-_COLONS = ":", "："
-_COLON = r"\*?\s?[:：]\*?"  # After a header's name, which may be in *bold*.
+# The headers of another message, as Outlook quotes them and as every program forwards them.
+_COLON = r"\*?\s?[:：]\*?"  # A header's name may be in *bold*.
 _HEADER = re.compile(rf" *\*?[\w -]{{1,12}}{_COLON}")
 _FROM = re.compile(rf"\b(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人){_COLON}")
 _SUBJECT = re.compile(
@@ -20,12 +20,16 @@ _RULE = re.compile(r" ?[-_]{4}|Begin forwarded message:")
 _FIRST_HEADER = re.compile(rf"[ *]*(?:{_FROM.pattern}|{_SUBJECT.pattern}|Date: .*\d:\d\d:\d\d)")
 _LAST_HEADER = re.compile(rf"^(?:To|Cc|Date|Datum|Reply-To): |{_FROM.pattern}|{_SUBJECT.pattern}")
 _PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [list] "
+
+# The line above a quotation: "On 3 March 2025 at 09:00, Ann <ann@port.example> wrote:".
+_COLONS = ":", "："
 _DATE = re.compile(r"\d\D.{,40}\d:\d\d")  # A day, and a time of day.
 _YEAR = re.compile(r"\b\d{4}\b(?!@)")
 _WROTE = re.compile(
     r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
     | \b (?:schrieb|schreef|skrev) \b | 写道 | @\S+>\s?[:：]"""
 )
+
 # How a sender announces answers inside the earlier mail.
 _ANSWERS_INSIDE = re.compile(
     r"""(?ix) \b (?: in[- ]?line | interleaved | embedded | highlighted | below(?!\ the\b)
@@ -36,6 +40,8 @@ _ANSWERS_INSIDE = re.compile(
 _TAG = re.compile(r"(?:^|[.?!] )\W{,12}(\w[\w .]{,40}?) ?(?:[\])>:]| [-–]):? *\w")
 _SENTENCE = re.compile(r"\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
 _ONE_SENTENCE = re.compile(r"[\w ,'’-]+[.?!]?")
+
+# Signatures.
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
 _DEVICE = re.compile(r"(?:Sent from my|Get Outlook for)(?: i?[A-Z]\w+| phone){1,3}")
 _PARTING = re.compile(
@@ -43,6 +49,7 @@ _PARTING = re.compile(
     (?: regards | wishes | best | thanks | thank\ you | cheers | sincerely | yours | cordialement
       | gr[üu](?:ß|ss)(?:en?)? | saludos? | saluti | groet(?:en)? | hälsningar | hilsen ) ,?"""
 )
+
 _CITATION = 600  # The most characters that a sender is taken to cite from elsewhere.
 _HEADER_LINES, _SIGNATURE_LINES = 30, 8
 
@@ -95,26 +102,26 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     a citation. One that the sender introduces with a colon is always a citation.
     """
     own = [line for line in lines if not line.depth]
-    names_writer = any(_is_attribution(line.text, envelope) for line in own)
+    has_attribution = any(_is_attribution(line.text, envelope) for line in own)
     last_sentence = next((line.number for line in reversed(own) if holds_sentence(line.text)), -1)
     announces_answers = _ANSWERS_INSIDE.search(_join(own))
     kept: list[Line] = []
     has_begun = False
     for is_quoted, group in groupby(lines, lambda line: line.depth > 0):
         run = list(group)
-        if is_quoted and _pop_attribution(kept, envelope):
-            has_begun = is_earlier = True
-        elif is_quoted and not _join(kept[-1:]).endswith(_COLONS):
-            has_begun = is_earlier = has_begun or not (names_writer or _may_be_cited(run, kept))
-        else:
-            is_earlier = False
-        if is_earlier:
-            run = [line for line in run if line.depth == 1]
-            is_tagged = any(_holds_tag(line.text, envelope.sender) for line in run)
+        is_attributed = is_quoted and _pop_attribution(kept, envelope)
+        is_introduced = not is_attributed and _join(kept[-1:]).endswith(_COLONS)
+        if not is_quoted or is_introduced:
+            kept += run
+        elif has_begun or is_attributed or not (has_attribution or _may_be_cited(run, kept)):
+            has_begun = True
+            latest = [line for line in run if line.depth == 1]
             # If answers are announced, and none stands below the quotation, they are inside it.
-            is_announced = announces_answers and run and last_sentence < run[0].number
-            run = run if is_tagged or is_announced else []
-        kept += run
+            is_announced = announces_answers and last_sentence < run[0].number
+            if is_announced or any(_holds_tag(line.text, envelope.sender) for line in latest):
+                kept += latest
+        else:
+            kept += run
     return kept
 
 
@@ -196,7 +203,7 @@ def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
 
 def _may_be_header(line: Line) -> bool:
     """Return whether it is a header, or more of the addresses in one."""
-    is_header = _HEADER.match(line.text) or "@" in line.text
+    is_header = _HEADER.match(line.text) or "@" in line.text or ";" in line.text
     return bool(_SUBJECT.search(line.text) or (is_header and not holds_sentence(line.text)))
 
 

@@ -26,8 +26,10 @@ _TAG = re.compile(
     | </? (?:[biucv]|em|strong|ruby|rt|lang|font|span) (?:\.[\w.\#-]+)? (?:\ [\w-]+\ ?=[^<>]*)? >"""
 )
 _SOUND = re.compile(r"(?i)[\[(] ?(?:music|applause|laugh\w+) ?[\])]|[♪♫]")
-_WORD = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
+_WORD_START = re.compile(rf"(?<!\S)\S|[{UNSPACED}]")
+_WORD_END = re.compile(rf"$|[\W{UNSPACED}]")
 _UNSPACED_BREAK = re.compile(rf"(?<=[{UNSPACED}、。，])\n(?=[{UNSPACED}])")
+# What may be an abbreviation, an ordinal or a pause.
 _DOUBTFUL_END = re.compile(r"(?:\b(?:\w\w?|[A-Z]\w\w|\d+)\.|\.\.|…)$")
 # A line break, or a turn that opens inside a line.
 _BREAK = re.compile(
@@ -111,9 +113,11 @@ def _find_overlap(before: Cue, cue: Cue) -> str:
     if cue and cue[0].speaker not in {None, *(line.speaker for line in before)}:
         return ""
     shown, text = (" ".join(line.text for line in each if line.text) for each in (before, cue))
-    tails = (shown[word.start() :] for word in _WORD.finditer(shown, len(shown) - 500))
-    ends = {word.end() for word in _WORD.finditer(text)}
-    return next((tail for tail in tails if len(tail) in ends and text.startswith(tail)), "")
+    for start in _WORD_START.finditer(shown, len(shown) - 500):
+        tail = shown[start.start() :]
+        if text.startswith(tail) and _WORD_END.match(text, len(tail)):
+            return tail
+    return ""
 
 
 @attrs.define
