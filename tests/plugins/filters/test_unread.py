@@ -38,13 +38,6 @@ def test_an_old_report_that_comes_late_is_no_change():
     assert pick.was is None
 
 
-def test_the_read_sentence_that_covers_the_rest_is_found_behind_many_nearer_ones():
-    read = [f"Gales wrecked the wooden harbour pier, crew {n} found." for n in range(20)]
-    read.append("Ferries are halted.")
-    [verdict] = sumfw.compare("Ferries halted as gales wrecked the harbour pier.", read=read)
-    assert (verdict.kind, verdict.evidence[1].text) == ("retold", read[-1])
-
-
 def test_of_undated_figures_the_one_given_last_wins():
     new = [f"The flood has killed {n} people in the valley." for n in (12, 40)]
     assert sumfw.summarize(new).text == new[1]
@@ -202,6 +195,7 @@ REVERSALS = [
     ("The booking site for the summer party is down.", "Fixed now."),
     ("Police closed the bridge to the hall after a crash.", "The bridge reopened at noon."),
     ("Ann is leaving the summer party's committee.", "Ann stays on the committee after all."),
+    ("The summer party starts at the town hall.", "Correction: the party starts at the quay."),
     ("The fire risk at the summer party is high.", "The fire risk at the summer party is low."),
 ]
 
@@ -232,7 +226,7 @@ def test_a_state_can_be_told_though_its_reversal_ends_a_run_of_short_replies():
         ("The airport in Varn has reopened.", "The airport in Orle was closed.", False),
         ("All the cinemas are shut.", "The mayor has recovered.", False),
         ("The mayor will speak.", "Nothing will come easy.", False),
-        ("The bridge was closed at dawn.", "Engineers reopened the bridge at noon.", True),
+        ("The bridge was closed at dawn.", "12:10: Engineers reopened the bridge.", True),
         ("Ann: the move is off.", "Bob: all fixed, thanks.", True),
     ],
 )

@@ -2,15 +2,17 @@
 
 import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
-from itertools import chain, filterfalse, groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 import attrs
+import numpy as np
+from numpy.typing import NDArray
 
 import sumfw
 from sumfw import Sentence
+from sumfw.toolkit.vectors import Sparse
 from sumfw.toolkit.words import make_sentence
 
 OFF_TOPIC = sumfw.Exclusion("off topic", kind=sumfw.Mark.OFF_TOPIC)
@@ -21,10 +23,9 @@ FULL_COSINE = 0.2  # This similarity to the examples is worth a full match.
 MENTIONS, MENTION_SHARE = 3, 0.15  # A word counts fully if it recurs in this many sentences.
 AFFIX_LETTERS = 3  # Two forms of a word may differ by this many letters.
 ALIAS_DISTANCE = 3  # An acronym stands within this many terms of the word that it replaces.
+ACRONYM_LETTERS = 4  # A shorter one, such as UK or NHS, belongs to many stories.
 RARE_LETTERS = 10  # With no corpus to count in, a word of this length is taken to be rare.
 
-# A shorter one, such as UK or NHS, belongs to many stories.
-_ACRONYM = re.compile(r"\b(?:[A-Z]{4,}\b|[A-Z][a-z]{3,}(?=-\d))")
 _JOINS_PREFIXES = re.compile("[\u0590-\u06ff]")  # Hebrew and Arabic.
 
 
@@ -47,45 +48,37 @@ class OnTopic:
     """
 
     def screen(self, context: sumfw.Context) -> sumfw.Screening:
-        if context.request or context.query is None or not context.query.terms:
+        if context.request or not (context.new and context.query and context.query.terms):
             return sumfw.Screening()
-        new = _group_articles(context.new, context.language)
-        articles = _group_articles(context.history[-HISTORY:], context.language) + new
+        read = _group_articles(context.history[-HISTORY:], context.language)
+        articles = read + _group_articles(context.new, context.language)
         words = _expand_query(context.query, articles)
-        match = {a: _score_match([a.weigh(word.forms) for word in words]) for a in articles}
-        cosine = _compare_with_centroid(new, [a for a in articles if match[a] >= 1], articles)
-        common = [word for word in words if not word.is_name]
-
-        def is_on_topic(article: _Article) -> bool:
-            # A place has other news too, so names alone are not enough if there are examples.
-            has_only_names = common and not any(article.weigh(word.forms) for word in common)
-            if match[article] > PARTIAL_MATCH and not (has_only_names and cosine):
-                return True
-            return match[article] + cosine.get(article, 0) / FULL_COSINE >= 1
-
+        weights = np.array([[a.weigh(word.forms) for word in words] for a in articles])
+        full = math.sqrt(len(words))  # A full match is one word of one, or two of four.
+        match = weights.sum(axis=1) / full
+        is_example = match >= 1
+        cosine = _compare_with_examples(articles, is_example)
+        # A place has other news too, so names alone are not enough if there are examples.
+        common = [not word.is_name for word in words]
+        has_only_names = any(common) & is_example.any() & ~weights[:, common].any(axis=1)
+        is_on_topic = (match > PARTIAL_MATCH) & ~has_only_names | (
+            match + cosine / FULL_COSINE >= 1
+        )
         return sumfw.Screening(
             {
                 sentence: OFF_TOPIC
-                for article in filterfalse(is_on_topic, new)
-                for sentence, terms in article.terms.items()
-                if _score_match([not word.forms.isdisjoint(terms) for word in words]) < 1
+                for at in range(len(read), len(articles))
+                if not is_on_topic[at]
+                for sentence, terms in articles[at].terms.items()
+                if sum(not word.forms.isdisjoint(terms) for word in words) < full
             }
         )
 
 
-def _score_match(weights: Sequence[float]) -> float:
-    """Return 1 or more for a full match: one word of one, two of four, or three of nine."""
-    return sum(weights) / math.sqrt(len(weights))
-
-
-@attrs.frozen(eq=False)
-class _Article:
-    """A document as a bag of terms."""
-
-    terms: dict[Sentence, tuple[str, ...]]
-    opening: frozenset[str]
+class _Article(NamedTuple):
+    terms: dict[Sentence, list[str]]
+    opening: set[str]
     """The terms of its title and first sentence, which say what it is about."""
-    counts: Counter[str]
     length: int
     """Its number of sentences. Of a read document, only some may be in `terms`."""
 
@@ -97,24 +90,26 @@ class _Article:
         return min(1, mentions / max(MENTIONS, MENTION_SHARE * self.length))
 
 
+class _Word(NamedTuple):
+    """A word of the query, with the terms that count as it."""
+
+    forms: set[str]
+    is_name: bool
+
+
 def _group_articles(sentences: Iterable[Sentence], language: str) -> list[_Article]:
     """Return an article for each document that the sentences come from."""
-    grouped = defaultdict(list)
-    for sentence in sentences:
-        grouped[id(sentence.document)].append(sentence)
-    return [_make_article(group, language) for group in grouped.values()]
-
-
-def _make_article(sentences: list[Sentence], language: str) -> _Article:
-    first, last = sentences[0], sentences[-1]
-    # The heading that the preprocessor set aside serves as a title.
-    heading = first.document.text[: first.start] if first.position == 0 else ""
-    text = f"{first.document.title or ''} {heading}"
-    title = make_sentence(sumfw.Document(text), 0, len(text), 0, language)
-    terms = {s: (*s.terms, *_pair_unspaced_terms(s)) for s in (title, *sentences)}
-    counts = Counter(chain.from_iterable(terms.values()))
-    opening = frozenset((*terms.pop(title), *(terms[first] if first.position == 0 else ())))
-    return _Article(terms, opening, counts, last.position + 1)
+    articles = []
+    for _, run in groupby(sentences, key=lambda sentence: id(sentence.document)):
+        terms = {sentence: [*sentence.terms, *_pair_unspaced_terms(sentence)] for sentence in run}
+        first, last = next(iter(terms)), next(reversed(terms))
+        # The heading that the preprocessor set aside serves as a title.
+        opening = first.document.text[: first.end] if first.position == 0 else ""
+        text = f"{first.document.title or ''} {opening}"
+        top = make_sentence(sumfw.Document(text), 0, len(text), 0, language)
+        opening_terms = {*top.terms, *_pair_unspaced_terms(top), *(terms[first] if opening else ())}
+        articles.append(_Article(terms, opening_terms, last.position + 1))
+    return articles
 
 
 def _pair_unspaced_terms(sentence: Sentence) -> list[str]:
@@ -125,37 +120,16 @@ def _pair_unspaced_terms(sentence: Sentence) -> list[str]:
     return [a + b for a, b in pairwise(sentence.stems) if a in pieces and b in pieces]
 
 
-def _compare_with_centroid(
-    candidates: Iterable[_Article], examples: Iterable[_Article], among: Sequence[_Article]
-) -> dict[_Article, float]:
-    """Return the tf-idf cosine of each candidate with the examples' centroid, if there are any."""
-    frequency = Counter(chain.from_iterable(article.counts for article in among))
-
-    def vectorize(article: _Article) -> dict[str, float]:
-        weights = {
-            term: (1 + math.log(count)) * math.log(1 + len(among) / frequency[term])
-            for term, count in article.counts.items()
-        }
-        length = math.hypot(*weights.values())
-        return {term: weight / length for term, weight in weights.items()}
-
-    centroid: defaultdict[str, float] = defaultdict(float)
-    for term, weight in chain.from_iterable(vectorize(example).items() for example in examples):
-        centroid[term] += weight
-    if not (length := math.hypot(*centroid.values())):
-        return {}
-    return {
-        article: sum(weight * centroid[t] for t, weight in vectorize(article).items()) / length
-        for article in candidates
-    }
-
-
-class _Word(NamedTuple):
-    """A word of the query."""
-
-    forms: set[str]
-    """The terms that count as this word."""
-    is_name: bool
+def _compare_with_examples(
+    articles: Sequence[_Article], is_example: NDArray[np.bool_]
+) -> NDArray[np.float64]:
+    """Return the tf-idf cosine of each article with the examples' centroid; 0 with no examples."""
+    counts = Sparse.counting([[*chain(a.opening, *a.terms.values())] for a in articles])
+    idf = np.log(1 + len(articles) / np.bincount(counts.indices)[counts.indices])
+    x = counts.holding((1 + np.log(counts.data)) * idf).unit()
+    centroid = np.bincount(x.indices, x.data * is_example[x.rows])
+    products = np.bincount(x.rows, x.data * centroid[x.indices], len(articles))
+    return np.asarray(products / (np.linalg.norm(centroid) or 1))
 
 
 def _expand_query(query: Sentence, articles: Sequence[_Article]) -> list[_Word]:
@@ -164,14 +138,16 @@ def _expand_query(query: Sentence, articles: Sequence[_Article]) -> list[_Word]:
     if pairs := _pair_unspaced_terms(query):
         terms = [*pairs, *filter(str.isascii, terms)]
     terms = [term for term in terms if not term.isdigit()] or terms  # A number tells no topic.
-    vocabulary = set[str]().union(*(article.counts for article in articles))
-    names = _abbreviate_names(query)
-
-    def expand(term: str) -> _Word:
+    vocabulary = set[str]().union(*(a.opening.union(*a.terms.values()) for a in articles))
+    initials = _abbreviate_names(query)
+    words = []
+    for term in dict.fromkeys(terms):
         forms = {form for form in vocabulary if _differ_by_affix(term, form)}
-        return _Word({*forms, names.get(term, term), *_find_aliases(term, articles)}, term in names)
-
-    return [expand(term) for term in dict.fromkeys(terms)]
+        forms.update(
+            *(_find_aliases(term, s) for a in articles for s in a.terms if term in s.terms)
+        )
+        words.append(_Word({*forms, initials.get(term, term)}, term in initials))
+    return words
 
 
 def _differ_by_affix(a: str, b: str) -> bool:
@@ -196,20 +172,18 @@ def _abbreviate_names(query: Sentence) -> dict[str, str]:
     return names
 
 
-def _find_aliases(word: str, articles: Sequence[_Article]) -> set[str]:
+def _find_aliases(word: str, sentence: Sentence) -> set[str]:
     """Return the acronyms that stand beside a rare word, or the rare words beside an acronym.
 
     News may rename its subject: without this, "coronavirus" loses a quarter of the articles that
     bench_ontopic.py seeks, which say COVID-19.
     """
-    found: set[str] = set()
-    for sentence in (s for a in articles if word in a.counts for s in a.terms if word in s.terms):
-        at = sentence.terms.index(word)
-        beside = sentence.terms[max(at - ALIAS_DISTANCE, 0) : at + ALIAS_DISTANCE + 1]
-        stems = dict(zip(sentence.tokens, sentence.stems, strict=True))
-        acronyms = {stems.get(each.lower()) for each in _ACRONYM.findall(sentence.text)}
-        if word in acronyms:
-            found.update(term for term in beside if len(term) >= RARE_LETTERS)
-        elif len(word) >= RARE_LETTERS:
-            found.update(term for term in beside if term in acronyms)
-    return found
+    at = sentence.terms.index(word)
+    beside = sentence.terms[max(at - ALIAS_DISTANCE, 0) : at + ALIAS_DISTANCE + 1]
+    acronyms = {
+        t
+        for t in beside
+        if len(t) >= ACRONYM_LETTERS and t.islower() and t.upper() in sentence.text
+    }
+    rare = {term for term in beside if len(term) >= RARE_LETTERS}
+    return rare if word in acronyms else acronyms if word in rare else set()

@@ -9,7 +9,7 @@ import sumfw
 from sumfw import Case, Context, Exclusion, Mark, Sentence, Verdict
 from sumfw.toolkit.types import Config, Inputs
 
-from .search import Copies, Search
+from .search import Search
 from .states import find_reversals, is_status, name_other_things
 
 REASONS = {"repeat": "already read", "retold": "a retelling of what was read"}
@@ -55,7 +55,7 @@ class Unread:
         ]
         pairs = search.find_near_pairs()
         # The shorter of two may retell the longer, which adds to it.
-        rivals = (sorted((b[-1], a[-1]), key=lambda s: len(s.terms)) for a, b in pairs)
+        rivals = (sorted((b, a), key=lambda s: len(s.terms)) for a, b in pairs)
         found = context.judge([*cases, *(Case(a, (b,), context.language) for a, b in rivals)])
 
         judged = {verdict.sentence: verdict for verdict in found[: len(cases)]}
@@ -64,7 +64,7 @@ class Unread:
         known = {s for s, verdict in verdicts.items() if verdict.kind in REASONS}
 
         judged_pairs = zip(pairs, found[len(cases) :], strict=True)
-        conflicts, outdated = self._compare_new(judged_pairs, known, earlier)
+        conflicts, outdated = self._compare_new(judged_pairs, known, earlier, search)
 
         # Whoever is told a state must be told its reversal, even one that they have read before.
         states = [s for s in new if s not in outdated and (s not in known or is_status(s))]
@@ -81,29 +81,29 @@ class Unread:
 
     def _compare_new(
         self,
-        judged: Iterable[tuple[tuple[Copies, Copies], Verdict]],
+        judged: Iterable[tuple[tuple[Sentence, Sentence], Verdict]],
         known: Set[Sentence],
         faulty: Container[Sentence],
-    ) -> tuple[list[Copies], dict[Sentence, Exclusion]]:
+        search: Search,
+    ) -> tuple[list[list[Sentence]], dict[Sentence, Exclusion]]:
         """Return the groups that tell one fact and the outdated, given verdicts on new pairs."""
         conflicts, outdated = [], {}
-        for (a, b), verdict in judged:
-            old, later = a[-1], b[-1]
+        for (old, later), verdict in judged:
             is_change = verdict.kind == "changed" and _measure_share(verdict) >= self.conflict
             # Two undated or simultaneous claims that differ in words are two facts.
             is_one_fact = verdict.kind in REASONS or (is_change and _has_figure(verdict))
             if is_one_fact and known.isdisjoint((old, later)):
-                conflicts.append([*a, *b])
+                conflicts.append(search.copies[old.text] + search.copies[later.text])
             can_replace = is_change and (later in known or later not in faulty)
             if can_replace and _outdates(later, old, verdict, later in known):
                 why = Exclusion("out of date", later, kind=Mark.OUTDATED)
-                outdated.update(dict.fromkeys(a, why))
+                outdated.update(dict.fromkeys(search.copies[old.text], why))
         return conflicts, outdated
 
     def _settle(self, verdict: Verdict, search: Search) -> Verdict:
         """Return the verdict that stands, given the dates and whether the very text was read."""
         sentence, is_change = verdict.sentence, verdict.kind == "changed"
-        if copy := search.read_copy.get(sentence):
+        if copy := search.read_copy.get(sentence.text):
             # A state can change back. An old figure that returns is a reprint, in dated news.
             is_polled = is_status(sentence) and not sentence.document.date
             if not is_change or (_has_figure(verdict) and not is_polled):
@@ -160,8 +160,8 @@ def _find_returns(
 
 def _choose_read(sentence: Sentence, search: Search) -> tuple[Sentence, ...]:
     """Return what to judge it against. If its text was read, only a later report makes it news."""
-    near = search.find_nearest(sentence)
-    copy = search.read_copy.get(sentence)
+    near = search.nearest[sentence.text]
+    copy = search.read_copy.get(sentence.text)
     return tuple(old for old in near if search.lies_between(copy, old, sentence)) if copy else near
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from sumfw import Sentence
 from sumfw.toolkit.lexicon import is_negation
@@ -34,14 +34,31 @@ _NAME = re.compile(r"(?<!: )\b[A-Z][a-z]+")  # "Status: Open" holds none.
 _STATUS = 500  # The most characters of a status message, as against an article.
 _LINE = 15  # The most words of a line that gives a status.
 _TERSE = 5  # A sentence with no more terms than this may leave its subject to its thread.
-_REACH = 4  # The words on each side of a phrase among which its subject stands.
 _LABEL = 30  # The most characters of a time and a speaker's name.
-_RECENT = 8  # The earlier sentences with one of its terms that a line is compared with.
+_RECENT = 8  # The earlier sentences with one of its terms that a message is compared with.
 
 
 def find_reversals(sentences: Sequence[Sentence]) -> dict[Sentence, Sentence]:
-    """Return each state that a later one of `sentences` reverses, with the sentence that does."""
-    return dict([*_link_by_phrase(sentences), *_link_by_terms(sentences)])
+    """Return each state that a later one of `sentences` reverses, with the last that does.
+
+    Only a message or a lead reverses one. An article's body tells of too many things.
+    """
+    reversals: dict[Sentence, Sentence] = {}
+    phases = {sentence: _find_phase(sentence) for sentence in sentences}
+    recent = defaultdict[str, deque[Sentence]](lambda: deque(maxlen=_RECENT))
+    for new, phase in phases.items():
+        is_message = is_status(new) or not new.position or _is_in_thread(new)
+        if not (is_message or phase):
+            continue
+        keys = [*new.terms, _name_thread(new)] if phase else new.terms
+        if is_message and (phase or new.words <= _LINE):
+            for old in dict.fromkeys(old for key in keys for old in recent[key]):
+                is_opposite = phase in _REVERSED_BY.get(phases[old], ())
+                if _has_same_subject(old, new, phase) if is_opposite else _restates(old, new):
+                    reversals[old] = new
+        for key in keys:
+            recent[key].append(new)
+    return reversals
 
 
 def is_status(sentence: Sentence) -> bool:
@@ -64,75 +81,38 @@ def name_other_things(a: Sentence, b: Sentence) -> bool:
     return bool(set(a.terms) & set(b.terms)) and has_own_name(a, b) and has_own_name(b, a)
 
 
-def _link_by_terms(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Pair a sentence with each later line that says something else of the same thing."""
-    recent = defaultdict[str, deque[Sentence]](lambda: deque(maxlen=_RECENT))
-    for new in sentences:
-        if _is_message(new) or not new.position:
-            if new.words <= _LINE:  # In a longer sentence, another word is mostly a synonym.
-                earlier = dict.fromkeys(old for term in new.terms for old in recent[term])
-                yield from ((old, new) for old in earlier if _restates(old, new))
-            for term in new.terms:
-                recent[term].append(new)
+def _find_phase(sentence: Sentence) -> str:
+    """Return the last phase that a sentence tells, or an empty string."""
+    tokens = sentence.tokens
+    if _CUES.isdisjoint(tokens) or sentence.text.endswith("?"):
+        return ""
+    for end in range(len(tokens), 0, -1):
+        if phase := _PHASE_OF.get(" ".join(tokens[max(0, end - 2) : end])) or _PHASE_OF.get(
+            tokens[end - 1]
+        ):
+            is_negated = any(is_negation(token, "en") for token in tokens[max(0, end - 3) : end])
+            return _REVERSED_BY[phase][0] if is_negated else phase
+    return ""
+
+
+def _has_same_subject(old: Sentence, new: Sentence, phase: str) -> bool:
+    """Return whether `new` opens on a term of `old`, or leaves its subject to their thread."""
+    if not set(old.terms).isdisjoint(new.terms[:_TERSE]):
+        return _is_in_thread(new) or not name_other_things(old, new)
+    is_vague = phase == "going" or len(new.terms) < 2 or not _PRONOUNS.isdisjoint(new.tokens)
+    return is_vague and len(new.terms) <= _TERSE and (is_status(new) or _is_in_thread(new))
 
 
 def _restates(old: Sentence, new: Sentence) -> bool:
-    """Return whether `new` has the subject of `old`, and a word or two of its own: no figure."""
-    shared = set(new.terms).intersection(old.terms)
-    own = set(new.terms) - shared
-    if not 0 < len(own) <= min(2, len(shared)) or not all(map(str.isalpha, own)):
-        return False
-    has_same_subject = old.terms[0] == new.terms[0] or _is_in_thread(new)
-    return has_same_subject and may_follow(new, old) and not name_other_things(old, new)
+    """Return whether `new` has the subject of `old`, and a word or two of its own: no figure.
 
-
-def _link_by_phrase(sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Pair a sentence with the last that tells the opposite phase of its subject or its thread."""
-    last: dict[tuple[str, str], int] = {}  # By phase, and by a term or the title of a thread.
-    for at in reversed(range(len(sentences))):
-        if not (state := _read_state(sentence := sentences[at])):
-            continue
-        phase, context, subject = state
-        for keys in (context, [_find_thread(sentence)]):
-            places = (last.get((other, key), 0) for other in _REVERSED_BY[phase] for key in keys)
-            later = sentences[place] if (place := max(places, default=0)) else None
-            # An article tells of many things, whereas a thread mostly keeps to one.
-            if later and (_is_message(later) or not name_other_things(sentence, later)):
-                yield sentence, later
-                break
-        for key in subject:
-            last.setdefault((phase, key), at)
-
-
-def _read_state(sentence: Sentence) -> tuple[str, list[str], list[str]] | None:
-    """Return the last phase that it tells, the terms around that phrase, and its likely subjects.
-
-    A subject is the nearest term on either side, or the thread, if the sentence is terse.
+    In a long sentence, another word is mostly a synonym.
     """
-    tokens = sentence.tokens
-    if _CUES.isdisjoint(tokens) or sentence.text.endswith("?"):
-        return None
-    spans = ((max(0, end - n), end) for end in range(len(tokens), 0, -1) for n in (2, 1))
-    for start, end in spans:
-        if phase := _PHASE_OF.get(" ".join(tokens[start:end])):
-            break
-    else:
-        return None
-    sides = sentence.stems[max(0, start - _REACH) : start], sentence.stems[end : end + _REACH]
-    before, after = ([stem for stem in side if stem in sentence.terms] for side in sides)
-    opening = tokens[max(0, start - 2) : start + 1]
-    if any(is_negation(token, "en") for token in opening):
-        phase = _REVERSED_BY[phase][0]
-    subject = before[-1:] + after[:1]
-    is_vague = not _PRONOUNS.isdisjoint(opening) or not subject
-    is_reply = _is_message(sentence) and (phase == "going" or not before)
-    if (is_vague or is_reply) and len(sentence.terms) <= _TERSE:
-        subject.append(_find_thread(sentence))
-    return phase, before + after, subject
-
-
-def _is_message(sentence: Sentence) -> bool:
-    return is_status(sentence) or _is_in_thread(sentence)
+    if new.words > _LINE or not (old.terms[:1] == new.terms[:1] or _is_in_thread(new)):
+        return False
+    shared, own = set(new.terms) & set(old.terms), set(new.terms) - set(old.terms)
+    is_small = 0 < len(own) <= min(2, len(shared)) and all(map(str.isalpha, own))
+    return is_small and may_follow(new, old) and not name_other_things(old, new)
 
 
 def _is_in_thread(sentence: Sentence) -> bool:
@@ -141,6 +121,6 @@ def _is_in_thread(sentence: Sentence) -> bool:
     return ": " in sentence.text[:_LABEL] or bool(title and _REPLY.match(title))
 
 
-def _find_thread(sentence: Sentence) -> str:
+def _name_thread(sentence: Sentence) -> str:
     """Return a key that a document shares with the replies to it, and that is no term."""
     return f"title: {_REPLY.sub('', sentence.document.title or '').casefold()}"

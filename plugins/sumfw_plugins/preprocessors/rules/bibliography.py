@@ -1,129 +1,92 @@
-"""Find a list of references by what its entries are made of.
+"""Find a list of references: blocks that open on an author, and cite a year in few function words.
 
-An entry has the marks of a citation (authors, a year, a source) where prose has function words.
-A run of such blocks is a bibliography if it cites two works, or stands under such a heading.
+It takes two such entries, or one under a heading such as "References".
 """
 
 import re
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterator
-from functools import cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import stop_words
 
 from .layout import Block
 
-_HEADING = r"""(?im) ^[\W\d]* (?: references? | bibliograph?(?:y|ie|[ií]a) | works\ cited | sources
+_HEADING = r"""(?imx) ^[\W\d]* (?: references? | bibliograph?(?:y|ie|[ií]a) | works\ cited | sources
     | literature(?:\ cited)? | citations | further\ reading | literatur(?:verzeichnis)? | quellen
     | références | refer[eê]ncias ) [^\w.]* \n [\W\d]* \Z"""
 _CAPITAL = "[A-ZÀ-ÞČŁŠŽΑ-ΩА-Я]"
-_SURNAME = rf"{_CAPITAL}[\w'’-]{{1,30}}+"
-_MARKS = rf"""
-    (?P<in_text> \( [^()]{{,100}}? [^\W\d]\.?,?\s \d{{4}} [^()]{{,100}}+ \) )  # (Hale, 2004)
-  | (?P<author>
-        \b {_SURNAME} ,\s {_CAPITAL}\. (?:[\s-]?{_CAPITAL}\.){{,3}}             # Hale, P.
-      | \b (?:{_CAPITAL}\.[\s-]?){{1,3}} {_SURNAME} (?=[,.:]|\s(?:and|&|\())    # P. Hale,
-      | \b {_SURNAME} \s [A-Z]{{1,2}} (?=[,.]\s[A-Z]|,\set\b|\.?\s\(\d)         # Hale PJ,
-      | (?m:^) {_SURNAME} ,\s {_SURNAME} (?=(?:\s[A-Z])?[.:;]|,\s(?:and|et)\b)  # Hale, Peter.
-      | (?m:^) (?:{_SURNAME}\s){{1,2}} {_SURNAME} (?:,|\sand) \s (?={_SURNAME}\s{_CAPITAL})
-      | \b {_SURNAME} \s {_SURNAME} (?=\.\s\d{{4}}[a-z]?\.)                     # Peter Hale. 2004.
-      | \b et\sal\b (?![.\s]*(?:\(\d+\)|\[\d+\])?,?\s[a-z]) )                   # Not as a subject.
-  | (?P<year> \b (?:1[6-9]|20)\d\d (?:[a-z]|-\d\d-\d\d)?
-        (?= \)?(?:[.,;:](?!\s[a-z]{{3}}\s)|\s*$) | \)\s+[^a-z] ) )
-  | (?P<source>
-        \b\d+\s?\(\d{{1,3}}\) | (?:(?<=[,:])\s?|\bpages\s)\d+[-–]+\d+\b
-      | \b(?:pp?|[Vv]ol|[Ee]ds?|Hrsg)\. | (?i:\bdoi\b|\barxiv\b|\bISBN\b) | https?://\S+
-      | (?<=\.\s){_SURNAME}:\s(?={_CAPITAL})                                    # London: Penguin
-      | \b(?:Proceedings|Journal)\sof\s[^.,]{{,120}}
-      | \b(?:Journal|Proc|Conference|Transactions|Press|Verlag|Retrieved)\b )
-  | (?P<label> (?m:^) \W{{,3}}? (?:\[[^\W_]{{1,12}}\](?![:(\[])|[\^↑]\s) )
-"""
-# Each pattern opens with a literal, which makes the search of a whole document quick.
-_YEARS = [re.compile(rf"{century}\d\d[a-z]?[-).,;:\n]") for century in ("19", "20")]
-_NEAR = 800  # Characters between the years of two entries, at most.
-_PIECES = 4  # The blocks that a PDF's lines may cut one entry into.
-_LONGEST_PIECE = 200  # Characters.
-_MARK_WEIGHT = 2.5  # In function words, of which a cited title has a few.
-
-Marks = Counter[str]
+_NAME = rf"{_CAPITAL}[\w'’-]{{1,30}}+"
+_AUTHOR = re.compile(
+    rf"""\[[^\W_]{{1,12}}\]\s | [\^↑]\s                                     # [12]
+      | (?:{_CAPITAL}\.[\s-]?){{1,3}} {_NAME} (?:[,.:]|\s(?:and|et|&|\())   # P. Hale,
+      | {_NAME} (?: ,\s{_CAPITAL}\. | \s[A-Z]{{1,2}}[,.]\s                  # Hale, P.  Hale PJ,
+          | ,\s{_NAME} (?:(?:\s[A-Z])?[.:;]|,\s(?:and|et)\b)                # Hale, Peter.
+          | (?:\s[A-Z]\.)? \s{_NAME} (?:\.\s\d{{4}}|(?:,|\sand)\s{_NAME}\s{_CAPITAL})  # Peter Hale
+        )""",
+    re.VERBOSE,
+)
+# Prose puts a word such as "in" before a year, or goes on after it in lower case.
+_YEAR = re.compile(r"(?:19|20)\d\d(?<![a-z]\s....)[a-z]?(?:\)?[.,;:]|\)?$|\)\s)(?!\s?[a-z]{3})")
+_PROSE = 0.33  # The least share of function words in prose. A cited title has a few.
+_LONGEST_PIECE = 200  # Characters. A PDF's lines may cut an entry into pieces with no year.
 
 
 def drop_bibliography(text: str, blocks: list[Block], language: str) -> list[Block]:
     """Return the blocks that are no part of a list of references."""
-    dropped: set[int] = set()
-    for run in _find_runs(text, blocks, _list_prose_words(language)):
-        first, last, marks = min(run), max(run), sum(run.values(), Marks())
-        # A changelog has dates and links too, but few authors for its length.
-        works = min(marks["year"], marks["author"] + marks["label"]) if marks["source"] else 0
-        if len(marks) > 1 and (heading := _find_heading(text, blocks[first])):
-            has_own_block = first > 0 and blocks[first - 1].start >= heading.start()
-            dropped.update(range(first - has_own_block, last + 1))
-        # A paper's title block has the same marks, but stands above all prose.
-        elif works >= max(2, (last - first) / _PIECES) and any(
-            _is_prose(text, block) for block in blocks[:first]
-        ):
-            dropped.update(range(first, last + 1))
-    return [block for at, block in enumerate(blocks) if at not in dropped]
+    if not any(_opens_entry(text, block) for block in blocks):
+        return blocks
+    # Titles are often in English, whatever the text that cites them.
+    function_words = (stop_words(language) | stop_words("en")) - {"and"}
+    dropped: set[Block] = set()
+    follows_prose = False  # A paper's title block looks like entries, but stands above all prose.
+    for section in _split_sections(text, blocks):
+        for is_prose, group in groupby(section, lambda b: _is_prose(text, b, function_words)):
+            if not is_prose:
+                dropped.update(_find_entries(text, list(group), follows_prose))
+            follows_prose |= is_prose
+    return [block for block in blocks if block not in dropped]
 
 
-def _find_runs(
-    text: str, blocks: list[Block], function_words: frozenset[str]
-) -> Iterator[dict[int, Marks]]:
-    """Yield the marks of each run of entries, by block. A piece of an entry may lie between two."""
-    run: dict[int, Marks] = {}
-    openers = _find_openers(text, blocks)
-    for at, block in enumerate(blocks):
-        if not run and at not in openers:
-            continue
-        marks = _count_marks(text[block.start : block.end], function_words)
-        # "The trial ended in 2022." has a mark too.
-        is_entry = marks and not block.is_whole and (len(marks) > 1 or not _is_prose(text, block))
-        if run:
-            is_piece = at - 1 in run and not _is_prose(text, block)
-            is_under_marked_heading = any(map(str.isalpha, text[blocks[at - 1].end : block.start]))
-            if not (is_entry or is_piece) or is_under_marked_heading or _find_heading(text, block):
-                yield run
-                run = {}
-        if is_entry:
-            run[at] = marks
-    if run:
-        yield run
+def _opens_entry(text: str, block: Block) -> bool:
+    return bool(
+        _AUTHOR.match(text, block.start)
+        and _YEAR.search(text, block.start, block.end + _LONGEST_PIECE)
+    )
 
 
-def _find_openers(text: str, blocks: list[Block]) -> set[int]:
-    """Return the blocks that may open a bibliography: those just before years that lie close."""
-    years = sorted(year.start() for pattern in _YEARS for year in pattern.finditer(text))
-    close = (at for at, following in pairwise([*years, len(text)]) if following - at < _NEAR)
-    return {bisect_right(blocks, (at + 1,)) - 1 - back for at in close for back in range(_PIECES)}
+def _split_sections(text: str, blocks: list[Block]) -> list[list[Block]]:
+    """Return the blocks in runs, cut wherever a marked heading was taken out from between two."""
+    sections = [blocks[:1]]
+    for previous, block in pairwise(blocks):
+        if any(map(str.isalpha, text[previous.end : block.start])):
+            sections.append([])
+        sections[-1].append(block)
+    return sections
 
 
-def _count_marks(block: str, function_words: frozenset[str]) -> Marks:
-    """Return the marks of a citation in a block, by kind; none if function words prevail."""
-    count = sum(map(function_words.__contains__, block.split()))
-    if count > 2 * block.count(".") + block.count(",") + 1:
-        return Marks()  # Most prose ends here, and never meets the slow pattern.
-    marks = [m for m in re.finditer(_MARKS, block, re.VERBOSE) if m.lastgroup != "in_text"]
-    count -= sum(word in function_words for mark in marks for word in mark[0].split())
-    return Marks(str(mark.lastgroup) for mark in marks if _MARK_WEIGHT * len(marks) > count)
+def _is_prose(text: str, block: Block, function_words: frozenset[str]) -> bool:
+    line = text[block.start : block.end]
+    if block.is_whole or not (_AUTHOR.match(line) or _YEAR.search(line)):
+        is_paragraph = text[max(0, block.start - 2) : block.start].count("\n") == min(
+            block.start, 2
+        )
+        is_sentence = line[0].isupper() and ends_sentence(line)
+        return block.is_whole or len(line) > _LONGEST_PIECE or (is_paragraph and is_sentence)
+    words = line.split()
+    return sum(map(function_words.__contains__, words)) >= _PROSE * len(words)
 
 
-@cache
-def _list_prose_words(language: str) -> frozenset[str]:
-    """Return the words that show prose. Titles are often in English, whatever text cites them."""
-    return (stop_words(language) | stop_words("en")) - {"and"}
-
-
-def _find_heading(text: str, block: Block) -> re.Match[str] | None:
-    """Return the line above a block, if it is a heading such as "References"."""
-    return re.compile(_HEADING, re.VERBOSE).search(text, max(0, block.start - 80), block.start)
-
-
-def _is_prose(text: str, block: Block) -> bool:
-    """Return whether a block is long, or is a paragraph of its own that ends in a stop."""
-    start, end, _, is_whole = block
-    is_paragraph = text[max(0, start - 2) : start].count("\n") == min(start, 2)
-    is_sentence = text[start].isupper() and ends_sentence(text[start:end])
-    return is_whole or end - start > _LONGEST_PIECE or (is_paragraph and is_sentence)
+def _find_entries(text: str, run: list[Block], follows_prose: bool) -> list[Block]:
+    """Return the part of a run without prose that is a bibliography, with its heading."""
+    authors = [at for at, block in enumerate(run) if _opens_entry(text, block)]
+    if not authors:
+        return []
+    lines = (text[block.start : block.end] for block in run)
+    end = max(at for at, line in enumerate(lines, 1) if _AUTHOR.match(line) or _YEAR.search(line))
+    for block in run[: authors[-1] + 1]:
+        above = max(0, block.start - 80)
+        if heading := re.search(_HEADING, text[above : block.start]):
+            return [each for each in run[:end] if each.start >= above + heading.start()]
+    # A changelog has dates too, but few authors for its length.
+    is_list = len(authors) >= max(2, (end - authors[0]) / 4)
+    return run[authors[0] : end] if is_list and follows_prose else []

@@ -9,13 +9,16 @@ import attrs
 from sumfw import Context, Edit, Sentence
 from sumfw.toolkit.lexicon import MONTHS, WEEKDAYS
 
-from .grammar import MODAL, PART_OF_DAY, PAST, PRESENT, WEEKDAY, is_quoted
+from .grammar import MODAL, PAST, PRESENT, WEEKDAY, is_quoted
 
 _MONTH = rf"\b(?:{'|'.join(f'{m.title()}|{m.title()[:3]}' for m in MONTHS)}|Sept)\b"
 _RELATIVE_DAYS = {"yesterday": -1, "last night": -1, "today": 0, "tonight": 0, "tomorrow": 1}
 _DAY = re.compile(
-    rf"\b(?P<day>{WEEKDAY}|{'|'.join(_RELATIVE_DAYS)}|^(?i:{'|'.join(_RELATIVE_DAYS)}))\b{PART_OF_DAY}"
-    rf"(?![-/]|['’]s|,? (?:the )?\d+(?:st|nd|rd|th)\b|,? (?:\d+ )?{_MONTH}| [(\[]| week| of\b)"
+    rf"\b(?P<day>{WEEKDAY}|{'|'.join(_RELATIVE_DAYS)}|^(?i:{'|'.join(_RELATIVE_DAYS)}))\b"
+    r"(?: (?:morning|afternoon|evening|night)\b)?+"
+    # Not part of a name, a date or a range.
+    rf"(?![-/]|['’]s|,? (?:the )?\d+(?:st|nd|rd|th)\b|,? (?:\d+ )?{_MONTH}| [(\[]| week| of\b"
+    r"| and \w+day| or\b| to \w+day| through| [A-Z])"
 )
 # As in "the day before yesterday", "a week ago today", "every Friday" and "Good Friday".
 _SHIFTED = re.compile(
@@ -32,29 +35,29 @@ _OTHER_TIME = re.compile(
 
 _CLAUSE_START = re.compile(r"[;:]|\b(?:that|which|who|when|where|while|after|but|because)\b")
 _OPENS = re.compile(r"(?:(?i:but|and|however,|meanwhile,|also|earlier|early|late|later|on) )*")
-_FUTURE = r"will|shall|won['’]t|(?:is|are) (?:(?:due|set|scheduled|expected|going) )?(?:to|for)"
-_TENSE_SIGN = re.compile(
-    rf"(?<![\w-])(?:(?P<future>(?:{_FUTURE})(?: not| also| \w+ly)?(?: be(?: \w+ly)?)? \w+)"
-    # A plan, an order or an infinitive may be past, while its day is still to come.
-    r"|(?P<plan>(?:schedul|plann|postpon|delay|cancel|expect|order|call|book|slat|forecast)\w*"
-    r"|due|set|until|till|by$|for$|before|ahead|from$|to$|to (?!the\b|an?\b)[a-z]+"
-    rf"|{MODAL}|(?:was|were) to)"
-    rf"|(?P<present>(?:is|are|be|being)(?: \w+ly)? \w+|{PRESENT})|(?P<past>{PAST}))(?![\w-])"
+_FUTURE = r"will|shall|won['’]t|(?:is|are) (?:(?:due|set|scheduled|expected|going) )?to"
+_ADVERBS = r"(?: (?:not|also|be|been|\w+ly))*"
+# A plan or an order may be past, while its day is still to come.
+_PLAN = r"(?:schedul|plann|postpon|delay|cancel|expect|order|call|book|slat|forecast)\w*|due|set"
+_VERB = re.compile(
+    rf"(?<![\w-])(?:(?P<future>(?:{_FUTURE}){_ADVERBS} \w+)"
+    rf"|(?:(?:was|were|had){_ADVERBS} )?(?:{_PLAN}|(?P<past>{PAST}))"
+    rf"|(?:is|are|be|being){_ADVERBS} \w+|{MODAL}|{PRESENT})(?![\w-])"
 )
-
-_NAME = r"[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*)*"
-_NOUN = r"(?!\w+ing\b|(?:\w*taken|given|\w+[oa]wn|done|seen|written|chosen|begun)\b)[\w-]+"
-_THING = rf"(?:(?:the|an?|its|his|her|their|\d[\d,]*) )?(?:{_NAME}|(?!of\b|for\b|to\b){_NOUN})"
-_WHERE = rf"(?: (?:in|into|onto|across|at|near|outside) {_THING}(?:, {_NAME},?)?)*"
-_WHEN = r"(?: (?:here|early|earlier|late|later))?(?: on)? "
-_NEXT_TO_VERB = re.compile(rf"(?: (?:up|down|out|off))?(?: {_THING})?{_WHERE}{_WHEN}")
-_NEXT_TO_SPEECH = re.compile(rf"(?:(?<=told) {_THING})?{_WHERE}{_WHEN}")
 # After these verbs, a day may belong to what was said, and not to the saying.
 _SPEECH = re.compile(
     r"\b(?:said|told|wrote|thought|(?:announc|report|confirm|stat|add|declar|warn|predict|promis"
     r"|threaten|propos|urg|fear|hop|pledg|vow|request|demand|anticipat)ed)$"
 )
-_ONE_VERB = re.compile(r"(?:was|were|had)(?: been| not| also| \w+ly)* |\w+ and ")
+# At most a plain object and a place lie between a verb and its day.
+_NAME = r"[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*)*"
+_NOUN = r"(?!(?:of|for|to|by|from|until|till|before|\w+ing|\w*taken|given|\w+[oa]wn)\b)[\w-]+"
+_THING = rf"(?:(?:the|an?|its|his|her|their|\d[\d,]*) )?(?:{_NAME}|{_NOUN})"
+_GAP = re.compile(
+    rf"(?: (?:up|down|out|off))?(?P<object> {_THING})??"
+    rf"(?: (?:in|into|onto|across|at|near|outside) {_THING}(?:, {_NAME},?)?)*"
+    r"(?: (?:here|early|earlier|late|later))?(?: on)? "
+)
 
 
 @attrs.frozen
@@ -77,8 +80,9 @@ class Dates:
         if not today or context.language != "en" or not 1 < today.year < datetime.MAXYEAR:
             return []
         edits = []
-        for found, days in find_days(sentence):
-            if not is_quoted(sentence, found.start()):
+        for found in find_days(sentence):
+            days = _count_days_ahead(found, today)
+            if days is not None and not is_quoted(sentence, found.start()):
                 date = today + datetime.timedelta(days)
                 year = f" {date.year}" * (date.year != today.year)
                 spelt = f"{date.day} {MONTHS[date.month - 1].title()}{year}"
@@ -87,30 +91,20 @@ class Dates:
         return edits
 
 
-def find_days(sentence: Sentence, strict: bool = True) -> Iterator[tuple[re.Match[str], int]]:
-    """Each mention of a day that is not in doubt, with the number of days until it.
-
-    With `strict`, a weekday counts only if it stands close to its verb.
-    """
-    if today := sentence.document.date:
-        for found in _DAY.finditer(sentence.text):
-            if (days := _count_days_ahead(found, today, strict)) is not None:
-                yield found, days
+def find_days(sentence: Sentence) -> Iterator[re.Match[str]]:
+    """Yield each mention of a day that no other word moves to another week."""
+    text = sentence.text
+    for found in _DAY.finditer(text):
+        if not (_SHIFTED.search(text, 0, found.start()) or _OTHER_TIME.search(text)):
+            yield found
 
 
-def _count_days_ahead(found: re.Match[str], today: datetime.date, strict: bool) -> int | None:
-    day, text = found["day"].lower(), found.string
-    before, after = text[: found.start()], text[found.end() :]
-    if _SHIFTED.search(before) or _OTHER_TIME.search(text):
-        return None
+def _count_days_ahead(found: re.Match[str], today: datetime.date) -> int | None:
+    """Return the number of days until the day that is mentioned, unless there is a doubt."""
+    day, after = found["day"].lower(), found.string[found.end() :]
+    direction = _find_direction(found.string[: found.start()], after)
     if day in _RELATIVE_DAYS:  # In the present tense, "today" may mean these days.
-        return _RELATIVE_DAYS[day] if day != "today" or _find_direction(before, after) else None
-    if re.match(r" (?:[A-Z]|and \w+day|or\b|to \w+day|through)", after):
-        return None
-    if not (direction := _find_direction(before, after)) or (
-        strict and not _is_attached(before, after)
-    ):
-        return None
+        return _RELATIVE_DAYS[day] if direction or day != "today" else None
     days = direction * (WEEKDAYS.index(day) - today.weekday()) % 7
     # Six days back may be tomorrow in another time zone. On a Friday, "will open Friday" may be
     # today or in a week.
@@ -118,50 +112,24 @@ def _count_days_ahead(found: re.Match[str], today: datetime.date, strict: bool) 
 
 
 def _find_direction(before: str, after: str) -> int:
-    """-1 for the past, 1 for the future, and 0 if the words `before` and `after` leave it open.
+    """Return -1 if a day's own verb is past, 1 if it is future, and 0 if there is a doubt.
 
-    >>> _find_direction("It fell on ", "."), _find_direction("It will end on ", ".")
-    (-1, 1)
-    """
-    signs = _find_tense_signs(_CLAUSE_START.split(before)[-1].rstrip())
-    if _OPENS.fullmatch(before) or (
-        not signs and _TENSE_SIGN.match(after, 1)
-    ):  # The verb is to come.
-        signs = _find_tense_signs(_CLAUSE_START.split(after)[0])[:2]
-        signs = signs if signs[1:] == ["plan"] else signs[:1]
-    if signs[-1:] == ["future"]:
-        return 1
-    return -1 if set(signs) == {"past"} else 0
-
-
-def _is_attached(before: str, after: str) -> bool:
-    """Whether the day belongs to the verb: at most a plain object and a place lie between them.
-
-    >>> _is_attached("It hit the dam on ", "."), _is_attached("They warned of snow on ", ".")
-    (True, False)
+    >>> _find_direction("It hit the dam on ", "."), _find_direction("It warned of snow on ", ".")
+    (-1, 0)
     """
     clause = _CLAUSE_START.split(before)[-1]
-    verbs = list(_TENSE_SIGN.finditer(clause))
-    if not verbs:
-        return _leads_to_its_verb(after)
-    verb = verbs[-1]
-    if len(verbs) > 1 and verb["past"]:  # After another verb, it may be a participle.
-        other = verbs[-2]
-        if not (
-            _SPEECH.search(other[0]) or _ONE_VERB.fullmatch(clause, other.start(), verb.start())
-        ):
-            return False
-    between = _NEXT_TO_SPEECH if _SPEECH.search(verb[0]) else _NEXT_TO_VERB
-    return bool(between.fullmatch(clause, verb.end()))
-
-
-def _leads_to_its_verb(after: str) -> bool:
-    """Whether the next verb is the day's own, as it is not in "On Monday we go, she said"."""
-    verb = _TENSE_SIGN.search(after)
-    if not verb or after.startswith(" by ", verb.end()):
-        return False
-    return not (_SPEECH.search(verb[0]) and after[1 : verb.start()].count(", ") % 2)
-
-
-def _find_tense_signs(clause: str) -> list[str | None]:
-    return [sign.lastgroup for sign in _TENSE_SIGN.finditer(clause)]
+    if verbs := list(_VERB.finditer(clause)):
+        *others, verb = verbs
+        gap = _GAP.fullmatch(clause, verb.end())
+        if not gap or (gap["object"] and _SPEECH.search(verb[0]) and verb[0] != "told"):
+            return 0
+        # After another verb, it may be a participle: "listed the roads closed on Sunday".
+        is_own = verb["future"] or all(_SPEECH.search(other[0]) for other in others)
+    elif following := _VERB.search(_CLAUSE_START.split(after)[0]):
+        verb = following
+        is_tag = _SPEECH.search(verb[0]) and after[1 : verb.start()].count(", ") % 2
+        is_main = not is_tag and not after.startswith((" by ", " to "), verb.end())
+        is_own = is_main and (_OPENS.fullmatch(before) or verb.start() == 1)
+    else:
+        return 0
+    return {"past": -1, "future": 1}.get(verb.lastgroup or "", 0) if is_own else 0

@@ -19,14 +19,12 @@ PRESENT = rf"(?:{'|'.join(_PRESENT.split())})"
 PAST = rf"(?:{'|'.join(_IRREGULAR.split())}|agreed|(?!hundred)[a-z]{{2,}}[a-df-z]ed)"
 FINITE = rf"(?:{MODAL}|{PRESENT}|{PAST})(?:n['’]t)?(?![\w-])"
 WEEKDAY = rf"(?:{'|'.join(map(str.title, WEEKDAYS))})"
-PART_OF_DAY = r"(?: (?:morning|afternoon|evening|night)\b)?"
 
 # After an article or a preposition, and before "by", such a word is a participle.
 _NO_SUBJECT = "a|an|the|its|his|her|their|of|in|on|for|with|by|to|from|[a-z]+ly"
 _VERB = re.compile(rf"(?P<participle>\b(?i:{_NO_SUBJECT}) )?(?<![\w-]){FINITE}(?P<agent> by\b)?")
 
 _REACH = 1000  # Characters. A quotation may have opened some sentences before.
-_MAY_BE_A_MARK = re.compile("[`“«„‘「\"'”»」’\n]")
 _MARK = re.compile(
     r"""(?P<opens>``|[“«„‘「]|(?<![^\s(\[])["'](?=[^\W\d]|[.\[$])|(?<![^\s(\[])"(?=\S))"""
     r"""|''|["”»」]|(?<=[^s\s])['’](?!\w)|\n\s*\n|\n(?<=[.!?]\n)"""
@@ -34,7 +32,7 @@ _MARK = re.compile(
 
 
 def has_verb(text: str) -> bool:
-    """Whether `text` seems to have a finite verb. Most present tenses are missed.
+    """Return whether `text` seems to have a finite verb. Most present tenses are missed.
 
     >>> has_verb("The dam held"), has_verb("The damaged dam, built by hand")
     (True, False)
@@ -43,9 +41,8 @@ def has_verb(text: str) -> bool:
 
 
 def is_quoted(sentence: Sentence, at: int) -> bool:
-    """Whether the place `at` in the sentence's text is within quotation marks."""
+    """Return whether the place `at` in the sentence's text is within quotation marks."""
     earlier = sentence.document.text[max(0, sentence.start - _REACH) : sentence.start]
-    text = earlier + sentence.text
-    places = [found.start() for found in _MAY_BE_A_MARK.finditer(text, 0, len(earlier) + at)]
-    last = next(filter(None, (_MARK.match(text, place) for place in reversed(places))), None)
-    return bool(last and last["opens"])
+    marks = list(_MARK.finditer(earlier + sentence.text[: at + 1]))
+    marks = [mark for mark in marks if mark.start() < len(earlier) + at]
+    return bool(marks and marks[-1]["opens"])

@@ -12,7 +12,7 @@ from sumfw.toolkit.words import ATTRIBUTIONS, stop_words, tokenize
 
 from .clauses import cut_clauses
 from .dates import find_days
-from .grammar import is_quoted
+from .grammar import MODAL, is_quoted
 
 _LIMITS = """only except excluding until whether provided providing assuming depending pending
     subject contingent conditional but yet nor actually rather instead again mostly partly
@@ -41,8 +41,19 @@ _MEASURE = re.compile(rf"(?=.*\d)(?=.*[^\d.,: ])(?:(?:{_FIGURE}|{_UNIT})(?:[\s,;
 _ENDS_IN_QUANTITY = re.compile(r"\d\S*(?:\s\S+){0,3}$")
 
 _BEFORE_A_DAY = re.compile(r"(?<![\w'’-])(?!on )([\w-]+)(?: on)? $")
-_NEEDS_A_TIME = re.compile("c[ao]me|occurred|happened|place|later?|earl(?:y|ier)")
+_NEED_A_TIME = {
+    "came",
+    "come",
+    "occurred",
+    "happened",
+    "place",
+    "late",
+    "later",
+    "early",
+    "earlier",
+}
 _PREDICATED = re.compile(r" (?:as|an?|is|was)\b")  # As in "declared Friday a holiday".
+_NOT_PAST = re.compile(rf"\b(?:{MODAL}|is|are|to (?!the\b|an?\b)[a-z]+)\b[^,]*$")
 
 
 @attrs.frozen
@@ -78,28 +89,21 @@ class Trim:
 
 
 def _is_safe(sentence: Sentence, cut: Edit) -> bool:
+    """Return whether a cut loses no negation, doubt, condition, source or quoted word."""
     text = sentence.text
-    if is_quoted(sentence, cut.start) or is_quoted(sentence, cut.end):
-        return False
-    lost = text[cut.start : cut.end]
-    if any(word in _KEPT or is_negation(word, "en") for word in tokenize(lost)):
-        return False
-    if _CONTESTED.search(lost.lower()):
+    lost = text[cut.start : cut.end].lower()
+    if _CONTESTED.search(lost) or any(w in _KEPT or is_negation(w, "en") for w in tokenize(lost)):
         return False
     # If the claim is contested, the description of its source stays.
-    describes_source = _CONTESTED.search(text) and _names_a_source(
-        text[: cut.start], text[cut.end :]
-    )
-    return not (cut.optional and describes_source)
-
-
-def _names_a_source(before: str, after: str) -> bool:
-    near = [*tokenize(before)[-5:], *tokenize(after)[:2]]
-    return any(word in ATTRIBUTIONS or _CONTESTED.match(word) for word in near)
+    if cut.optional and _CONTESTED.search(text):
+        near = [*tokenize(text[: cut.start])[-5:], *tokenize(text[cut.end :])[:2]]
+        if any(word in ATTRIBUTIONS or _CONTESTED.match(word) for word in near):
+            return False
+    return not (is_quoted(sentence, cut.start) or is_quoted(sentence, cut.end))
 
 
 def _cut_brackets(sentence: Sentence, english: bool) -> Iterator[Edit]:
-    """The cuts of abbreviations and conversions. Any other bracket may hold a doubt or a source."""
+    """Yield the cuts of abbreviations and conversions. Any other bracket may hold a doubt."""
     text = sentence.text
     for found in _BRACKET.finditer(text):
         before, aside = text[: found.start()], found[1]
@@ -110,11 +114,13 @@ def _cut_brackets(sentence: Sentence, english: bool) -> Iterator[Edit]:
 
 
 def _cut_own_day(sentence: Sentence) -> Iterator[Edit]:
-    """The cut of a weekday that is the document's own date, which is shown with the source."""
-    text = sentence.text
-    for found, days in find_days(sentence, strict=False):
-        if days or found[0].lower() not in WEEKDAYS or _PREDICATED.match(text, found.end()):
+    """Yield the cut of a weekday that is the document's own date, which its source shows."""
+    text, today = sentence.text, sentence.document.date
+    for found in find_days(sentence):
+        start, end = found.span()
+        is_own = today and found[0].lower() == WEEKDAYS[today.weekday()]
+        if not is_own or _NOT_PAST.search(text, 0, start) or _PREDICATED.match(text, end):
             continue
-        before = _BEFORE_A_DAY.search(text, 0, found.start())
-        if before and before[1] not in stop_words("en") and not _NEEDS_A_TIME.fullmatch(before[1]):
-            yield Edit(before.end(1), found.end())
+        before = _BEFORE_A_DAY.search(text, 0, start)
+        if before and before[1].lower() not in stop_words("en") | _NEED_A_TIME:
+            yield Edit(before.end(1), end)
