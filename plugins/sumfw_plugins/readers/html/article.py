@@ -7,7 +7,6 @@ menus, teasers and labels. Only markup and the shape of the text count, never it
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence, Set
-from string import digits
 
 from sumfw.toolkit.punctuation import ends_sentence
 
@@ -50,11 +49,7 @@ class _Layout:
         self._page, self._title = page, title
         self._prose = [*map(_count_prose, page)]
         self._inside = index_elements(page)
-        # Among many sections, an id is only an anchor: terms may well have one on cookies.
-        sections = Counter(map(_describe_siblings, filter(self._is_section, self._inside)))
-        self._names = {
-            e: find_furniture_names(e, sections[_describe_siblings(e)] < 3) for e in self._inside
-        }
+        self._names = self._find_names()
         self._cards = [element for element in self._inside if self._is_teaser(element)]
         self._teasers = {at for card in self._cards for at in self._inside[card]}
 
@@ -62,46 +57,25 @@ class _Layout:
         """Return the indexes of the article's paragraphs."""
         everything = range(len(self._page))
         if not (core := self._find_core()):
-            return [at for at in everything if not self._is_menu(at)] or everything
-        top = self._find_headline(core[-1])
+            return [at for at in everything if not self._is_menu(at, None)] or everything
+        body = self._find_holders(_find_box(self._page[core[0]].element), core)[0]
+        marked, top = _find_marked(body) or body, self._find_headline(core[-1])
         heads = [] if top is None else [top]
-        body = _find_common([_find_box(self._page[at].element) for at in core])
-        story = _find_common([_find_marked(body) or body, *(self._page[i].element for i in heads)])
-        dropped = self._find_menus(body) | self._find_teasers(core, body)
-        dropped |= self._find_furniture(heads, core, story)
+        own = marked if marked.tag == "article" else body
+        dropped = {at for at in everything if self._is_menu(at, own)}
+        dropped |= self._find_teasers(core, body) | self._find_furniture(heads, core)
 
-        # The frame is the story, or an element around it that adds more prose than clutter.
+        # The frame holds the body and headline, and reaches out while that adds enough prose.
         start = 0 if top is None else top - 1
         text = {at for at in everything if at >= start and self._is_text(at)} - dropped
-        frame = max(story.lineage(), key=lambda element: self._score_frame(element, start, text))
+        frames = self._find_holders(marked, heads)
+        frame = max(frames, key=lambda element: self._score_frame(element, start, text))
         framed = set(self._inside[frame]) - dropped
         kept = framed.intersection(self._inside[body])
         # A price list or a status page has no body that stands out, and its labels are content.
-        kept |= framed & text if self._dominates(kept, framed) else framed
+        stands_out = 2 * self._count_characters(kept) >= self._count_characters(framed)
+        kept |= framed & text if stands_out else framed
         return self._drop_empty_headings(sorted(kept.union(heads)), top)
-
-    def _score_frame(self, element: Element, start: int, text: Set[int]) -> float:
-        """Return the characters of prose in `element` from `start` on, less those of non-text."""
-        places = [at for at in self._inside[element] if at >= start]
-        prose = sum(self._prose[at] for at in places if at in text)
-        return prose - self._count_characters(at for at in places if at not in text)
-
-    def _find_furniture(self, heads: list[int], core: list[int], story: Element) -> set[int]:
-        """Return what lies in boxes that are named as furniture.
-
-        A name says nothing if the headline or the core bears it too. Nor does it on a box in the
-        `story` that has more prose than the core, though readers' comments often do.
-        """
-        holders = {element for at in heads + core for element in self._page[at].element.lineage()}
-        harmless = {name for element in holders for name in self._names[element]}
-        found, size = set(), sum(self._prose[at] for at in core)
-        for box, names in self._names.items():
-            if names - harmless:
-                is_larger = sum(self._prose[at] for at in self._inside[box]) > size
-                is_comments = any(name.startswith("comment") for name in names)
-                if is_comments or not (is_larger and story in box.lineage()):
-                    found.update(self._inside[box])
-        return found
 
     def _find_core(self) -> list[int]:
         """Return the group of paragraphs with most prose, discounted by signs against it."""
@@ -113,20 +87,18 @@ class _Layout:
         groups: dict[object, list[int]] = defaultdict(list)
         for at, each in enumerate(self._page):
             if self._prose[at]:
-                shape = tuple(map(self._describe, _find_box(each.element).lineage()))
-                doubts = sum(bool(self._names[e]) for e in {*each.element.lineage()} - trusted)
+                box, around = _find_box(each.element), set(each.element.lineage())
+                names = frozenset(name for element in around for name in self._names[element])
+                shape = box.tags, box.classes.partition(" ")[0], names
+                doubts = sum(bool(self._names[element]) for element in around - trusted)
                 doubts += (at in self._teasers) + (at < (top or 0) or at not in within)
                 scores[shape] += self._prose[at] * _DOUBT**doubts
                 groups[shape].append(at)
         return groups[max(scores, key=scores.__getitem__)] if scores else []
 
-    def _describe(self, element: Element) -> tuple[str, str, bool]:
-        """Return what the elements of one kind share. Further classes and numbers only vary it."""
-        return (
-            element.tag,
-            element.classes.partition(" ")[0].rstrip(digits),
-            not self._names[element],
-        )
+    def _find_holders(self, element: Element, places: Sequence[int]) -> list[Element]:
+        """Return those of `element` and its ancestors that hold all of `places`."""
+        return [each for each in element.lineage() if set(places).issubset(self._inside[each])]
 
     def _find_headline(self, end: int) -> int | None:
         """Return the heading that is the page's title, or else its last <h1> that is no link."""
@@ -138,9 +110,39 @@ class _Layout:
         headings = [at for at in range(end) if self._page[at].paragraph.title and any(rank(at))]
         return max(reversed(headings), key=rank, default=None)
 
-    def _is_section(self, element: Element) -> bool:
-        first = self._page[self._inside[element][0]]
-        return bool(element.id and first.paragraph.title and first.element.parent is element)
+    def _score_frame(self, element: Element, start: int, text: Set[int]) -> float:
+        """Return the characters of prose in `element` from `start` on, less those of non-text."""
+        places = [at for at in self._inside[element] if at >= start]
+        prose = sum(self._prose[at] for at in places if at in text)
+        return prose - self._count_characters(at for at in places if at not in text)
+
+    def _find_names(self) -> dict[Element, set[str]]:
+        """Return the words by which each element calls itself furniture.
+
+        Among many sections, an id is only an anchor: terms may well have one on cookies.
+        """
+        headed = (each.element.parent for each in self._page if each.paragraph.title)
+        sections = Counter((e.parent, e.tag, e.classes) for e in set(headed) if e and e.id)
+        return {
+            e: find_furniture_names(e, by_id=sections[e.parent, e.tag, e.classes] < 3)
+            for e in self._inside
+        }
+
+    def _find_furniture(self, heads: list[int], core: list[int]) -> set[int]:
+        """Return what lies in boxes that are named as furniture.
+
+        A name says nothing if the headline or the core bears it too. Nor does it on a box that has
+        more prose than the core, though readers' comments often do.
+        """
+        holders = {element for at in heads + core for element in self._page[at].element.lineage()}
+        harmless = {name for element in holders for name in self._names[element]}
+        found, size = set(), sum(self._prose[at] for at in core)
+        for box, names in self._names.items():
+            if names - harmless:
+                is_comments = any(name.startswith("comment") for name in names)
+                if is_comments or sum(self._prose[at] for at in self._inside[box]) <= size:
+                    found.update(self._inside[box])
+        return found
 
     def _is_teaser(self, element: Element) -> bool:
         """Return whether this holds one blurb, with a linked headline or a link to its story."""
@@ -163,35 +165,19 @@ class _Layout:
         listed = [card for card in self._cards if _find_box(card) is body]
         return self._teasers - {at for card in listed if listed[1:] for at in self._inside[card]}
 
-    def _find_menus(self, body: Element) -> set[int]:
-        """Return the links that stand by themselves, but for the lists that the article offers."""
-        menus = set(filter(self._is_menu, range(len(self._page))))
-        inside, marked = self._inside[body], _find_marked(body)
-        if marked and marked.tag == "article":
-            if self._dominates(menus.intersection(inside), inside):  # It is a list of links.
-                menus.difference_update(inside)
-            inside = self._inside[marked]
-        return menus - {at for at in menus.intersection(inside) if self._is_headed(at)}
-
-    def _is_menu(self, at: int) -> bool:
-        """Return whether this is a link by itself, and not in a list that a sentence introduces."""
-        each = self._page[at]
-        if not _is_link(each) or each.paragraph.title or each.paragraph.cell:
+    def _is_menu(self, at: int, story: Element | None) -> bool:
+        """Return whether this is a link by itself, and not in a list that `story` introduces."""
+        paragraph, element, _ = each = self._page[at]
+        if not _is_link(each) or paragraph.title or paragraph.cell:
             return False
-        if each.paragraph.kind != "item" or not each.element.parent:
+        if paragraph.kind != "item" or not element.parent:
             return True
-        items = self._inside[each.element.parent]
-        above = self._page[items[0] - 1].paragraph.text
-        is_introduced = above.endswith((":", "：")) and above.count(" ") > 1
-        return not is_introduced and all(_is_link(self._page[item]) for item in items[:_SAMPLE])
-
-    def _is_headed(self, at: int) -> bool:
-        """Return whether this is an item of a list that stands right below a section's heading."""
-        paragraph, element, _ = self._page[at]
-        if paragraph.kind != "item" or not (first := self._inside[element.parent or element][0]):
-            return False
-        above = self._page[first - 1]
-        return above.paragraph.kind == "heading" and above.paragraph.level > 1 and not above.linked
+        items = self._inside[element.parent]
+        if items[0] and story in element.lineage():
+            above, _, linked = self._page[items[0] - 1]
+            if not linked and (above.kind == "heading" or above.text.endswith((":", "："))):
+                return False
+        return all(_is_link(self._page[item]) for item in items[:_SAMPLE])
 
     def _is_text(self, at: int) -> bool:
         """Return whether this is more than a stray label. A price under its plan's heading is."""
@@ -200,9 +186,6 @@ class _Layout:
         is_titled = len(box) <= _CARD and self._page[box[0]].paragraph.title
         is_outlined = paragraph.title or paragraph.cell or paragraph.kind in ("item", "code")
         return bool(self._prose[at] or is_outlined or is_titled)
-
-    def _dominates(self, part: Iterable[int], whole: Iterable[int]) -> bool:
-        return 2 * self._count_characters(part) >= self._count_characters(whole)
 
     def _count_characters(self, places: Iterable[int]) -> int:
         return sum(len(self._page[at].paragraph.text) for at in places)
@@ -222,24 +205,19 @@ class _Layout:
 
 def _count_prose(each: Found) -> float:
     """Return the characters of running text outside links, or 0 for a label, a heading or code."""
-    text, kind = each.paragraph[:2]
-    if kind == "heading":  # Some pages set whole paragraphs as headings.
-        is_prose = (
-            len(text) >= _LONG and each.paragraph.level > 1 and each.paragraph.title.endswith(".")
-        )
+    paragraph, _, linked = each
+    is_long = len(paragraph.text) >= _LONG
+    if paragraph.kind == "heading":  # Some pages set whole paragraphs as headings.
+        is_prose = is_long and paragraph.level > 1 and paragraph.title.endswith(".")
     else:
-        is_prose = kind != "code" and (len(text) >= _LONG or ends_sentence(text))
-    return len(text) * (1 - each.linked) if is_prose and each.linked < 0.5 else 0
+        is_prose = paragraph.kind != "code" and (is_long or ends_sentence(paragraph.text))
+    return len(paragraph.text) * (1 - linked) if is_prose and linked < 0.5 else 0
 
 
 def _is_link(each: Found) -> bool:
     """Return whether this is no more than a link. Few words of its own make an item or sentence."""
     is_statement = each.paragraph.kind == "item" or ends_sentence(each.paragraph.text)
     return each.linked > (0.9 if is_statement else 0.5)
-
-
-def _describe_siblings(element: Element) -> tuple[Element | None, str, str]:
-    return element.parent, element.tag, element.classes
 
 
 def _find_box(element: Element) -> Element:
@@ -253,9 +231,3 @@ def _find_box(element: Element) -> Element:
 def _find_marked(element: Element) -> Element | None:
     """Return the nearest <article> or <main> around `element`."""
     return next((each for each in element.lineage() if each.tag in _CONTENT), None)
-
-
-def _find_common(elements: Sequence[Element]) -> Element:
-    """Return the smallest element around all of `elements`."""
-    shared = set.intersection(*(set(each.lineage()) for each in set(elements)))
-    return next(each for each in elements[0].lineage() if each in shared)

@@ -17,6 +17,7 @@ _NAMES = re.compile(
     | recommended | related\w* | respond | share\w* | sharing | sidebar | social | subscribe | tags
     | toc | trending | widget ) (?![a-z])"""
 )
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEVER_CONTENT = re.compile(r"(?i)(?<![a-z])(?:ads?|advert\w*|consent|cookie-\w+)(?![a-z])")
 _CARD_LINES, _CARD_WORDS = range(2, 5), 6  # The lines of a card, and the most words of one.
 
@@ -25,7 +26,8 @@ def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
     """Return the words in its classes, id or tag by which `element` calls itself furniture."""
     if element.tag in ("article", "main", "body"):  # Their classes describe the story.
         return set()
-    names = {*_NAMES.findall(f"{element.classes} {element.id if by_id else ''}".lower())}
+    words = _CAMEL_HUMP.sub(" ", f"{element.classes} {element.id if by_id else ''}")
+    names = set(_NAMES.findall(words.lower()))
     if "hidden" in element.classes.split() and ":" not in element.classes:
         names.add("hidden")  # But "hidden md:block" hides only on a small screen.
     return names | ({element.tag} & {"form"})
