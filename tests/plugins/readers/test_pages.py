@@ -154,3 +154,7 @@ def test_words_of_a_sentence_are_no_caption(html):
 def test_an_address_with_a_few_bytes_in_it_is_text():
     text = "Open data:text/html;base64,PGI+ to see."
     assert read(f"<p>{text}</p>").text == text
+
+
+def test_a_reference_to_no_character_in_a_control_is_left_out():
+    assert read("<input type=submit value='S&#1;a&#xffff;ve'>", whole=True).text == "Save"

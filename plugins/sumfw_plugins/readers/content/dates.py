@@ -38,10 +38,11 @@ _DATE_LINE = rf"""(?ix) [\W_]*
     (?: \s* [|·•] .* | \W+ by\ .{{1,60}} )? [\W_]*
 """
 # "Úterý, 12. července 2005": only the parser can tell if the words are a weekday and a month.
-_IN_WORDS = (
-    r"(?:[^\s\d]+ ){0,3}(?:ה-?)?\d\d?(?:\.|er|º)? (?:de )?[^\s\d]{3,},? (?:del? )?\d{4}"
-    r"(?: [гр]\.)?(?:,? (?:à |um |- )?\d\d?[:h]\d\d.{0,8})?"
-)
+_IN_WORDS = r"""(?x) (?: [^\s\d]+\  ){,3}         # the weekday
+    (?: ה-? )? \d\d? (?: \. | er | º )? \           # the day
+    (?: de\  )? [^\s\d]{3,} ,? \                    # the month
+    (?: del?\  )? \d{4} (?: \ [гр]\. )?             # the year
+    (?: ,? \  (?: (?:à|um|-)\  )? \d\d?[:h]\d\d .{,8} )?"""
 _CLOCK = r"""(?x) (?P<hour> \d+ ) [:.] (?P<minutes> \d\d [\d:.]* (?i: \ ?[ap]\.?m\b )? ) \.?
     (?P<zone> \ ?[A-Z]* [\d:+ -]* $ )?"""
 _WHOLE_DATE = rf"(?i)(?<!\d)(?:{_SPELLINGS}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
@@ -65,16 +66,6 @@ def date_or_none(spelled: str, order: Order | None = None) -> datetime.date | No
         with suppress(sumfw.UserError):
             return parse_moment(text, order)
     return None
-
-
-def find_date(text: str) -> str | None:
-    """Return the first date with a day, a month and a year in `text`, which may be a file's name.
-
-    >>> find_date("minutes_2025_03_04.pdf")
-    '2025-03-04'
-    """
-    found = re.search(_WHOLE_DATE, text)
-    return found[0].replace("_", "-") if found else None
 
 
 def find_date_line(text: str) -> str | None:
@@ -129,7 +120,8 @@ class Dated:
     ) -> datetime.date | None:
         """Return the date `stated` in metadata, or else on a date line, or in the name or URL."""
         name = "" if source.name == source.url else PurePath(source.name).name
-        in_name = find_date(f"{name} {source.url or ''}")
+        found = re.search(_WHOLE_DATE, f"{name} {source.url or ''}")
+        in_name = found[0].replace("_", "-") if found else None
         for spelled in filter(None, [stated, find_date_line(text), in_name]):
             if date := date_or_none(spelled, self.date_order):
                 return date

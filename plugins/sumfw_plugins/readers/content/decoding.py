@@ -85,12 +85,8 @@ def _is_utf8(content: bytes) -> bool:
 
 def decode_markup(source: Source) -> str:
     """Return the text of HTML or XML, which may declare its encoding."""
-    return decode_source(source, find_html_charset(source.content))
-
-
-def find_html_charset(content: bytes) -> str | None:
-    """Return the first charset that HTML or XML declares."""
-    return next((label.decode() for label in re.findall(_LABEL, content[:_HEAD]) if label), None)
+    labels = filter(None, re.findall(_LABEL, source.content[:_HEAD]))
+    return decode_source(source, next(labels, b"").decode())
 
 
 def find_codec(label: str | None) -> str | None:

@@ -29,23 +29,23 @@ def join_runs(runs: Sequence[Run]) -> str:
     merged = [("".join(text for text, _ in group), shift) for shift, group in groups]
     texts = ["", *(text for text, _ in merged), ""]
     return "".join(
-        write_shifted(text, shift)
+        _write_shifted(text, shift)
         if shift and _misleads(text, shift, texts[at], texts[at + 2])
         else text
         for at, (text, shift) in enumerate(merged)
     )
 
 
-def write_shifted(text: str, shift: Shift) -> str:
+def _write_shifted(text: str, shift: Shift) -> str:
     """Return `text` in small figures where Unicode has them, and otherwise after ^ or _."""
     if not (core := text.strip()):
         return text
     if re.fullmatch(_NUMBERS, core):
         return text.replace(core, core.translate(_SMALL[shift]))
-    return text.replace(core, shift + bracket(core))
+    return text.replace(core, shift + _bracket(core))
 
 
-def bracket(text: str) -> str:
+def _bracket(text: str) -> str:
     """Return `text`, in brackets unless it is one term."""
     return text if re.fullmatch(r"\w+(?:[.,]\d+)?|.?|\([^()]*\)", text) else f"({text})"
 
@@ -68,7 +68,7 @@ def write_mathml(tag: str, parts: Sequence[str]) -> str:
         case "annotation" | "annotation-xml" | "mphantom", _:
             return ""
         case "mfrac", [above, below]:
-            return f"{bracket(above)}/{bracket(below)}"
+            return f"{_bracket(above)}/{_bracket(below)}"
         case "msup", [base, above]:
             return _write_scripts(base, "", above)
         case "msub" | "munder", [base, below]:
@@ -126,8 +126,8 @@ def _write_row(parts: Sequence[str]) -> str:
 
 
 def _write_scripts(base: str, below: str, above: str) -> str:
-    return bracket(base) + write_shifted(below, "_") + write_shifted(above, "^")
+    return _bracket(base) + _write_shifted(below, "_") + _write_shifted(above, "^")
 
 
 def _write_root(degree: str, base: str) -> str:
-    return f"{write_shifted(degree, '^')}√{bracket(base)}"
+    return f"{_write_shifted(degree, '^')}√{_bracket(base)}"

@@ -1,6 +1,6 @@
 """A document as all the text that it shows, for comparing versions."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import attrs
 
@@ -20,18 +20,11 @@ def make_whole(
     rest, below = assemble(furniture)
     at = len(text) + 2 * bool(text and rest)
     outline += tuple(block._replace(start=block.start + at, end=block.end + at) for block in below)
-    links: list[sumfw.Link] = []
-    start = 0
-    for each in (*main, *furniture):
-        end = start + len(each.text)
-        links += (
-            sumfw.Link(start, end, words, _find_other_host(to, article)) for words, to in each.links
-        )
-        start = end + 2
     text = "\n\n".join(filter(None, [text, rest]))
+    links = tuple(_place_links([*main, *furniture], article.url))
     # A page in which no article is found is summarized whole.
     own = (article.text, article.outline) if article.text else (text, outline)
-    return attrs.evolve(article, text=text, outline=outline, page=sumfw.Page(*own, at, (*links,)))
+    return attrs.evolve(article, text=text, outline=outline, page=sumfw.Page(*own, at, links))
 
 
 def _join_items(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
@@ -54,7 +47,11 @@ def _continues(below: Paragraph, above: Paragraph) -> bool:
     return below.goes_on and is_alike and above.kind == "item" and ends_sentence(above.text)
 
 
-def _find_other_host(target: str, document: sumfw.Document) -> str:
-    """Return the host that a link leads to; empty for the document's own."""
-    found = host(f"https:{target}" if target.startswith("//") else target)
-    return found if found and found != host(document.url) else ""
+def _place_links(paragraphs: Iterable[Paragraph], url: str | None) -> Iterator[sumfw.Link]:
+    """Yield each link with its paragraph's span, and its host unless that is the one of `url`."""
+    start, own = 0, host(url)
+    for each in paragraphs:
+        for words, target in each.links:
+            other = host(f"https:{target}" if target.startswith("//") else target) or ""
+            yield sumfw.Link(start, start + len(each.text), words, "" if other == own else other)
+        start += len(each.text) + 2

@@ -87,9 +87,9 @@ def _read_json_entries(source: sumfw.Source) -> Iterator[tuple[sumfw.Document, s
         dates = [*filter(None, [fields["date_published"], fields["date_modified"]])]
         date = next(filter(None, map(date_or_none, dates)), None)
         link = web_link(fields["url"] or fields["external_url"])
-        about = fields["id"].strip(), read_field_title(fields["title"]), date, link
+        id, title = fields["id"].strip(), read_field_title(fields["title"])
         own, usual = (author_of(each.get("authors") or each.get("author")) for each in (item, feed))
-        document = sumfw.Document(text, *about, outline=outline, author=own or usual)
+        document = sumfw.Document(text, id, title, date, link, outline=outline, author=own or usual)
         yield document, dates[0] if dates else ""
 
 

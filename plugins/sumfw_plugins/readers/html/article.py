@@ -173,7 +173,7 @@ class _Layout:
         if paragraph.kind != "item" or not element.parent:
             return True
         items = self._inside[element.parent]
-        if items[0] and story in element.lineage():
+        if items[0] and story and story in element.lineage():
             above, _, linked = self._page[items[0] - 1]
             if not linked and (above.kind == "heading" or above.text.endswith((":", "："))):
                 return False

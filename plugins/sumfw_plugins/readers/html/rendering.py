@@ -6,7 +6,6 @@ from contextlib import suppress
 
 import sumfw
 from sumfw.toolkit.punctuation import ends_sentence
-from sumfw.toolkit.text import printable
 
 from .parsing import Node, compile_selector, erase, join_text
 
@@ -20,6 +19,7 @@ BLOCKS = frozenset(
 )
 _UNSEEN = "del iframe noscript rp rt s script select strike style svg template textarea title"
 
+_NO_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml refuses to store these.
 _STRUCK = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]*line-through")
 _STRUCK_CLASSES = {"line-through", "text-decoration-line-through"}  # Tailwind's and Bootstrap's.
 _RULES = 100  # Of a style sheet. Each one costs a search of the page.
@@ -83,21 +83,18 @@ def _remove_unseen(root: Node) -> None:
 
     etree.strip_elements(root, *_UNSEEN.split(), with_tail=False)
     for node in root.xpath("//*[@style or contains(@class, 'line-through')]"):
-        if _STRUCK.search(_read_style(node)) or _STRUCK_CLASSES & _read_classes(node):
+        classes = node.get("class", "").split()
+        if _STRUCK.search(_read_style(node)) or _STRUCK_CLASSES.intersection(classes):
             _replace_content(node, "")  # A struck-out cell still fills its column.
 
 
 def _replace_content(node: Node, text: str) -> None:
-    node.text = printable(text)
+    node.text = _NO_XML.sub("", text)
     del node[:]
 
 
 def _read_style(node: Node) -> str:
     return "".join(node.get("style", "").lower().split())
-
-
-def _read_classes(node: Node) -> set[str]:
-    return set(node.get("class", "").split())
 
 
 def _is_undisplayed(node: Node) -> bool:
@@ -150,7 +147,8 @@ def _mark_controls(page: Node, task_boxes: bool) -> None:
         node.tag = CONTROL
     for node in page.xpath("//input[@type]"):
         if (kind := node.get("type").lower()) in ("submit", "button", "reset"):
-            node.tag, node.text = CONTROL, printable(node.get("value", ""))
+            node.tag = CONTROL
+            _replace_content(node, node.get("value", ""))
         # A box with no words beside it only opens a menu.
         elif kind == "checkbox" and task_boxes and join_text(node.getparent()).strip():
             node.text = " ☑ " if "checked" in node.attrib else " ☐ "
@@ -180,7 +178,7 @@ def apply_style_sheets(page: Node) -> None:
     struck = _match_rules(page, striking)
     for node in struck and struck - _match_rules(page, undoing):
         if "text-decoration" not in _read_style(node):
-            node.set("class", f"{printable(node.get('class', ''))} line-through")
+            node.set("class", _NO_XML.sub("", f"{node.get('class', '')} line-through"))
 
 
 def _parse_rules(sheet: str) -> Iterator[tuple[str, str]]:
