@@ -62,8 +62,9 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n03.03.2025 09:00 пользователь Ann <\nann@port.example> написал:\n\n> {OLD}",
         f"{NEWS}\n\nDate: Mon, 3 Mar 2025 09:00:00 +0100\nSubject: Dam\nFrom: Ann\nTo: Bo\n\n{OLD}",
         f"{NEWS}\n\nBest regards,\nBo\n\nSent from my phone",
+        f"{NEWS}\n\n{HEADERS}\n\nHi Bo,\n\n{OLD} It is late.\nIs it open?\n\nBest regards,\nAnn",
     ],
-    ids=range(15),
+    ids=range(16),
 )
 def test_quotations_and_signatures_are_left_out(read, text):
     assert read(message(text, "Re: Dam"))[0].text == NEWS
@@ -316,8 +317,8 @@ def test_a_mailbox_with_too_much_text_is_refused_before_it_is_parsed(read, monke
         read((start + raw("Subject: Dam")) * 30, "a.mbox")
 
 
-@pytest.mark.parametrize(("above", "is_kept"), [("Ok", False), ("Hello", False), ("", True)])
-def test_one_sentence_under_outlooks_headers_is_left_out_below_a_reply(read, above, is_kept):
+@pytest.mark.parametrize(("above", "is_kept"), [("Ok", False), ("Hi Ann", True), ("", True)])
+def test_the_text_under_outlooks_headers_stays_unless_an_answer_is_above(read, above, is_kept):
     [document] = read(message(f"{above}\n\n{HEADERS}\n\n{OLD}", "Re: Dam"))
     assert (OLD in document.text) == is_kept
 
@@ -339,7 +340,7 @@ def test_an_answer_that_is_tagged_with_the_senders_name_keeps_its_quotation(read
         f"Here it is.\n\n{HEADERS}\n\nTell me of the café. [BL] {{}}",
         f"Here it is.\n\n{HEADERS}\n\n1. The café\n\nBo: {{}}",
         f"Here it is.\n\n{HEADERS}\n\nIs it open?\n\n{{}}\n\n{HEADERS}\n\n{OLD}",
-        f"{'We have talked it over at length. ' * 9}\n\n{HEADERS}\n\nTell me of the café.\n{{}}",
+        f"{'We have talked it over at length. ' * 9}\n\n{HEADERS}\n\nIs it open?\n{{}}",
         "I wrote in red.\n\nOn Monday, Ann wrote:\n> Is it open? {}",
         "The paper has it.\n\n> {}",
         f"Done.\n\n{HEADERS}\n\nIs it open? {{}}",
@@ -379,6 +380,12 @@ def test_a_maildirs_drafts_and_trash_are_not_read(tmp_path):
         (tmp_path / name).write_bytes(bytes(message(number=number)))
     assert [each.id for each in sumfw.read(tmp_path)] == ["<0@port.example>"]
     assert [each.id for each in sumfw.read(tmp_path / "Drafts")] == ["<3@port.example>"]
+
+
+def test_an_answer_that_only_its_colour_marks_stays(read):
+    earlier = f"<p>Tell me of the café. <span style='color:red'>{NEWS}</span></p>"
+    html = as_html(f"Done.\n\n{HEADERS}") + earlier
+    assert NEWS in read(message(html, "Re: Dam", subtype="html"))[0].text
 
 
 def test_what_a_style_sheet_strikes_out_is_not_read(read):

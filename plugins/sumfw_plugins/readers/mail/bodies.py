@@ -24,6 +24,12 @@ _MENU = re.compile(r"(?i)\b(?:browser|unsubscribe|preferences|view (?:\w+ ){,2}o
 _BUTTON = 20  # The most characters of a link such as "Shop now".
 _QUOTE_MARKS = re.compile(r">(?! ?[$€£]?\d[\d,]*[ %])[> ]*")  # But not the sign in "> 50 mm".
 
+# The end of a sentence, and then words in a colour of their own.
+_COLOURED_INSERTION = re.compile(
+    r"""(?ix) [.?!:] (?: \s | &nbsp; | </span> ){,9}
+    <(?:span|font)\b [^<>]{,300}? (?<!-)color \s*[:=] (?![\s"']*(?:black|\#000|windowtext))
+    [^<>]{,300} > [^<]{,20} \w"""
+)
 _QUOTED, _SIGNED = "sumfw-quoted", "sumfw-signed"
 _MARKED = {
     _QUOTED: """//blockquote[@type='cite' or contains(@class, 'gmail_quote')
@@ -60,6 +66,7 @@ def read_html(html: str, envelope: Envelope) -> Body:
     found = [each for each in find_paragraphs(root, code=True) if not _is_furniture(each)]
     parts = [(part, _count_marks(f, _QUOTED)) for f in found for part in _split_code(f.paragraph)]
     lines = [_parse_line(2 * at, part.text, depth) for at, (part, depth) in enumerate(parts)]
+    envelope = envelope._replace(has_coloured_words=bool(_COLOURED_INSERTION.search(html)))
     kept = trim([line for line in lines if line.text], envelope)
     return assemble(parts[line.number // 2][0]._replace(text=line.text) for line in kept)
 

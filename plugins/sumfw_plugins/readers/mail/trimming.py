@@ -1,7 +1,4 @@
-"""Leave out what is surely earlier mail or a signature. Whatever may be the sender's own stays.
-
-A quotation that stays costs little, since a sentence that was already read is held back later.
-"""
+"""Leave out what is surely earlier mail or a signature. Whatever may be the sender's own stays."""
 
 import re
 from collections.abc import Sequence
@@ -39,7 +36,10 @@ _ANSWERS_INSIDE = re.compile(
 # "[Bo]", "<BL>" or "BL:", at the start of a line or after a sentence.
 _TAG = re.compile(r"(?:^|[.?!] )\W{,12}(\w[\w .]{,40}?) ?(?:[\])>:]| [-–]):? *\w")
 _SENTENCE = re.compile(r"\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
-_ONE_SENTENCE = re.compile(r"[\w ,'’-]+[.?!]?")
+_ANSWERS_NAMED = re.compile(r"(?i)\b(?:answers|comments|replies|responses|in your \w+)\b")
+_ONLY_GREETING = re.compile(r"(?i)|.{,40}[,:]|(?:hi|hey|hello|dear|hallo|bonjour|hola)\b[\w ]{,30}")
+# An arrow, or what follows a question and is no further question, parting word or name.
+_ANSWER = re.compile(r"(?m)(?:[-=]>|[→⇒]) *\w|[?？]\s+(?:.*(?:\d|[.!。]$)|(?:\S+ ){3}.*[^?？,\s]$)")
 
 # Signatures.
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
@@ -61,6 +61,8 @@ class Envelope(NamedTuple):
     sender: str
     recipients: str
     is_reply: bool
+    has_coloured_words: bool = False
+    """Whether the body changes colour inside a paragraph, as an answer typed into a line does."""
 
 
 class Line(NamedTuple):
@@ -164,11 +166,7 @@ def _holds_tag(text: str, sender: str) -> bool:
 
 
 def _drop_earlier_messages(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
-    """Return `lines` without other messages' headers, and the older messages below a reply.
-
-    Outlook does not mark what it quotes, so nothing tells the latest message from answers that
-    were typed into it. That one stays, unless it is too short to hold any.
-    """
+    """Return `lines` without other messages' headers, and the earlier messages below a reply."""
     messages: list[list[Line]] = [[]]
     is_thread, at = envelope.is_reply, 0
     while at < len(lines):
@@ -179,10 +177,20 @@ def _drop_earlier_messages(lines: Sequence[Line], envelope: Envelope) -> list[Li
             messages[-1].append(lines[at])
         at += len(headers) or 1
     own, *earlier = messages
-    if is_thread and own and earlier and not _ANSWERS_INSIDE.search(_join(own)):
-        latest = earlier[0]
-        return own if len(latest) == 1 and _ONE_SENTENCE.fullmatch(_join(latest)) else own + latest
+    is_announced = _ANSWERS_INSIDE.search(_join(own)) or _ONLY_GREETING.fullmatch(_join(own))
+    if is_thread and earlier and not is_announced:
+        return own + earlier[0] if _may_hold_answers(earlier[0], own, envelope) else own
     return [*own, *(line for message in earlier for line in message)]
+
+
+def _may_hold_answers(earlier: Sequence[Line], own: Sequence[Line], envelope: Envelope) -> bool:
+    """Return whether the sender may have typed into `earlier`, which Outlook does not mark."""
+    return bool(
+        envelope.has_coloured_words
+        or _ANSWERS_NAMED.search(_join(own))
+        or _ANSWER.search("\n".join(line.text.strip() for line in earlier))
+        or any(_holds_tag(line.text, envelope.sender) for line in earlier)
+    )
 
 
 def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
