@@ -158,3 +158,8 @@ def test_an_address_with_a_few_bytes_in_it_is_text():
 
 def test_a_reference_to_no_character_in_a_control_is_left_out():
     assert read("<input type=submit value='S&#1;a&#xffff;ve'>", whole=True).text == "Save"
+
+
+def test_the_headline_is_found_however_its_accents_are_encoded():
+    html = "<title>Cafe\u0301 shuts | Port</title><h1>Cafe\u0301 shuts</h1><p>It is sold."
+    assert read(html).title == "Café shuts"

@@ -165,6 +165,7 @@ def test_a_fragment_and_a_page_of_any_length_give_the_same_prose(html, text, len
         ('<script type="application/ld+json">{"datePublished": "2025-03-04"}</script>', "", DAY),
         ('<link rel="canonical" href="https://news.example/2025/03/04/harbour">', "", DAY),
         ("", '<time datetime="2025-03-04">Tuesday</time>', DAY),
+        ("", '<div class="FeatureByline">By Ann Lee, March 4, 2025</div>', DAY),
         ("", '<div class="post-date">Posted on March 4, 2025</div>', DAY),
         ("", f'<p>{BODY} It shut on <time datetime="2020-01-01">that day</time>.</p>', None),
     ],

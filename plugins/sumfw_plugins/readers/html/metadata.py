@@ -1,6 +1,7 @@
 """What a page says about itself: its title, date and address, and whether it needs scripts."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ..content.dates import find_date_line
@@ -14,7 +15,7 @@ _DATE_NAMES = (
     " publish-date publish_date publication_date parsely-pub-date sailthru.date date"
 )
 _DATE_MARKS = """(.//time | .//*[@itemprop='datePublished' or contains(@class, 'date')
-    or contains(@class, 'publish') or contains(@class, 'byline')])
+    or contains(@class, 'publish') or contains(@class, 'byline') or contains(@class, 'Byline')])
     [not(ancestor::nav or ancestor::footer or ancestor::aside or ancestor::figcaption)]"""
 _SCRIPTS = "//script[@src or not(@type) or contains(@type, 'script') or @type='module']"
 _OWN_TEXT = """//body//text()
@@ -34,7 +35,7 @@ def read_metadata(page: Node) -> dict[str, str]:
 
 def find_title(meta: dict[str, str], shown: Sequence[Found]) -> str | None:
     """Return the headline. <title> often adds the site's name, and an <h1> may be only that."""
-    window = meta.get("og:title") or meta["title"]
+    window = unicodedata.normalize("NFC", meta.get("og:title") or meta["title"])
     headings, in_article = [], []
     for paragraph, element, _ in shown:
         tags = set(element.tags)
