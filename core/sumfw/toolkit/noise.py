@@ -39,8 +39,7 @@ _MOMENT = re.compile(
 # Without such words, a time may be the news, as in opening hours.
 _CLOCK_WORDS = re.compile(
     r"""(?ix) \b(?:updated|checked|generated|refreshed|rendered|as\ of|last\ (?:update|check|sync)
-    | (?:current|server|local)\ time | time\ (?:is\ )?now)\b | ^\W*(?:posted|published|edited)\b
-    | (?-i:^[^a-z]*\d:\d\d:\d\d[^a-z]*$)  # Or a time with seconds, all by itself."""
+    | (?:current|server|local)\ time | time\ (?:is\ )?now)\b | ^\W*(?:posted|published|edited)\b"""
 )
 _TALK = r"comments?|likes?|repl(?:y|ies)|upvotes?|downvotes?|retweets?"
 _COUNTED = rf"(?:{_TALK}|views?|votes?|points?|shares?)"
@@ -53,7 +52,7 @@ _SURE_COUNTER = re.compile(
     | {_COUNT}(?=(?:\ \w+){{1,3}}\ (?:view\w+|looking\ at)\ this\b)"""
 )
 # All that may stand beside the noise in a line that says nothing else.
-_BYLINE = re.compile(r"(?i)\W*+(?:posted|published|updated|edited)?\W*+(?:by(?: \w++){1,3})?\W*")
+_BYLINE = re.compile(r"(?i)\W*+(?:posted|published|(?:last )?updated)?\W*+(?:by(?: \w++){1,3})?\W*")
 
 
 def without_noise(line: str) -> str:
@@ -66,7 +65,7 @@ def without_noise(line: str) -> str:
     """
     if len(line) > _LONGEST_LINE or not re.search(r"\d|ago|(?i:now)", line):
         return line
-    is_clock, is_sentence = _CLOCK_WORDS.search(line), line.endswith(".")
+    is_clock, is_sentence = _CLOCK_WORDS.search(line) or _is_bare_clock(line), line.endswith(".")
     masked = _MOMENT.sub("#", line) if is_clock else line
     # In a sentence, "30 days ago" may be a rule.
     if is_clock or not is_sentence or re.search(r"(?:second|minute)s? ago", line):
@@ -85,3 +84,9 @@ def is_only_noise(line: str) -> bool:
     """
     masked = without_noise(line)
     return masked != line and bool(_BYLINE.fullmatch(masked))
+
+
+def _is_bare_clock(line: str) -> bool:
+    """Return whether `line` is a time with seconds, and at most its day and zone."""
+    has_seconds = any(time.count(":") == 2 for time in TIME.findall(line))
+    return has_seconds and not any(map(str.islower, _MOMENT.sub("", line)))

@@ -186,7 +186,9 @@ def _are_neighbours(above: _Edit, below: _Edit) -> bool:
 
 def _find_section(pick: Pick) -> str:
     """Return the headings above an edit, without the title. A heading is under itself."""
-    under = " > ".join(_get_names_above(row)) if (row := _find_whole(pick, "row")) else pick.under
+    row = _find_whole(pick, "row")
+    columns = row.under[-1] if row and row.under else ""  # These are shown with the cells.
+    under = pick.under.removesuffix(columns).removesuffix(" > ")
     names = filter(None, [under, pick.text if _is_heading(pick) else ""])
     return f"{' > '.join(names)} > ".removeprefix(f"{pick.document.title} > ").removesuffix(" > ")
 

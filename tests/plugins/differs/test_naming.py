@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sumfw
+from support import cli
 
 LINES = ["Harbour", "Northern Loop", "Airport & City", "Riverside"]
 GOOD, BAD = "Good service", ["Suspended", "Minor delays", "Part closure"]
@@ -119,6 +120,13 @@ def test_an_edit_in_a_plain_list_of_states_has_its_own_name(reader, title, form,
         (pick,) = sumfw.diff(reader(old), reader(new)).sentences
         named = [each for each in LINES if each in pick.under]
         assert named == [name] or (not named and name in pick.text)
+
+
+def test_the_report_on_a_text_file_names_the_state_that_changed(tmp_path):
+    paths = tmp_path / "old.txt", tmp_path / "new.txt"
+    for path, state in zip(paths, ("Busy", "Suspended"), strict=True):
+        path.write_text(f"Harbour\n\nOpen\n\nRiverside\n\n{state}\n")
+    assert "  Riverside\n  ~ Suspended\n" in cli("diff", *paths).stdout
 
 
 def test_two_cards_that_trade_their_states_are_two_edits():

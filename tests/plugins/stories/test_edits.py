@@ -258,6 +258,11 @@ def test_another_differ_is_used_and_what_it_marks_is_counted_once_and_reached(pa
     assert told(sumfw.diff(REFUND, SELL, differ=Lines())) == ([SELL], [])
 
 
+def test_an_edit_stands_under_its_heading_whatever_the_differ(page):
+    old, new = page("# Terms", STORES, name="old.md"), page("# Terms", STORES, SELL)
+    assert [pick.under for pick in sumfw.diff(old, new, differ=Lines()).sentences] == ["Terms"]
+
+
 def test_a_clock_and_a_footer_are_held_back_whatever_the_differ(page):
     story, form = sumfw.Story(differ=Lines()), "<p>{}</p><footer>{}</footer>"
     story.update(page(form.format(STORES, "Quay 4"), name="a.html"))

@@ -268,6 +268,7 @@ def test_a_link_is_an_edit_only_if_it_moves_to_another_host(tmp_path, suffix, fo
         ("New pier (3 comments)", "New pier (17 comments)", True),
         ("Server time: Mon 3 March 2025, 23:58", "Server time: Tue 4 March 2025, 00:03", True),
         ("2025-03-03 10:32:11 UTC", "2025-03-04 08:01:57 UTC", True),
+        ("Mon 3 March 2025 23:58:11", "Tue 4 March 2025 00:03:57", True),
         ("Last checked 5 minutes ago.", "Last checked just now.", True),
         ("Ann Berg, 2 hours ago", "Ann Berg, 3 days ago", True),
         ("Checked at 10:32: $5", "Checked at 10:40: $6", False),

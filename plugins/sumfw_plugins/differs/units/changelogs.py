@@ -22,14 +22,16 @@ _OPENING = 6  # The most words before a heading's number, and in a changelog's n
 _UNRELEASED, _LOG = "unreleased", "log"  # The styles of headings that have no number.
 
 _LINE = re.compile(
-    r"(?m)^(?P<margin>[ \t]*+)(?P<bullet>[-*+•] +)?(?:[*#=]+ +)?(?P<text>\S.{,200}?)[-*#= \t\r]*$"
+    r"""(?mx) ^(?P<margin>[ \t]*+) (?P<bullet>[-*+•]\ +)? (?:[*#=]+\ +)?
+    (?P<text>\S.{,200}?) [-*#= \t\r]*+$"""
 )
 _MOMENT = re.compile(rf"(?x:{DATE.pattern})|{TIME.pattern}|\b(?:{NAMED_DATE})\b")
 _NUMBER = re.compile(r"(?<![\w.#/$€£])(?i:[vr]\.?)?(?P<digits>\d+(?:\.\d+)*)[\w.+~-]*")
 _RELEASE_WORD = re.compile(r"(?i)\b(?:versions?|releas\w+|changes|news?|v)\b")
-_PART = re.compile(
-    r"(?i)\b(?:section|article|chapter|clause|part|step|table|figure|rule|licen[cs]e)\b"
-)
+_OTHER_NUMBERED = {"section", "article", "chapter", "clause", "part", "step", "rule", "license"}
+# How a sentence goes on after a number; and how a wrapped line, a comment or an address begins.
+_PROSE_AFTER = re.compile(r" +\w|[,:]? +(?:[a-z]\S* +){2}")
+_PROSE_BEFORE = re.compile(r"[a-z]+ [a-z]+ |\.\. |.*://")
 # The forms of Debian's changelogs, of GNU ChangeLog files and of git's log.
 _LOG_ENTRY = re.compile(
     rf"""(?x) \S+\ \(.*urgency= | (?:\d{{4}}-\d\d-\d\d\s|(?:{NAMED_DATE})\ ).*\w@\w
@@ -120,20 +122,10 @@ def _find_end(document: Document) -> int:
 
 def _find_headings(document: Document) -> list[_Heading]:
     """Return the lines in the main style, and those in others that go on counting down."""
-    if not any(_find_candidates(document, _PREAMBLE)):
+    may_be_one = any(_find_candidates(document, _PREAMBLE))  # This spares most documents a scan.
+    if not (may_be_one and (lines := list(_find_candidates(document, len(document.text))))):
         return []
-    lines = list(_find_candidates(document, len(document.text)))
-    styles = defaultdict(list)
-    for line in lines:
-        styles[line.style, line.depth].append(line)
-
-    def rank(own: list[_Heading]) -> tuple[bool, ...]:
-        # The lines of a table of contents have no text between them.
-        recurs = any(document.text[a.end : b.start].strip("\n\t -*•") for a, b in pairwise(own[:3]))
-        first, (is_plain, indentation, _) = own[0], own[0].depth
-        return first.start > _PREAMBLE, is_plain, indentation > 0, not recurs
-
-    main = min(styles.values(), key=rank)
+    main = _choose_main_style(lines, document.text)
     found: list[_Heading] = []
     following = 0
     for line in lines:
@@ -146,6 +138,26 @@ def _find_headings(document: Document) -> list[_Heading]:
     is_whole = 2 * found[0].start < _find_end(document)  # And not a last section of a README.
     is_sure = _is_named_changelog(document) or (is_whole and _look_like_releases(main, document))
     return found if is_sure else []
+
+
+def _choose_main_style(lines: Sequence[_Heading], text: str) -> list[_Heading]:
+    """Return the lines in the style that stands out most and recurs; of several, the first."""
+    styles = defaultdict(list)
+    for line in lines:
+        styles[line.style, line.depth].append(line)
+
+    def rank(own: list[_Heading]) -> tuple[bool, ...]:
+        # The lines of a table of contents have no text between them.
+        recurs = any(text[a.end : b.start].strip("\n\t -*•") for a, b in pairwise(own[:3]))
+        first = own[0]
+        return (
+            first.start > _PREAMBLE,
+            first.depth.is_plain,
+            first.depth.indentation > 0,
+            not recurs,
+        )
+
+    return min(styles.values(), key=rank)
 
 
 def _fits_between(above: list[_Heading], line: _Heading, below: list[_Heading]) -> bool:
@@ -191,13 +203,12 @@ def _find_candidates(document: Document, stop: int) -> Iterator[_Heading]:
         if not (parsed := _parse_heading(line["text"], is_named)):
             continue
         block = document.block_at(line.start("text"))
-        if not block or (
-            block.kind != "row" and block.start >= line.start() and block.end <= line.end()
-        ):
-            is_plain = not block or block.kind != "heading"
-            is_item = bool(line["bullet"]) and not _RELEASE_WORD.search(line["text"])
-            depth = _Depth(is_plain, len(line["margin"].expandtabs()), is_item)
-            yield _Heading(*line.span("text"), *parsed, depth)
+        if block and (block.kind == "row" or block.start < line.start() or block.end > line.end()):
+            continue
+        is_plain = not block or block.kind != "heading"
+        is_item = bool(line["bullet"]) and not _RELEASE_WORD.search(line["text"])
+        depth = _Depth(is_plain, len(line["margin"].expandtabs()), is_item)
+        yield _Heading(*line.span("text"), *parsed, depth)
 
 
 @lru_cache(maxsize=256)
@@ -205,22 +216,22 @@ def _parse_heading(line: str, is_named: bool) -> tuple[tuple[int, ...], str] | N
     """Return the version number and the style of a line that may head a release."""
     if line.strip("[]():").casefold() == _UNRELEASED:
         return (), _UNRELEASED
-    if not re.search(r"\d", line):
+    if not any(map(str.isdigit, line)):
         return None
     if _LOG_ENTRY.match(line):
         return (), _LOG
     # A date with dots may be the version itself.
     undated = _MOMENT.sub(lambda date: date[0] if date[0].count(".") == 2 else "|", line)
     if not (number := _NUMBER.search(undated)):
-        return ((), _LOG) if undated[0] == "|" and not re.search(r"\b[a-z]", undated) else None
+        is_dated = undated[0] == "|" and not any(word[0].islower() for word in undated.split())
+        return ((), _LOG) if is_dated else None
     before, after = undated[: number.start("digits")], undated[number.end() :]
+    words = re.findall(r"[^\W\d]+", before.casefold())
     is_announced, is_last = _RELEASE_WORD.search(before), not after.strip(" :|()[]")
     is_version = "." in number["digits"] or is_announced or (is_named and is_last)
-    # A date, or a word such as "release", may be all that follows. More words make a sentence.
-    is_title = undated != line or (_RELEASE_WORD.search(line) and len(after.split()) < 3)
-    is_sentence = not is_title and re.match(r" +\w|[,:]? +(?:[a-z]\S* +){2}", after)
-    is_sentence = is_sentence or re.match(r"[a-z]+ [a-z]+ |\.\. |.*://", before)
-    if not is_version or is_sentence or len(before.split()) > _OPENING or _PART.search(before):
+    # Words may follow the number only beside a date, or a word such as "release".
+    may_go_on = undated != line or (_RELEASE_WORD.search(line) and len(after.split()) < 3)
+    is_prose = _PROSE_BEFORE.match(before) or (_PROSE_AFTER.match(after) and not may_go_on)
+    if not is_version or is_prose or len(before.split()) > _OPENING or _OTHER_NUMBERED & {*words}:
         return None
-    style = " ".join(re.findall(r"[^\W\d]+", before.casefold()))
-    return tuple(int(part[:9]) for part in number["digits"].split(".")), style
+    return tuple(int(part[:9]) for part in number["digits"].split(".")), " ".join(words)

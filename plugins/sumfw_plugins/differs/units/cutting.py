@@ -59,7 +59,7 @@ def cut_into_units(versions: sumfw.Versions) -> tuple[list[Unit], list[Unit]]:
     old, new = ([*chain(*map(cut, side))] for side in (versions.old, versions.new))
     _set_wordings(old, new)
     old, new = [*_join_split_units(old, new)], [*_join_split_units(new, old)]
-    for side in (old, new):
+    for side in (old, new):  # Among several documents, a title tells one's text from another's.
         _set_parents(side, under_titles=len(documents) > 2)
     set_labels(old, new)
     for unit in (*old, *new):
@@ -110,12 +110,10 @@ def _guess_blocks(document: Document) -> Iterator[Block]:
             continue
         above = tuple(filter(None, run[0].under))
         for start, end, kind, _ in run:
-            has_cells = kind == "row" and "\n" in text[start:end]
-            yield (
-                Block(start, end, "row", (*above, ""))
-                if has_cells
-                else Block(start, end, under=above)
-            )
+            if kind == "row" and "\n" in text[start:end]:  # A name with its figures.
+                yield Block(start, end, "row", (*above, ""))
+            else:
+                yield Block(start, end, "paragraph", above)
 
 
 def _split_code(text: str, blocks: Iterable[Block], long: Set[str]) -> Iterator[Block]:
@@ -193,8 +191,7 @@ def _set_wordings(old: Sequence[Unit], new: Sequence[Unit]) -> None:
         wording, opening = unit.text, _LIST_NUMBER.match(unit.text)
         if opening and not unit.cells and opening["number"].lower() in numbers:
             unit.number, wording = opening["number"], unit.text[opening.end() :]
-        unit.wording = strip_targets(wording)
-        unit.key = unit.wording.replace(" ", "")
+        unit.set_wording(strip_targets(wording))
 
 
 def _list_numbers(texts: Iterable[str]) -> set[str]:
@@ -227,8 +224,7 @@ def _join_split_units(units: Sequence[Unit], other: Sequence[Unit]) -> Iterator[
             rest = unit.document.text[unit.end : units[last].end]
             text, wording = (" ".join((part + rest).split()) for part in (unit.text, unit.wording))
             unit = attrs.evolve(unit, end=units[last].end, text=text, cells=())
-            unit.wording = strip_targets(wording)
-            unit.key = unit.wording.replace(" ", "")
+            unit.set_wording(strip_targets(wording))
         yield unit
         at = last + 1
 
@@ -240,7 +236,7 @@ def _find_last_part(units: Sequence[Unit], first: int, wholes: Sequence[str]) ->
         unit = units[at]
         letters += keep_letters(strip_targets(unit.text) if at > first else unit.wording)
         whole = wholes[found] if (found := bisect_left(wholes, letters)) < len(wholes) else ""
-        is_in_text = unit.end and unit.document is units[first].document
+        is_in_text = not unit.is_title and unit.document is units[first].document
         if not (is_in_text and letters and whole.startswith(letters)):
             break
         if whole == letters:
@@ -254,7 +250,7 @@ def _set_parents(units: Sequence[Unit], under_titles: bool) -> None:
         owners: dict[tuple[str, ...], Unit] = {}
         above, depth = None, 0
         for unit in own:
-            if not unit.end:
+            if unit.is_title:
                 owners = {(): unit} if under_titles else {}
                 continue
             path = unit.under[:-1] if unit.kind == "row" else unit.under

@@ -46,7 +46,8 @@ def _measure_paired(units: Sequence[Unit]) -> float:
 
 def _heads_new_entries(unit: Unit) -> bool:
     """Return whether `unit` is a changelog's heading that is shown anyway, above a new entry."""
-    is_heading = unit.in_changelog and (unit.kind == "heading" or unit.text.endswith(":"))
+    is_name = unit.kind in ("heading", "item") and not unit.text.endswith(".")
+    is_heading = unit.in_changelog and (is_name or unit.text.endswith(":"))
     return is_heading and any(unit.text in each.under for each in list_unpaired(unit.children))
 
 

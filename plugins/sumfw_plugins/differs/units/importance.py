@@ -84,7 +84,7 @@ def _score_unpaired(edit: UnitEdit, novelty: float, language: str) -> float:
         return MINOR
     if unit.in_changelog:  # All but its urgent entries have one score, so they keep their order.
         is_urgent = any(map(_URGENT.search, [unit.wording, *unit.under[-1:]]))
-        return KNOWN if edit.old else URGENT if is_urgent else ADDITION
+        return (URGENT if is_urgent else ADDITION) if edit.new else KNOWN
     is_fact = _list_figures(unit.wording, language) or _list_conditions(unit.wording, language)
     plain, fact = (ADDITION, NEW_FACT) if edit.new else (REMOVAL, REMOVED_FACT)
     return round(KNOWN + ((fact if is_fact else plain) - KNOWN) * novelty**2, 2)

@@ -12,7 +12,7 @@ from itertools import groupby, pairwise
 from sumfw.toolkit.noise import is_only_noise
 from sumfw.toolkit.punctuation import ends_sentence
 
-from .units import Unit, find_twins
+from .units import Unit
 
 _STATE, _ANSWER = 6, 12  # The most words in a state, and in an answer or a name.
 _NAME = re.compile(r"[^\W\d]|\W*\d* ?[A-Z][a-z]")  # How one starts: "42 Express", but not "42 GB".
@@ -28,10 +28,9 @@ def set_labels(old: Sequence[Unit], new: Sequence[Unit]) -> None:
     runs = _split_into_runs(old) + _split_into_runs(new)
     counts = (Counter((unit.under, unit.key) for unit in run) for run in runs)
     repeated = {line for count in counts for line in count if count[line] > 1}
-    recurring = {
-        u for run in runs for u in run if (u.under, u.key) in repeated and is_state_like(u)
-    }
-    states = recurring.union(*_find_replaced(find_twins(old, new), runs, recurring))
+    lines = (unit for run in runs for unit in run if (unit.under, unit.key) in repeated)
+    recurring = set(filter(is_state_like, lines))
+    states = recurring.union(*_find_replaced(_find_twins(old, new), runs, recurring))
     # In some lists each state comes before its name.
     inverted = {run[0].under for run in runs if run[0] in recurring and run[-1] not in states}
     for run in runs:
@@ -57,6 +56,12 @@ def _split_into_runs(units: Sequence[Unit]) -> list[Run]:
     units = [unit for unit in units if not (unit.in_changelog or is_only_noise(unit.wording))]
     groups = groupby(units, lambda unit: (unit.kind, unit.under, id(unit.document)))
     return [[*run] for (kind, *_), run in groups if kind in ("paragraph", "item")]
+
+
+def _find_twins(old: Sequence[Unit], new: Sequence[Unit]) -> dict[Unit, Unit]:
+    """Return the old units whose words each version has exactly once, each with the new one."""
+    counts, by_key = Counter(unit.key for unit in (*old, *new)), {unit.key: unit for unit in new}
+    return {unit: by_key[unit.key] for unit in old if counts[unit.key] == 2 and unit.key in by_key}
 
 
 def _find_replaced(

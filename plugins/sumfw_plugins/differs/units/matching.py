@@ -10,18 +10,17 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from itertools import pairwise
 from operator import attrgetter
 
-from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.distance import Levenshtein
 
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
 from .cutting import keep_letters
 from .labels import is_state_like
-from .units import Unit, find_twins
+from .units import Unit
 
 # How alike two units must be to pair: between the same neighbours, under one parent, or elsewhere.
 BETWEEN, UNDER, ANYWHERE = 0.4, 0.5, 0.65
 FUNCTION_WORD = 0.3  # Its weight; another word's is 1.
-RESPELT = 0.8  # Neighbours with this share of their letters in common are alike, too.
 # Only a unit's rarest words are looked up, each in a few units, so the time stays linear.
 _PROBES, _POSTINGS, _CANDIDATES = 8, 24, 4
 
@@ -33,17 +32,18 @@ _get_key = attrgetter("key")
 
 def pair_units(old: Units, new: Units, language: str) -> None:
     """Pair the units of two versions, from the surest evidence to the weakest."""
-    _pair(_match_siblings(*([unit for unit in side if not unit.parent] for side in (old, new))))
-    keys = {unit.key for unit in new}
-    _pair(_match_parents([unit for unit in old if unit.key not in keys], find_twins(old, new)))
+    tops = ([unit for unit in side if not unit.parent] for side in (old, new))
+    _pair(_match_siblings(*tops))
     # Each release of a changelog has its own "Fixed", so such a heading does not move.
     movable = [[u for u in side if not (u.in_changelog and u.children)] for side in (old, new)]
     parents = [[unit for unit in side if unit.children] for side in movable]
+    # Parents go first, so that a child whose words recur is found in its own list.
     _pair(_match_by(_get_key, *parents))
     _pair(_match_reworded(parents[0], parents[1], language))
     _pair(_match_by(_get_key, *movable))
-    _pair(_match_reworded(old, new, language))
-    _pair(_match_parents(old[::-1], {}))
+    between = [*_follow_pairs(old, new), *_follow_pairs(old[::-1], new[::-1])]
+    _pair(_match_reworded(old, new, language, between))
+    _pair(_match_parents(old))
     _pair(_match_replaced(old, new))
     # A state does not move from one name to another: one goes, and the other comes.
     for was in old:
@@ -62,7 +62,7 @@ def _pair(matches: Iterator[Pair]) -> None:
     """
     for match in matches:
         families = [iter([match])]
-        for family in families:
+        for family in families:  # The list grows on the way, so no depth of nesting is too much.
             for old, new in family:
                 if not (old.partner or new.partner):
                     old.partner, new.partner = new, old
@@ -111,10 +111,10 @@ def _match_by(key: Callable[[Unit], Hashable], old: Units, new: Units) -> Iterat
             yield unit, waiting[own].popleft()
 
 
-def _match_parents(old: Units, twins: Mapping[Unit, Unit]) -> Iterator[Pair]:
+def _match_parents(old: Units) -> Iterator[Pair]:
     """Yield the renamed headings and introductions, under which much the same units stand."""
-    for was in list_unpaired(old):
-        partners = filter(None, (child.partner or twins.get(child) for child in was.children))
+    for was in reversed(list_unpaired(old)):
+        partners = filter(None, (child.partner for child in was.children))
         for now, votes in Counter(partner.parent for partner in partners).most_common(1):
             is_like = now and (was.kind == "heading") == (now.kind == "heading")
             if now and is_like and 2 * votes >= min(len(was.children), len(now.children)):
@@ -127,7 +127,7 @@ def _match_replaced(old: Units, new: Units) -> Iterator[Pair]:
     for pair in filter(from_below.__contains__, list(_follow_pairs(old, new))):
         was, now = pair
         are_states = all(u.kind == "paragraph" and is_state_like(u) and not u.is_link for u in pair)
-        are_titles = was.end == now.end == 0
+        are_titles = was.is_title and now.is_title
         are_answers = was.has_label and now.has_label
         if are_states or are_titles or are_answers or _make_frame(was) == _make_frame(now):
             yield pair
@@ -145,19 +145,24 @@ def _follow_pairs(old: Units, new: Units) -> Iterator[Pair]:
             now = after.get(now)
 
 
-def _match_reworded(old: Units, new: Units, language: str) -> Iterator[Pair]:
-    """Yield the units that are alike enough for their places, the most alike first."""
-    between = [*_follow_pairs(old, new), *_follow_pairs(old[::-1], new[::-1])]
+def _match_reworded(
+    old: Units, new: Units, language: str, between: Sequence[Pair] = ()
+) -> Iterator[Pair]:
+    """Yield the units that are alike enough for their places, the most alike first.
+
+    Those in `between` stand at the same place between their neighbours.
+    """
     scores = rate_likeness(list_unpaired(old), list_unpaired(new), language, between)
-    margins = {}
+    margins, in_place = {}, set(between)
     for (was, now), score in scores.items():
-        least = UNDER if was.shares_parent(now) else ANYWHERE
-        if score >= least and not (was.kind == "heading" and was.children):
+        if (was, now) in in_place:
+            least = BETWEEN
+        elif was.kind == "heading" and was.children:
+            continue  # A heading has too few words, so its children will decide.
+        else:
+            least = UNDER if was.shares_parent(now) else ANYWHERE
+        if score >= least:
             margins[was, now] = score - least / 2
-    for was, now in between:
-        letters = Indel.normalized_similarity(was.key, now.key, score_cutoff=RESPELT)
-        if (score := max(scores[was, now], letters)) >= BETWEEN:
-            margins[was, now] = score - BETWEEN / 2
     yield from sorted(margins, key=lambda pair: -margins[pair])
 
 

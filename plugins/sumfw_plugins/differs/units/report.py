@@ -12,7 +12,7 @@ from sumfw import Mark
 from sumfw.toolkit.results import DiffSummary
 from sumfw.toolkit.types import Config, Settings
 
-from .weighing import weigh_edits
+from .pages import weigh_edits
 
 Version = str | Path | sumfw.Document | Iterable[sumfw.Document]
 

@@ -1,6 +1,7 @@
 """Edits of spelling and punctuation alone. In any doubt, an edit is not one of these."""
 
 import re
+from itertools import groupby
 
 from rapidfuzz.distance import OSA, Hamming
 
@@ -13,10 +14,10 @@ _TYPOGRAPHY = str.maketrans("“”„‘’–—‑", '"""\'\'---', "`")
 _IDLE_MARKS = re.compile(
     r"""(?<=[\w)"'])[.;。]$|[,.;](?= (?i:and|but) )|(?<=\b[eE])-(?=[a-z]{4})"""
 )
+# The capital that opens a sentence or a clause.
 _OPENING = re.compile(r"(?:^|(?<=[.;]) )\W?\w(?![A-Z])| (?:And|But) ")
-_PHRASE = re.compile(r"[^\W\d]+(?:,? [^\W\d]+)+\W?")
 _RARER = 30  # How many times rarer than a word its listed misspelling is.
-_WORD = re.compile(r"""[("']?([a-z]{5,})[)"',.;:!?]*""")
+_SHORTEST = 5  # In a shorter word, any slip gives another word.
 
 
 def is_respelling(old: Unit, new: Unit, language: str) -> bool:
@@ -24,7 +25,8 @@ def is_respelling(old: Unit, new: Unit, language: str) -> bool:
     texts = old.wording, new.wording
     # Outside headings and lines in capitals, case has a meaning: "Polish", a contract's "Services".
     is_caseless = new.kind == "heading" or any(map(str.isupper, texts))
-    is_caseless &= bool(_PHRASE.fullmatch(new.wording))
+    words = new.wording.replace(",", "").rstrip(".:?!").split()
+    is_caseless &= len(words) > 1 and all(map(str.isalpha, words))
     was, now = (_normalize(text.lower() if is_caseless else text).split() for text in texts)
     return len(was) == len(now) and all(
         a == b or (language == "en" and _is_mended(a, b)) for a, b in zip(was, now, strict=True)
@@ -38,10 +40,10 @@ def _normalize(text: str) -> str:
 
 def _is_mended(was: str, now: str) -> bool:
     """Return whether a misspelling of one letter was corrected."""
-    old, new = _WORD.fullmatch(was), _WORD.fullmatch(now)
-    if not (old and new) or OSA.distance(was, now) > 1:
+    a, b = (word.strip("()\"',.;:!?") for word in (was, now))
+    are_words = all(len(word) >= _SHORTEST and word.isalpha() and word.islower() for word in (a, b))
+    if not are_words or OSA.distance(was, now) > 1:
         return False
-    a, b = old[1], new[1]
     # No dictionary has every term, and terms differ at their ends: "async", "bromate", "bromite".
     ending = 3 if Hamming.distance(a, b) == 1 else 1
     if a[0] != b[0] or a[-ending:] != b[-ending:] or not is_english(b):
@@ -52,5 +54,5 @@ def _is_mended(was: str, now: str) -> bool:
 
 def _sound_alike(was: str, now: str) -> bool:
     """Return whether only a double letter differs, and not before an ending, as in "sitting"."""
-    single = {re.sub(r"(.)\1", r"\1", word) for word in (was, now)}
+    single = {"".join(letter for letter, _ in groupby(word)) for word in (was, now)}
     return len(single) == 1 and not was.endswith(("ed", "ing", "er", "s"))

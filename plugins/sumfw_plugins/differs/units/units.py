@@ -1,7 +1,5 @@
 """The records of a comparison: a unit of one version, and an edit from one unit to another."""
 
-from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 import attrs
@@ -20,7 +18,7 @@ class Unit:
     end: int
     text: str
     kind: str
-    """That of its block. A title that the text lacks is a heading with an empty span."""
+    """That of its block. A title that the text lacks is a heading."""
     under: tuple[str, ...] = ()
     """The names under which it is shown."""
     cells: tuple[tuple[str, str], ...] = ()
@@ -44,9 +42,19 @@ class Unit:
     partner: "Unit | None" = None
     """The same unit in the other version."""
 
+    @property
+    def is_title(self) -> bool:
+        """Whether it is a title that the text lacks."""
+        return self.start == self.end
+
+    def set_wording(self, wording: str) -> None:
+        self.wording, self.key = wording, wording.replace(" ", "")
+
     def shares_parent(self, other: "Unit") -> bool:
         """Return whether it stands under the same thing as a unit of the other version."""
-        return other.parent is (self.parent and (self.parent.partner or self.parent))
+        if self.parent and other.parent:
+            return self.parent.partner is other.parent
+        return self.parent is other.parent
 
 
 class UnitEdit(NamedTuple):
@@ -63,9 +71,3 @@ class UnitEdit(NamedTuple):
     def unit(self) -> Unit:
         """The new unit; for a removal, the old."""
         return cast(Unit, self.new or self.old)
-
-
-def find_twins(old: Sequence[Unit], new: Sequence[Unit]) -> dict[Unit, Unit]:
-    """Return the old units whose words each version has exactly once, each with the new one."""
-    counts, by_key = Counter(unit.key for unit in (*old, *new)), {unit.key: unit for unit in new}
-    return {unit: by_key[unit.key] for unit in old if counts[unit.key] == 2 and unit.key in by_key}

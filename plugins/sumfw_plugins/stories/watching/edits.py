@@ -1,6 +1,5 @@
 """The edits to a document that came back changed, and the entries of a new changelog."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -69,7 +68,7 @@ def find_edits(
     old, new = stored.pair_versions(arrival)
     dropped = find_dropped_posts(old, new)
     with located(f"{new.id} was edited"):
-        kept = blank_out(old, map(re.Match.span, dropped)) if dropped else old
+        kept = blank_out(old, (line.span() for line in dropped)) if dropped else old
         found, is_related = _diff([kept], [new], pipeline)
     edits = [
         Change(attrs.evolve(pick, document=old) if removed else pick, removed)
@@ -80,8 +79,8 @@ def find_edits(
     for line in dropped:
         pick = sumfw.Pick(" ".join(line[0].split()), old, *line.span(), 0, mark=DROPPED_POST)
         edits.append(Change(pick, removed=True))
-    is_related = _are_statuses(old, new) or (is_related and not _is_other_article(edits, old, new))
-    return edits, is_related
+    is_same_text = is_related and not _is_other_article(edits, old, new)
+    return edits, is_same_text or _are_statuses(old, new)
 
 
 def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> list[Change]:
@@ -103,10 +102,10 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
 
     edits, _ = _diff([], [document], pipeline)
     picks = [pick for pick, _ in edits if not pick.mark and pick.start < pick.end]
-    picks.sort(key=lambda pick: (age(pick), pick.start))
     headings = {span.start for span in spans}
     # An empty release is news for its number or date, which an empty "Unreleased" lacks.
-    picks = [pick for pick in picks if pick.start not in headings or re.search(r"\d", pick.text)]
+    picks = [p for p in picks if p.start not in headings or any(map(str.isdigit, p.text))]
+    picks.sort(key=lambda pick: (age(pick), pick.start))
     newest = next((age(pick) for pick in picks if pick.start not in headings), 0)
     return [
         Change(attrs.evolve(pick, score=0, mark=EARLIER_RELEASE))

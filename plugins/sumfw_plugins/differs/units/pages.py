@@ -1,4 +1,4 @@
-"""Weigh any differ's edits by what is known of a page or a changelog, and mark the noise."""
+"""Weigh any differ's edits by what is known of a page: its noise, its furniture and its links."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,7 +31,15 @@ def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Docume
     for document in new:
         if previous := old[0] if len(old) == 1 else by_id.get(document.id):
             changes += map(Change, _find_moved_links(previous, document))
-    return attrs.evolve(found, changes=[Change(_weigh_place(p), gone) for p, gone in changes])
+    changes = [Change(_weigh_place(_add_headings(pick)), gone) for pick, gone in changes]
+    return attrs.evolve(found, changes=changes)
+
+
+def _add_headings(pick: Pick) -> Pick:
+    """Return `pick` under the headings that its reader found, unless its differ gave it a place."""
+    if pick.under or not pick.document.outline or pick.start == pick.end:
+        return pick
+    return attrs.evolve(pick, under=under(pick.document, pick.start))
 
 
 def _mark_noise(changes: Sequence[Change]) -> Iterator[Change]:
@@ -83,5 +91,4 @@ def _find_moved_links(old: Document, new: Document) -> Iterator[Pick]:
         line = " ".join(new.text[link.start : link.end].split())
         if (then := hosts.get(name(link, line))) and link.host not in then:
             a, b = (f"link to {host or 'this site'}" for host in (then[0], link.host))
-            pick = Pick(line, new, link.start, link.end, MOVED_LINK, line, difference=((a, b),))
-            yield attrs.evolve(pick, under=under(new, link.start))
+            yield Pick(line, new, link.start, link.end, MOVED_LINK, line, difference=((a, b),))
