@@ -101,7 +101,7 @@ def _summarize(
     batch: Batch, pipeline: sumfw.Pipeline, opening: sumfw.Sentence | None = None
 ) -> _Story:
     """Return a story under the headline of its latest news."""
-    context, selector = batch.screen(pipeline, {}), pipeline.selector
+    context, selector = batch.screen(pipeline), pipeline.selector
     page = Composer(batch, context, pipeline, opening).make_first_page()
     articles = batch.unmuted or [arrival.document for arrival in batch.arrivals]
     news = [*context.eligible] or [s for s in batch.new if s not in batch.muted]

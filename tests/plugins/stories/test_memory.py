@@ -162,6 +162,13 @@ def test_reading_in_full_is_remembered_until_it_is_taken_back():
     assert cli("follow", "s", "--more").stderr.strip() == "1 sentence waits for --more"
 
 
+def test_more_repeats_nothing_that_an_earlier_day_read_in_full_had():
+    story = one_at_a_time(read_in_full=True)
+    story.update(sumfw.Document(BRIDGE, date="2025-03-01"))
+    story.update(sumfw.Document(f"{TAX} {BRIDGE} {COMET}", date="2025-03-02"))
+    assert texts(rest(story)) == [COMET]
+
+
 def test_a_timeline_tells_a_fact_that_an_earlier_period_had_no_room_for():
     days = [(f"{BRIDGE} {SCHOOLS}", "2025-03-01"), (f"{SCHOOLS} {BRIDGE}", "2025-03-02")]
     documents = [sumfw.Document(text, date=day) for text, day in days]

@@ -70,7 +70,7 @@ def search(text: str, memory: Memory) -> StorySummary:
     """Return the newest sentences that match `text`, within a limit in characters or tokens."""
     memory.refresh()
     config = memory.pipeline.config
-    found, count = find_seen(memory.db, text, memory.pipeline, None if "all" in config else FOUND)
+    found, count = find_seen(memory.db, text, memory.pipeline, None if config.get("all") else FOUND)
 
     def make_page(pipeline: sumfw.Pipeline) -> StorySummary:
         budget, picks = pipeline.budget, found

@@ -30,16 +30,18 @@ SHARED = 0.4
 SAME_FRAME = 24
 """It also recalls this many that differ only in figures, and as many that start as it does."""
 
-_RECENT = "SELECT update_id, id FROM told ORDER BY id DESC LIMIT :most"
+_NOT_LEFT_OUT = "document_id NOT IN (SELECT value FROM json_each(:left_out))"
+_RECENT = f"SELECT update_id, id FROM told WHERE {_NOT_LEFT_OUT} ORDER BY id DESC LIMIT :most"
 # The + makes SQLite search by the index of documents, and not scan by id.
-_RECENT_IN_THREAD = """
-    SELECT update_id, id FROM told WHERE document_id IN (SELECT :thread UNION SELECT * FROM
-        (SELECT id FROM documents WHERE thread = :thread ORDER BY id DESC LIMIT :most))
-    ORDER BY +id DESC LIMIT :most
+_RECENT_IN_THREAD = f"""
+    SELECT update_id, id FROM told WHERE {_NOT_LEFT_OUT} AND document_id IN (
+        SELECT :thread UNION
+        SELECT * FROM (SELECT id FROM documents WHERE thread = :thread ORDER BY id DESC LIMIT :most)
+    ) ORDER BY +id DESC LIMIT :most
 """
-_LAST_COPIES = """
-    SELECT DISTINCT (SELECT max(id) FROM told WHERE digest = own.digest) FROM told AS own
-    WHERE id IN (SELECT value FROM json_each(?)) ORDER BY 1
+_LAST_COPIES = f"""
+    SELECT DISTINCT (SELECT max(id) FROM told WHERE digest = own.digest AND {_NOT_LEFT_OUT})
+    FROM told AS own WHERE id IN (SELECT value FROM json_each(:found)) ORDER BY 1
 """
 
 
@@ -73,19 +75,21 @@ class History:
         return self._load(number) if number else None
 
     def recall(
-        self, new: Sequence[sumfw.Sentence], thread: int | None = None
+        self, new: Sequence[sumfw.Sentence], thread: int | None = None, without: Sequence[int] = ()
     ) -> list[sumfw.Sentence]:
         """Return the latest sentences and those near to `new`, in the order told.
 
-        With a `thread`, only its own sentences count as the latest. Of copies, the last is given.
+        With a `thread`, only its own sentences count as the latest. Those of the documents numbered
+        in `without` are left out. Of copies, only the last is given.
         """
-        query = _RECENT if thread is None else _RECENT_IN_THREAD
-        rows = self._db.execute(query, {"thread": thread, "most": RECENT})
+        values = {"thread": thread, "left_out": json.dumps(without), "most": RECENT}
+        rows = self._db.execute(_RECENT if thread is None else _RECENT_IN_THREAD, values)
         updates = islice(groupby(rows, key=itemgetter(0)), RECENT_UPDATES)
         found = {number for _, told in updates for _, number in told}
         if self._db.find_value("SELECT 1 FROM told LIMIT 1 OFFSET ?", len(found)):
             found |= self._find_near(new)
-        return [*map(self._load, self._db.list_values(_LAST_COPIES, json.dumps([*found])))]
+        rows = self._db.execute(_LAST_COPIES, values | {"found": json.dumps([*found])})
+        return [self._load(number) for (number,) in rows.fetchall() if number]
 
     def _find_near(self, new: Sequence[sumfw.Sentence]) -> set[int]:
         @cache

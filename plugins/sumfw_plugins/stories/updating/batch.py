@@ -41,10 +41,10 @@ class Batch:
     """The articles that may be named."""
     continues: bool
     """In a digest: whether the reader has met the story before."""
+    barred: Exclusions = attrs.Factory(dict)
+    """For a further page: the sentences that were shown, or that their document has dropped."""
 
-    def screen(
-        self, pipeline: sumfw.Pipeline, barred: Exclusions, *last: sumfw.Filter
-    ) -> sumfw.Context:
+    def screen(self, pipeline: sumfw.Pipeline, *last: sumfw.Filter) -> sumfw.Context:
         """Return the filtered context. No sentence of an edited document is eligible in it."""
         fates = {s: MUTED for s in self.new if s in self.muted}
         fates |= {s: REPEAT for s in self.new if s in self.in_versions}
@@ -52,19 +52,20 @@ class Batch:
             picks = [pick for pick, removed in self.edits if pick.mark == mark and not removed]
             fate = sumfw.Exclusion(mark, kind=mark) if mark else LATER
             fates |= dict.fromkeys(find_covered(picks, self.new), fate)
-        filters = [_Exclude({**fates, **barred}), *pipeline.filters, _Copies(), *last]
+        filters = [_Exclude({**fates, **self.barred}), *pipeline.filters, _Copies(), *last]
         return pipeline.replace(filters=filters).context(self.new, self.told)
 
 
 def gather(arrivals: Iterable[Arrival], memory: Memory) -> Batch:
-    """Return the batch of `arrivals`."""
+    """Return the batch of `arrivals`. Its history lacks what was told of these very documents."""
     pipeline, stored, rules = memory.pipeline, memory.documents, memory.rules
     arrivals, versions, own_edits = zip(*(_compare(a, memory) for a in arrivals), strict=True)
     articles, thread = [arrival.document for arrival in arrivals], arrivals[0].thread
     pairs = [*zip(versions, articles, strict=True)]
     new = pipeline.analyse(version or article for version, article in pairs)
     asked = [*new, query] if (query := pipeline.query) else new
-    told = memory.history.recall(asked, thread)
+    held = [stored.get_number(article) for article in articles if stored.holds(article)]
+    told = memory.history.recall(asked, thread, without=held)
 
     mute, prefer = (Phrases(texts, pipeline, articles) for texts in (rules.mute, rules.prefer))
     unmuted = [article for article in articles if not mute.match_document(article)]

@@ -13,7 +13,7 @@ from sumfw.toolkit.text import count_words
 
 from ..storage.updates import Update
 from ..watching.edits import list_changes, mark_edit
-from .batch import REPEAT, gather
+from .batch import REPEAT, Batch, gather
 from .memory import Draft, Memory, find_told
 from .pages import Composer, make_edit_key
 from .update import keep_fitting, make_empty, map_stories, share_limit
@@ -66,10 +66,26 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
 
     In a digest, `update` is one of so many `stories`.
     """
+    batch, first = _gather_rest(update, memory), memory.updates.load(update.id)
+    pipeline = memory.pipeline.replace(truncate=False)
+    pipeline = share_limit(pipeline, stories) if first.documents else pipeline
+
+    def draft_page() -> Draft:
+        context = batch.screen(pipeline, _Outdated(memory.documents.get_number))
+        composer = Composer(batch, context, pipeline)
+        heading = {name: getattr(first, name) for name in _HEADING}
+        id = first.documents[0].id if first.documents else ""
+        page = attrs.evolve(composer.make_next_page(), id=id, headlines=(), **heading)
+        return composer.draft(page)._replace(arrivals=(), seen=(), continues=update)
+
+    return draft_page
+
+
+def _gather_rest(update: Update, memory: Memory) -> Batch:
+    """Return the batch of `update`, less what its pages or any later update have shown."""
     stored, pages = memory.documents, memory.updates.load_pages(update.id)
     batch = gather(stored.list_arrivals(update.id), memory)
-    own = {stored.get_number(arrival.document) for arrival in batch.arrivals}
-    last = max(own)
+    last = stored.get_number(batch.arrivals[-1].document)
 
     @cache
     def find_later_text(document: sumfw.Document) -> str | None:
@@ -81,35 +97,21 @@ def _reopen(update: Update, memory: Memory, stories: int) -> Callable[[], Draft]
         return later is not None and " ".join(each.text.split()) not in later
 
     shown = [sentence for page in pages for sentence in find_told(page, batch.new)]
-    others = [s for s in batch.told if stored.get_number(s.document) not in own]
-    before = [s for s in others if stored.get_number(s.document) < last]
-    since = [s for s in others if stored.get_number(s.document) > last]
+    before = [s for s in batch.told if stored.get_number(s.document) < last]
+    since = [s for s in batch.told if stored.get_number(s.document) > last]
     copies = {sentence.text for sentence in since}
     barred = dict.fromkeys(filter(is_dropped, batch.new), OUTDATED)
     barred |= dict.fromkeys((*shown, *(s for s in batch.new if s.text in copies)), REPEAT)
 
     shown_edits = {make_edit_key(edit) for page in pages for edit in list_changes(page)}
     edits = []
-    for edit in batch.edits:
-        if make_edit_key(edit) not in shown_edits and (
-            edit.removed or edit.pick.text not in copies
-        ):
+    for edit in (edit for edit in batch.edits if make_edit_key(edit) not in shown_edits):
+        if edit.removed or edit.pick.text not in copies:
             is_outdated = not (edit.removed or edit.pick.mark) and is_dropped(edit.pick)
             edits.append(mark_edit(edit, OUTDATED.reason) if is_outdated else edit)
     # A sentence cannot be both new and read, so the history gets copies of those shown.
-    batch = attrs.evolve(batch, told=[*before, *map(attrs.evolve, shown), *since], edits=edits)
-    first, pipeline = pages[0], memory.pipeline.replace(truncate=False)
-    pipeline = share_limit(pipeline, stories) if first.documents else pipeline
-
-    def draft_page() -> Draft:
-        context = batch.screen(pipeline, barred, _Outdated(stored.get_number))
-        composer = Composer(batch, context, pipeline)
-        heading = {name: getattr(first, name) for name in _HEADING}
-        id = first.documents[0].id if first.documents else ""
-        page = attrs.evolve(composer.make_next_page(), id=id, headlines=(), **heading)
-        return composer.draft(page)._replace(arrivals=(), seen=(), continues=update)
-
-    return draft_page
+    told = [*before, *map(attrs.evolve, shown), *since]
+    return attrs.evolve(batch, told=told, edits=edits, barred=barred)
 
 
 def _choose_stories(pages: list[Draft], memory: Memory) -> list[Draft]:

@@ -127,14 +127,12 @@ class Composer:
 
     def _show_with_reasons(self, chosen: Sequence[sumfw.Sentence]) -> sumfw.Summary:
         """Return the summary of exactly `chosen`, each marked with why it was held back, if so."""
-        found = self.context.screening
+        found, wanted = self.context.screening, set(chosen)
         reasons = {(s.document, s.start): found.excluded.get(s) for s in chosen}
         excluded = {**dict.fromkeys(self.context.eligible, LATER), **found.excluded}
-        rest = {sentence: why for sentence, why in excluded.items() if sentence not in chosen}
-        screening = attrs.evolve(found, excluded=rest, conflicts=())
-        page = self.pipeline.replace(all=True).select(
-            attrs.evolve(self.context, screening=screening)
-        )
+        rest = {sentence: why for sentence, why in excluded.items() if sentence not in wanted}
+        only = attrs.evolve(found, excluded=rest, conflicts=())
+        page = self.pipeline.replace(all=True).select(attrs.evolve(self.context, screening=only))
         if chosen[1:] and self.pipeline.budget.left(pick.wording for pick in page.sentences) < 0:
             return self._show_with_reasons(chosen[:-1])  # A rewriter has made them longer.
 

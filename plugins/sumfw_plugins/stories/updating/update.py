@@ -56,7 +56,7 @@ def tell(found: Sequence[Arrival], memory: Memory, keep_unfit: bool = False) -> 
     if not (arrivals := find_arrivals(found, memory)):
         return make_empty(memory, NO_DOCUMENT)
     batch, pipeline = gather(arrivals, memory), memory.pipeline
-    context, budget = batch.screen(pipeline, {}), pipeline.budget
+    context, budget = batch.screen(pipeline), pipeline.budget
     composer = Composer(batch, context, pipeline, failures=memory.failures)
     [summary] = memory.record([composer.draft(composer.make_first_page())])
     is_unfit = min(map(budget.cost, context.eligible), default=0) > budget.capacity
