@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from functools import cache
+from itertools import chain
 
 from .._languages import load_function_words
 from .._model import Document, Sentence
@@ -60,10 +61,7 @@ def make_sentence(
     """Return the sentence at `document.text[start:end]`, analysed."""
     source = document.text[start:end]
     chunks, analyses = source.split(), _remember_analyses(language)
-    found: list[str] = []
-    for chunk in chunks:
-        found += analyses[chunk]
-    words = tuple(found)
+    words = tuple(chain.from_iterable(map(analyses.__getitem__, chunks)))
     tokens, stems, terms = words[::3], words[1::3], tuple(filter(None, words[2::3]))
     text = source.replace("\r\n", "\n") if "\n" in source and is_code(source) else " ".join(chunks)
     return Sentence(text, document, start, end, position, tokens, stems, terms)

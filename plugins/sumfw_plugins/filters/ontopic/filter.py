@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import attrs
 import numpy as np
-from numpy.typing import NDArray
 
 import sumfw
 from sumfw import Sentence
@@ -53,26 +52,20 @@ class OnTopic:
         read = _group_articles(context.history[-HISTORY:], context.language)
         articles = read + _group_articles(context.new, context.language)
         words = _expand_query(context.query, articles)
-        weights = np.array([[a.weigh(word.forms) for word in words] for a in articles])
         full = math.sqrt(len(words))  # A full match is one word of one, or two of four.
-        match = weights.sum(axis=1) / full
-        is_example = match >= 1
-        cosine = _compare_with_examples(articles, is_example)
+        matches = [sum(a.weigh(word.forms) for word in words) / full for a in articles]
+        cosines = _compare_with_examples(articles, [match >= 1 for match in matches])
         # A place has other news too, so names alone are not enough if there are examples.
-        common = [not word.is_name for word in words]
-        has_only_names = any(common) & is_example.any() & ~weights[:, common].any(axis=1)
-        is_on_topic = (match > PARTIAL_MATCH) & ~has_only_names | (
-            match + cosine / FULL_COSINE >= 1
-        )
-        return sumfw.Screening(
-            {
-                sentence: OFF_TOPIC
-                for at in range(len(read), len(articles))
-                if not is_on_topic[at]
-                for sentence, terms in articles[at].terms.items()
-                if sum(not word.forms.isdisjoint(terms) for word in words) < full
-            }
-        )
+        common = [word for word in words if not word.is_name] if any(cosines) else []
+        excluded = {}
+        for article, match, cosine in [*zip(articles, matches, cosines, strict=True)][len(read) :]:
+            has_only_names = common and not any(article.weigh(word.forms) for word in common)
+            if (match > PARTIAL_MATCH and not has_only_names) or match + cosine / FULL_COSINE >= 1:
+                continue
+            for sentence, terms in article.terms.items():
+                if sum(not word.forms.isdisjoint(terms) for word in words) < full:
+                    excluded[sentence] = OFF_TOPIC
+        return sumfw.Screening(excluded)
 
 
 class _Article(NamedTuple):
@@ -120,16 +113,14 @@ def _pair_unspaced_terms(sentence: Sentence) -> list[str]:
     return [a + b for a, b in pairwise(sentence.stems) if a in pieces and b in pieces]
 
 
-def _compare_with_examples(
-    articles: Sequence[_Article], is_example: NDArray[np.bool_]
-) -> NDArray[np.float64]:
+def _compare_with_examples(articles: Sequence[_Article], is_example: list[bool]) -> list[float]:
     """Return the tf-idf cosine of each article with the examples' centroid; 0 with no examples."""
     counts = Sparse.counting([[*chain(a.opening, *a.terms.values())] for a in articles])
     idf = np.log(1 + len(articles) / np.bincount(counts.indices)[counts.indices])
     x = counts.holding((1 + np.log(counts.data)) * idf).unit()
-    centroid = np.bincount(x.indices, x.data * is_example[x.rows])
+    centroid = np.bincount(x.indices, x.data * np.array(is_example)[x.rows])
     products = np.bincount(x.rows, x.data * centroid[x.indices], len(articles))
-    return np.asarray(products / (np.linalg.norm(centroid) or 1))
+    return list(products / (np.linalg.norm(centroid) or 1))
 
 
 def _expand_query(query: Sentence, articles: Sequence[_Article]) -> list[_Word]:

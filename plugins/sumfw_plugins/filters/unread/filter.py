@@ -49,14 +49,13 @@ class Unread:
         if not new:
             return sumfw.Screening()
         search = Search(new, context.history)
-        asked = sorted(new, key=lambda s: (s in earlier, -_guess_importance(s, context.query)))
-        cases = [
-            Case(s, read, context.language) for s in asked if (read := _choose_read(s, search))
-        ]
+        asked = sorted(_sort_by_importance(new, context.query), key=earlier.__contains__)
+        language = context.language
+        cases = [Case(s, read, language) for s in asked if (read := _choose_read(s, search))]
         pairs = search.find_near_pairs()
         # The shorter of two may retell the longer, which adds to it.
         rivals = (sorted((b, a), key=lambda s: len(s.terms)) for a, b in pairs)
-        found = context.judge([*cases, *(Case(a, (b,), context.language) for a, b in rivals)])
+        found = context.judge([*cases, *(Case(a, (b,), language) for a, b in rivals)])
 
         judged = {verdict.sentence: verdict for verdict in found[: len(cases)]}
         verdicts = {s: self._settle(judged.get(s) or Verdict(s, "new"), search) for s in new}
@@ -135,11 +134,10 @@ def compare(
     return [verdicts[sentence] for sentence in sentences]
 
 
-def _guess_importance(sentence: Sentence, query: Sentence | None) -> float:
-    """Return more for a sentence that is early and on the query. A judge may skip the last."""
+def _sort_by_importance(new: Iterable[Sentence], query: Sentence | None) -> list[Sentence]:
+    """Return first those with most terms of the query, and of those the earliest in their text."""
     asked = set(query.terms if query else ())
-    relevance = len(asked.intersection(sentence.terms)) / (len(asked) or 1)
-    return 1 / (1 + sentence.position) + 2 * relevance
+    return sorted(new, key=lambda s: (-len(asked.intersection(s.terms)), s.position))
 
 
 def _find_returns(

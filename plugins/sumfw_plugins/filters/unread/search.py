@@ -12,6 +12,7 @@ from sumfw.toolkit.vectors import Sparse, neighbours
 from .states import may_follow
 
 NEAREST = 6  # The read sentences that a new one is judged against.
+WEAK = 0.3  # If none holds this share of its terms, the best one is enough.
 RIVALS = 8  # The new sentences that a new one is judged against.
 NEAR = 0.5  # The cosine at which two new sentences may tell one fact.
 
@@ -50,23 +51,20 @@ class Search:
         vectors = self._terms.unit()
         left, right, _, _ = neighbours(vectors, vectors, NEAR, RIVALS)
         rows = {*map(tuple, np.sort([left, right], axis=0).T[left != right].tolist())}
-        pairs = ((self._new[i], self._new[j]) for i, j in sorted(rows))
-        return [(a, b) for a, b in pairs if self._may_clash(a, b)]
-
-    def _may_clash(self, a: Sentence, b: Sentence) -> bool:
-        """Dialogue is full of pairs with one term in common. Dated, they may be two states."""
-        alike = a.document.predates(b.document) or len(set(a.terms).intersection(b.terms)) > 1
-        return alike and not (a.text in self.read_copy and b.text in self.read_copy)
+        return [(self._new[i], self._new[j]) for i, j in sorted(rows)]
 
 
 def _find_holders(asked: Sparse, read: Sparse) -> defaultdict[int, set[int]]:
     """Return, for each row of `asked`, the rows of `read` that hold most of its terms."""
-    holders = defaultdict[int, set[int]](set)
     # Among equals prefer the shorter sentence, and then the later.
     rows, height = read.rows, read.shape[0]
     ranked = read.holding(1 + (1e-2 / np.diff(read.indptr)[rows] + 1e-6 * rows / height))
-    near = neighbours(asked, ranked, 1, NEAREST)
-    for i, j in zip(near.left.tolist(), near.right.tolist(), strict=True):
+    left, right, held, _ = neighbours(asked, ranked, 1, NEAREST)
+    is_best = np.diff(left, prepend=-1) > 0
+    is_strong = held >= WEAK * np.diff(asked.indptr)[left]
+    is_kept = is_best | np.isin(left, left[is_strong])
+    holders = defaultdict[int, set[int]](set)
+    for i, j in zip(left[is_kept].tolist(), right[is_kept].tolist(), strict=True):
         holders[i].add(j)
     return holders
 

@@ -21,7 +21,8 @@ _PHRASES = {
     "called off, is off, it's off, are off, now off, off again",
 }
 _PHASE_OF = {phrase: phase for phase, each in _PHRASES.items() for phrase in each.split(", ")}
-_CUES = {phrase.split()[-1] for phrase in _PHASE_OF} - {"on"} | {"back"}  # For a quick first test.
+_LAST_WORDS = {phrase.split()[-1] for phrase in _PHASE_OF}
+_CUES = _LAST_WORDS - {"on"} | {"back"}  # For a quick first test.
 _REVERSED_BY = {
     "planned": ["cancelled"],
     "going": ["halted", "cancelled"],
@@ -86,11 +87,10 @@ def _find_phase(sentence: Sentence) -> str:
     tokens = sentence.tokens
     if _CUES.isdisjoint(tokens) or sentence.text.endswith("?"):
         return ""
-    for end in range(len(tokens), 0, -1):
-        if phase := _PHASE_OF.get(" ".join(tokens[max(0, end - 2) : end])) or _PHASE_OF.get(
-            tokens[end - 1]
-        ):
-            is_negated = any(is_negation(token, "en") for token in tokens[max(0, end - 3) : end])
+    for at in reversed([at for at, token in enumerate(tokens) if token in _LAST_WORDS]):
+        pair = " ".join(tokens[max(0, at - 1) : at + 1])
+        if phase := _PHASE_OF.get(pair) or _PHASE_OF.get(tokens[at]):
+            is_negated = any(is_negation(token, "en") for token in tokens[max(0, at - 2) : at])
             return _REVERSED_BY[phase][0] if is_negated else phase
     return ""
 

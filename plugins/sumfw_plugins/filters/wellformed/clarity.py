@@ -8,7 +8,6 @@ import json
 import math
 import re
 from functools import cache
-from operator import mul
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,7 +19,7 @@ WEIGHTS = Path(__file__).with_name("clarity.json")
 
 _DAYS = frozenset([*WEEKDAYS, "today", "yesterday"])
 _MARKS = re.compile(r"[:;|/#*<>»@…]|\.\.\.")
-_QUOTES = re.compile(r"""``|''|["“”„«»「」](?!(?<=[א-ת]")[א-ת])""")  # Not within a Hebrew acronym.
+_QUOTES = re.compile(r"""["“”„«»「」](?!(?<=[א-ת]")[א-ת])""")  # Not within a Hebrew acronym.
 _PERSONAL = "i i'm i've me my we we're we've our you you're your"
 _PERSONAL_PRONOUNS = frozenset(_PERSONAL.split())
 
@@ -42,7 +41,7 @@ def measure_shape(sentence: Sentence, language: str) -> Shape:
     return Shape(
         spaced + (sentence.words - spaced) / 2.5,
         not ends_sentence(text),
-        len(_QUOTES.findall(text)),
+        len(_QUOTES.findall(text)) + text.count("``") + text.count("''"),
         not is_acronym
         and " ".join([*sentence.tokens[:4], ""]).startswith(_list_openings(language)),
     )
@@ -50,10 +49,11 @@ def measure_shape(sentence: Sentence, language: str) -> Shape:
 
 def rate_clarity(sentence: Sentence, shape: Shape, language: str) -> float:
     """Return the model's probability, from 0 to 1."""
-    weights = _load_weights().get(language) or _load_weights()["other"]
-    features = extract_features(sentence, shape, language)
-    odds = sum(map(mul, map(weights.__getitem__, features), features.values()), weights["BIAS"])
-    odds += sum(map(weights.__getitem__, filter(weights.__contains__, extract_words(sentence))))
+    weights = _load_weights()["en" if language == "en" else "other"]
+    odds = weights["BIAS"]
+    for name, value in extract_features(sentence, shape, language).items():
+        odds += weights[name] * value
+    odds += sum(filter(None, map(weights.get, extract_words(sentence))))
     return 1 / (1 + math.exp(-odds))
 
 

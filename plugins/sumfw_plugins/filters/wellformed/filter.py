@@ -29,13 +29,10 @@ MILDEST_FIRST = (DANGLING, RUN_ON, QUESTION, QUOTATION, *NO_PROSE)
 MOST_WORDS = 65
 WHOLE_WORDS = 15  # A sentence this long is likely whole, even if it has no stop.
 
-_NAMES_NOBODY = re.compile(
-    r"""\W* [A-Z][a-z]* (?:,?\ [a-z-]+)*? \ (?:he|she|him|they)\b  # A pronoun before any name,
-      | .*? [,?!]["'”’]*\ (?:he|she|they)\ (?:said|says?|told|wrote|\w+ed)\b  # or as the speaker,
-      | (?:["“]|``) [^"“”`]* [.!?] (?:["”]|'')$  # or a quotation with no speaker.
-    """,
-    re.VERBOSE,
-)
+_THIRD_PERSON = {"he", "she", "him", "they"}
+_EARLY_PRONOUN = re.compile(r"\W*[A-Z][a-z]*(?:,? [a-z-]+)*? (?:he|she|him|they)\b")
+_PRONOUN_SPEAKS = re.compile(r"""[,?!]["'”’]* (?:he|she|they) (?:said|says?|told|wrote|\w+ed)\b""")
+_BARE_QUOTATION = re.compile(r"""(?:["“]|``)[^"“”`]*[.!?](?:["”]|'')""")
 
 
 @attrs.frozen
@@ -69,7 +66,7 @@ class Wellformed:
             found.update(_find_faults(sentences, shapes, context.language))
             prose = [s for s in sentences if found.get(s) not in NO_PROSE]
             for before, sentence in zip([None, *prose], prose, strict=False):
-                dangles = shapes[sentence].points_back or _NAMES_NOBODY.match(sentence.text)
+                dangles = shapes[sentence].points_back or _names_nobody(sentence)
                 is_short = shapes[sentence].length < short
                 if before and (dangles or is_short):
                     leans[sentence] = before
@@ -118,3 +115,11 @@ def _find_faults(
             yield sentence, QUESTION
         elif shapes[sentence].length > MOST_WORDS or is_glued(sentence, language):
             yield sentence, RUN_ON
+
+
+def _names_nobody(sentence: Sentence) -> bool:
+    """Return whether it has a pronoun before any name, or quotes someone whom it does not name."""
+    text = sentence.text
+    has_pronoun = not _THIRD_PERSON.isdisjoint(sentence.tokens)
+    lacks_name = has_pronoun and (_EARLY_PRONOUN.match(text) or _PRONOUN_SPEAKS.search(text))
+    return bool(lacks_name or _BARE_QUOTATION.fullmatch(text))

@@ -1,7 +1,7 @@
 """The `words` judge."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import Literal
@@ -68,9 +68,7 @@ class Words:
         # In code, any character may matter, so only the filter's exact copies are known.
         if max(len(sentence.tokens), len(evidence[0].tokens)) > LONGEST or sentence.is_code:
             return Verdict(sentence, "new", known, evidence)
-        for old in reversed(read):
-            if not _are_comparable(old, new):
-                continue
+        for old in _find_comparable(new, read):
             if kind := _judge_copy(old, new):
                 least = {"new": 0, "retold": self.retold, "repeat": 1.0}[kind]
                 return Verdict(sentence, kind, max(known, least), (old.sentence,))
@@ -80,14 +78,15 @@ class Words:
         return Verdict(sentence, "new" if is_new else "retold", known, evidence)
 
 
-def _are_comparable(old: Statement, new: Statement) -> bool:
-    """Return whether `new` may be a copy or a change. It spares most pairs a close look."""
-    shared, total = len(old.terms & new.terms), len(old.terms) + len(new.terms)
-    if 2 * shared < ALIKE * total or len(old.sentence.tokens) > LONGEST:
-        return False
-    if old.figures and not new.figures <= old.terms:
-        return True
-    return total - 2 * shared - len(old.figures ^ new.figures) <= SCATTERED
+def _find_comparable(new: Statement, read: list[Statement]) -> Iterator[Statement]:
+    """Yield the read sentences that `new` may copy or change, the latest first. Most are spared."""
+    own, size = new.terms, len(new.terms)
+    for old in reversed(read):
+        shared, total = 2 * len(own & old.terms), size + len(old.terms)
+        if shared >= ALIKE * total and len(old.sentence.tokens) <= LONGEST:
+            may_recount = old.figures and not new.figures <= old.terms
+            if may_recount or total - shared - len(old.figures ^ new.figures) <= SCATTERED:
+                yield old
 
 
 def _judge_copy(old: Statement, new: Statement) -> Literal["new", "retold", "repeat"] | None:

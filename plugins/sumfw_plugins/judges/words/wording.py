@@ -27,7 +27,6 @@ _SYNONYMS = {
 _KEYS = {stemmer("en")(word): key for key, words in _SYNONYMS.items() for word in words.split()}
 _KEYS |= {stemmer("en")(word): digits for word, digits in NUMBERS.items()}
 _KEYS |= {stemmer("en")(month): month[:3] for month in MONTHS}
-_KEYED_STEMS = frozenset(_KEYS)
 _CLAUSE_ENDS = frozenset(",;:.!?)—，、،。")
 _PER_CENT = re.compile(r" (?:%|per ?cent\b)")
 _PUNCTUATION_AS_SYMBOL = re.compile(r"[%‰#?/]|^\*$|(?<=[A-Z])-$")  # As in a * b, and AA-.
@@ -54,11 +53,8 @@ class Statement:
 
     def __init__(self, sentence: Sentence, language: str) -> None:
         self.sentence, self.language = sentence, language
-        terms = frozenset(sentence.terms)
-        special = terms & _KEYED_STEMS | frozenset(filterfalse(str.isalpha, terms))
-        keys = {*map(_normalise_term, special)}
-        self.terms = terms - special | keys if special else terms
-        self.figures = {key for key in keys if key[0].isdigit()}
+        self.terms = frozenset(map(_normalise_term, sentence.terms))
+        self.figures = {key for key in filterfalse(str.isalpha, self.terms) if key[0].isdigit()}
 
     @cached_property
     def words(self) -> Wording:

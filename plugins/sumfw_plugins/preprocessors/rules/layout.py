@@ -15,6 +15,7 @@ _MARKER = re.compile(rf"(?:[{BULLETS}]\s*|[-*+–·]\s+|(?P<number>\(?(?:\d\d?|[
 _SPEAKER = re.compile(r"(?:\[?\d\d?:\d\d\S*\s+)?(?:<[^\s>]+>|\w+(?: \w+)?:)\s")
 # A stop that is not the dot of "3." or "a.m.".
 _STOP = re.compile(rf"[{STOPS}](?<!\d\.)(?<!\.\w\.)[{re.escape(CLOSERS)}]*(?:\s|$)|[。！？]")
+_LINE_BREAK = re.compile(r"\n(?<!\n\n)(?!\n|\Z)")  # One that may lie within a paragraph.
 _WIDTHS = range(30, 141)  # The widths at which text is wrapped.
 _FULL_LINE = 0.85  # Of the width. Lines in a proportional font differ by about this much.
 
@@ -44,29 +45,30 @@ def find_blocks(text: str, function_words: frozenset[str]) -> list[Block]:
     pieces[1::2] = ["\n" * len(piece) for piece in pieces[1::2]]  # The offsets must not move.
     lines = find_lines("".join(pieces))
     items = _find_items(lines)
+    paragraphs = _find_paragraphs(lines) if lines and _LINE_BREAK.search(lines[0].string) else []
+    wrapped = {at for each in paragraphs for at in _find_continuations(each, function_words)}
+    indented = {
+        line.start() for each in paragraphs for line in each[1:] if text[line.start() - 1] in " \t"
+    }
     blocks: list[Block] = []
-    for paragraph in _find_paragraphs(lines):
-        wrapped = set(_find_continuations(paragraph, function_words)) if paragraph[1:] else ()
-        for line in paragraph:
-            start, end = line.span()
-            is_indented = line is not paragraph[0] and text[start - 1] in " \t"
-            if start in items:
-                blocks.append(Block(items[start], end, is_item=True))
-            elif start in wrapped or (is_indented and blocks[-1].is_item):
-                blocks[-1] = Block(blocks[-1].start, end, blocks[-1].is_item)
-            else:
-                blocks.append(Block(start, end))
+    for start, end in map(re.Match.span, lines):
+        if start in items:
+            blocks.append(Block(items[start], end, is_item=True))
+        elif start in wrapped or (start in indented and blocks[-1].is_item):
+            blocks[-1] = Block(blocks[-1].start, end, blocks[-1].is_item)
+        else:
+            blocks.append(Block(start, end))
     return sorted(blocks + code)
 
 
 def _find_paragraphs(lines: list[Line]) -> list[list[Line]]:
-    """Return the runs of lines with no blank line between them."""
+    """Return the runs of several lines with no blank line between them."""
     paragraphs = [lines[:1]]
     for previous, line in pairwise(lines):
         if line.string.count("\n", previous.end(), line.start()) > 1:
             paragraphs.append([])
         paragraphs[-1].append(line)
-    return paragraphs
+    return [paragraph for paragraph in paragraphs if len(paragraph) > 1]
 
 
 def _find_items(lines: list[Line]) -> dict[int, int]:

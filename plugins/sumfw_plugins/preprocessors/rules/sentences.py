@@ -26,7 +26,6 @@ _RAISED_NOTES = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*([{_RAISED}][{_RAI
 # A footnote's mark, even one that has lost its formatting.
 _NOTE = rf"(?:{NOTE_MARK}|(?<=[a-z]{{4}}\.)\d{{1,3}}(?=\s[A-Z])|\*+(?=\s))"
 
-_INNER_STOP = re.compile(rf"[{STOPS}](?![.!?\"'”’)]{{,4}}$)")
 _HIDDEN = re.compile(rf"""["'`“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"]){_LETTER})""")
 _MISSED_STOP = re.compile(
     rf"""[.…!?] (?:
@@ -46,15 +45,16 @@ _CLOSING = re.compile(
 # Each opening mark, then those that may close it.
 _PAIRS = '() [] （） 「」 『』 «» »«» ‹› ›‹ ”” ""”“ “”" „“”" ‚‘’'
 _PAIRED = "|".join(
-    rf"{opener}(?<![.,!?].)(?<!{_LETTER}.)[^{opener}{closers}]{{1,{QUOTATION}}}+[{closers}]"
+    f"{opener}[^{opener}{closers}]{{1,{QUOTATION}}}+[{closers}]"
     for opener, closers in (map(re.escape, (pair[0], pair[1:])) for pair in _PAIRS.split())
 )
 _ENCLOSED = re.compile(
-    rf"""(?:{_PAIRED}) (?!{_LETTER})
-      | ['‘] (?<!\w.) [A-Z] [\s\S]{{,{QUOTATION}}}? [.,!?] ['’]  # Any other is an apostrophe.
-      | `` [^`]{{1,{QUOTATION}}}? ''                                  # As wire copy quotes.
-      | ` (?<![`\w].) (`{{,2}}) (?:(?!'')[^`]){{1,{QUOTATION}}} `\1 (?![`\w])  # Code.
-    """,
+    rf"""(?=[^\w\s.,]) (?<![.,!?]) (?<!{_LETTER}) (?:
+        (?:{_PAIRED}) (?!{_LETTER})
+      | ['‘] [A-Z] [\s\S]{{,{QUOTATION}}}? [.,!?] ['’]            # Any other is an apostrophe.
+      | `` [^`]{{1,{QUOTATION}}}? ''                              # As wire copy quotes.
+      | (?<!`) (`{{1,3}}) (?:(?!'')[^`]){{1,{QUOTATION}}} \1 (?![`\w])  # Code.
+    )""",
     re.VERBOSE,
 )
 _OPENERS = """i you he she it we they there this these the my our your if but so also plus maybe
@@ -68,7 +68,8 @@ _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\
 def split_sentences(text: str, start: int, end: int, language: str) -> list[tuple[int, int]]:
     """Return the spans of the sentences of `text[start:end]`, without their raised note marks."""
     block = text[start:end]
-    if language == "en" and not _INNER_STOP.search(block):
+    inner = block.rstrip(".!?\"'”’)")
+    if language == "en" and inner.isascii() and not ("." in inner or "?" in inner or "!" in inner):
         return [(start, end)]  # Most paragraphs of a news report are one sentence.
     cuts = _cut_thai(block) if language in ("th", "lo") else _cut(block, language)
     spans = []

@@ -71,5 +71,5 @@ def _may_have_mark(paragraph: str) -> bool:
         "_" in paragraph
         or ("(" in paragraph and _BRACKET.search(paragraph))
         or ("day" in paragraph and _DAY_AND_TIME.search(paragraph))
-        or _CITY_AND_DASH.match(paragraph)
+        or (("-" in paragraph or not paragraph.isascii()) and _CITY_AND_DASH.match(paragraph))
     )
