@@ -107,10 +107,12 @@ def follow(
         case "log":
             since = given.get("since")
             output.write(log := story.log(since), keep_unread=since is not None)
-            if not log.summaries:
+            if not (log.summaries or log.passed_over):
                 say(f"nothing was shown since {since}" if since else "no updates yet")
         case "search":
-            output.write(story.search(given["search"]))
+            output.write(found := story.search(given["search"]))
+            if more := found.tally[sumfw.Mark.MORE]:
+                say(f"{more:,} more found; --all shows them")
         case "undo":
             say(reports.describe_undoing(story.undo()))
         case "drop":
@@ -159,12 +161,11 @@ def _choose_action(
     """Return the flag that asks for no summary, if any. What it would ignore is refused."""
     action = next((flag for flag in _ACTIONS if flag in given), None)
     clashes = [(a, b) for a, others in _CONFLICTS.items() for b in others if {a, b} <= {*given}]
-    if action:
-        shared = {"config": flags.configs, "set": flags.assignments}
-        said = [*given, *flags.settings, *(flag for flag, values in shared.items() if values)]
-        clashes += [(action, flag) for flag in said if flag not in (action, *_ACTIONS[action])]
+    clashes += [(action, b) for b in given if action and b not in (action, *_ACTIONS[action])]
     for first, second in clashes:
         raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
+    if action and (flags.configs or flags.assignments or flags.settings.keys() - _ACTIONS[action]):
+        raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")
     if action == "list" and output.format not in ("text", "json"):

@@ -105,6 +105,11 @@ def test_a_search_keeps_to_a_limit_in_characters(format, limit):
     assert ("Gate 11" in text, len(text) <= limit) == (True, True)
 
 
+def test_the_command_says_how_many_matches_it_left_out():
+    sumfw.Story("s").update(GATES)
+    assert "17 more found" in cli("follow", "s", "--search", "gate", "--characters", 60).stderr
+
+
 def test_a_match_that_cannot_fit_is_not_called_absent():
     sumfw.Story("s").update(GATES)
     summary = sumfw.Story("s", characters=5).search("gate")
