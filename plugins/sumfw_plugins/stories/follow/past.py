@@ -15,7 +15,7 @@ from sumfw.toolkit.text import parse_date
 from ..rules import Phrases, hide_muted
 from ..storage.search import find_seen
 from ..updating.memory import Memory
-from ..watching.edits import take_fitting
+from ..updating.pages import take_fitting
 
 FOUND = 50
 """How many sentences a search shows, except under `all`."""

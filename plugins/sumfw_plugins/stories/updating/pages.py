@@ -14,7 +14,7 @@ from sumfw.toolkit.ranking import is_mostly_known
 from sumfw.toolkit.results import StorySummary
 
 from ..storage.history import make_key
-from ..watching.edits import EARLIER_RELEASE, list_changes, mark_edit, take_fitting
+from ..watching.edits import EARLIER_RELEASE, list_changes, mark_edit
 from . import preferring
 from .batch import LATER, Batch
 from .memory import Draft, find_covered, find_told, replace_counts
@@ -203,6 +203,16 @@ def make_edit_key(edit: Change) -> bytes:
     """Return what tells an edit from all others of its update."""
     pick = edit.pick
     return make_key(f"{edit.removed} {pick.document.id} {pick.start} {pick.text}")
+
+
+def take_fitting(items: Iterable[T], cost: Callable[[T], int], room: int) -> list[T]:
+    """Return each of `items`, in order, that fits in what is left of `room`."""
+    chosen = []
+    for item in items:
+        if (size := cost(item)) <= room:
+            chosen.append(item)
+            room -= size
+    return chosen
 
 
 def _take_page(items: Sequence[T], cost: Callable[[T], int], budget: sumfw.Budget) -> list[T]:

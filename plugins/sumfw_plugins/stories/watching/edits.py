@@ -1,8 +1,7 @@
 """The edits to a document that came back changed, and the entries of a new changelog."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Sequence
 
 import attrs
 
@@ -15,8 +14,6 @@ from sumfw.toolkit.text import count_words
 from ..storage.documents import Arrival, StoredDocuments
 from .rolling import blank_out, find_dropped_posts, get_main_text
 from .volatile import VERSIONS, find_volatile_edits
-
-T = TypeVar("T")
 
 # The marks that only a story gives. Stories have stored these words.
 VOLATILE = "changes on most visits"
@@ -140,13 +137,3 @@ def _is_other_article(edits: Iterable[Change], old: sumfw.Document, new: sumfw.D
     gone = sum(len(pick.text) for pick, removed in lone if removed)
     sizes = old.page.furniture * REPLACED, new.page.furniture * REPLACED
     return gone > sizes[0] and min(added, len(new.page.article)) > sizes[1]
-
-
-def take_fitting(items: Iterable[T], cost: Callable[[T], int], room: int) -> list[T]:
-    """Return each of `items`, in order, that fits in what is left of `room`."""
-    chosen = []
-    for item in items:
-        if (size := cost(item)) <= room:
-            chosen.append(item)
-            room -= size
-    return chosen
