@@ -31,6 +31,7 @@ The fund holds $5 million. | The fund holds $5m.
 Forty-two boats sank in the gale. | 42 boats sank in the gale.
 Two hundred fifty thousand fans came. | 250,000 fans came.
 Fares rose by 5% last year. | Fares rose by five per cent last year.
+Nato sent U.S. ships to the bay. | NATO sent US ships to the bay.
 It is so. | It is so!
 The ferry didn't sail because of fog. | The ferry did not sail because of fog.
 """

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, product
 from typing import Literal
 
 import attrs
@@ -24,8 +24,8 @@ IN_ONE_PLACE = 4  # The most words that an edit takes out of one place.
 SHORT = 7  # The terms of a main clause.
 LONGEST = 300  # Tokens. Longer runs are no statements, and cost too much to compare closely.
 
-_INNER_CAPITAL = re.compile(r"\B[A-Z]")
-_CAPITALS = re.compile(r"[A-Z]{2} [A-Z]+ [A-Z]{2}")
+_SHORT_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,3}\b")
+_CAPITALS = re.compile(r"[A-Z]{2} [A-Z]+ [A-Z]{2}")  # Text that is set in capitals.
 
 
 @attrs.frozen
@@ -107,9 +107,11 @@ def _list_forms(words: Wording) -> list[str]:
 
 
 def _is_recased(old: str, new: str) -> bool:
-    """Return whether the capitals within words differ, unless either text is set in capitals."""
-    is_shouted = _CAPITALS.search(old) or _CAPITALS.search(new)
-    return not is_shouted and _INNER_CAPITAL.findall(old) != _INNER_CAPITAL.findall(new)
+    """Return whether a short word has other capitals within it, as a unit or a symbol may."""
+    if _CAPITALS.search(old) or _CAPITALS.search(new):
+        return False
+    a, b = ({*_SHORT_WORD.findall(text)} for text in (old, new))
+    return any(x.lower() == y.lower() and x[1:] != y[1:] for x, y in product(a - b, b - a))
 
 
 def _was_read(old: Statement, new: Statement, read: list[Statement]) -> bool:

@@ -31,7 +31,7 @@ _CLAUSE_ENDS = frozenset(",;:.!?)—，、،。")
 _PER_CENT = re.compile(r" (?:%|per ?cent\b)")
 _PUNCTUATION_AS_SYMBOL = re.compile(r"[%‰#?/]|^\*$|(?<=[A-Z])-$")  # As in a * b, and AA-.
 _NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
-_TIME_OR_SCORE = re.compile(r"\d[\d.]*(?:[:/-]\d[\d.]*)+")
+_TIME_OR_SCORE = re.compile(r"\d[\d.]*(?:[:/-]\d[\d.]*)+(?:[ap]m)?")
 
 
 class Word(NamedTuple):

@@ -8,8 +8,8 @@ from sumfw.toolkit.words import stop_words
 _LEADING = {
     "en": "Amb|Atty|Cdr|Cllr|Const|Gens|Lieut|Mx|Ofc|Spe?c|[Aa]pprox|esp|excl|incl|resp",
     # No German adjective or verb ends as "inkl.", "zzgl." and "jährl." do.
-    "de": r"[a-zäöüß]+(?:[bdfgkmnprstz]|sch)l|Inkl|Exkl|Zzgl|\S+\.-\w+|allg|bspw|ehem|geb|gem|gest"
-    "|insb|insbes|insg|max|mind|rd|sog|stellv|urspr|zus|Hr|Fr|Tel",
+    "de": r"[a-zäöüß]+(?:[bdfgkmnprstz]|sch)l|(?:Ab|Be|Ex|In|Zz)[a-zü]*[gk]l|\S+\.-\w+|allg|bspw"
+    "|ehem|geb|gem|gest|insb|insbes|insg|max|mind|rd|sog|stellv|urspr|zus|Hr|Fr|Tel",
     "es": "aprox|Avda|dcha|Dña|Excm[oa]|Ing|izq|Lic|máx|mín|núm|págs?|tel",
     "fr": "apr|av|bd|boul|chap|env|hab|tél",
     "it": "art|avv|ca|dott|ing|pagg?|sig|tel",
@@ -33,8 +33,8 @@ _BEFORE_CAPITAL = re.compile(r"\.(?= +[A-Z])")
 # A capital that stands alone. Several in a row are a name: "U.S. Supreme Court".
 _LONE_CAPITAL = re.compile(r" +([A-Z][a-z]+)(?:['’]s)?,? (?!(?:of|for|and|on) [A-Z])[a-z]")
 _END_OF_NAME = re.compile(r"(?:, [DNS]\.[CDHJMY]| (?:Inc|Ltd|Corp|etc))\.$")  # A town, a firm.
-_INITIALS = re.compile(r"\w (?:the|in) (?:[A-Z]\.){2,}$")  # A person's have no "the" before them.
-_PLURAL = re.compile(r"(?!Marines)\w+[^aiosuxz]s|Police|People")
+_INITIALS = re.compile(r"\w (?:the|in) (?:[A-Z]\.){2,}$| Co\.$")  # Not a person's.
+_PLURAL = re.compile(r"(?!Marines|Forces|Marshals|Customs)\w+[^aiosuxz]s|Police|People")
 
 
 def find_final_dots(text: str) -> list[int]:
