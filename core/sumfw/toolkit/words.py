@@ -38,6 +38,26 @@ def stop_words(language: str) -> frozenset[str]:
 @cache
 def stemmer(language: str) -> Callable[[str], str]:
     """Return the function from a token to its stem; the identity if the language has no stemmer."""
+    stem = _load_stemmer(language)
+    return str if stem is str else Memo(stem).__getitem__
+
+
+def make_sentence(
+    document: Document, start: int, end: int, position: int, language: str
+) -> Sentence:
+    """Return the sentence at `document.text[start:end]`, analysed."""
+    source = document.text[start:end]
+    chunks, analyses = source.split(), _remember_analyses(language)
+    found: list[str] = []
+    for chunk in chunks:
+        found += analyses[chunk]
+    words = tuple(found)
+    tokens, stems, terms = words[::3], words[1::3], tuple(filter(None, words[2::3]))
+    text = source.replace("\r\n", "\n") if "\n" in source and is_code(source) else " ".join(chunks)
+    return Sentence(text, document, start, end, position, tokens, stems, terms)
+
+
+def _load_stemmer(language: str) -> Callable[[str], str]:
     import snowballstemmer  # It hands the work to PyStemmer, in C, where that is installed.
 
     code = _LIBRARY_CODE.get(language, language)
@@ -52,35 +72,27 @@ def stemmer(language: str) -> Callable[[str], str]:
         with lock:
             return snowball.stemWord(token) or token
 
-    return Memo(stem).__getitem__
-
-
-def make_sentence(
-    document: Document, start: int, end: int, position: int, language: str
-) -> Sentence:
-    """Return the sentence at `document.text[start:end]`, analysed."""
-    source = document.text[start:end]
-    chunks, analyses = source.split(), _remember_analyses(language)
-    words = tuple(chain.from_iterable(map(analyses.__getitem__, chunks)))
-    tokens, stems, terms = words[::3], words[1::3], tuple(filter(None, words[2::3]))
-    text = source.replace("\r\n", "\n") if "\n" in source and is_code(source) else " ".join(chunks)
-    return Sentence(text, document, start, end, position, tokens, stems, terms)
+    return stem
 
 
 @cache
-def _remember_analyses(language: str) -> Memo[str, list[str]]:
+def _remember_analyses(language: str) -> Memo[str, tuple[str, ...]]:
     """Return, for a chunk of text between spaces, each word's token, stem and term (or "").
 
     No token crosses a space, and most chunks have been met before, so few are ever analysed.
     """
-    stem, stop = stemmer(language), stop_words(language)
+    find_stem, stop = _load_stemmer(language), stop_words(language)
 
-    def analyse(chunk: str) -> list[str]:
+    def analyse_word(token: str) -> tuple[str, str, str]:
+        stem = find_stem(token)
+        stem = token if stem == token else stem  # One object, and so one hash to compute.
+        return token, stem, "" if token in stop else stem
+
+    def analyse(chunk: str) -> tuple[str, ...]:
         bare = chunk.strip(_AROUND_WORDS)
-        is_plain = bare.isascii() and bare.isalnum()  # The usual case needs no tokenizer.
-        found = []
-        for token in [bare.lower()] if is_plain else tokenize(chunk):
-            found += [token, stem(token), "" if token in stop else stem(token)]
-        return found
+        if bare.isascii() and bare.isalnum():  # The usual case needs no tokenizer.
+            return words[bare.lower()]
+        return tuple(chain.from_iterable(map(words.__getitem__, tokenize(chunk))))
 
+    words = Memo(analyse_word)
     return Memo(analyse)

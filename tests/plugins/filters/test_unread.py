@@ -196,6 +196,7 @@ REVERSALS = [
     ("Police closed the bridge to the hall after a crash.", "The bridge reopened at noon."),
     ("Ann is leaving the summer party's committee.", "Ann stays on the committee after all."),
     ("The summer party starts at the town hall.", "Correction: the party starts at the quay."),
+    ("The summer party will be in the Varn hall.", "Change of plan: the party moves to Orle."),
     ("The fire risk at the summer party is high.", "The fire risk at the summer party is low."),
 ]
 

@@ -40,6 +40,9 @@ def test_a_sentence_that_points_back_leans_on_the_one_before(text):
         "Many shops opened again today.",
         "The mayor of Varn will resign in May.",
         "The mayor, Ann Lee, said that she would resign.",
+        "Lee said he would resign in May.",
+        "Lee denied that he took the money.",
+        "The engineers said they would mend it.",
         "Butter is scarce in the town.",
     ],
 )

@@ -204,6 +204,7 @@ def test_a_headline_and_a_byline_glued_to_a_dateline_go_with_it():
         "FEMA _ the relief agency _ sent boats.",
         "It wrote to the World Health Organization (WHO) - Geneva has not replied.",
         "The fee (optional) is small, and the end (reporting aside) is near.",
+        "NATO -- the alliance -- sent boats.",
         "U.S. - China talks resumed.",
     ],
 )

@@ -158,7 +158,7 @@ def _find_returns(
 
 def _choose_read(sentence: Sentence, search: Search) -> tuple[Sentence, ...]:
     """Return what to judge it against. If its text was read, only a later report makes it news."""
-    near = search.nearest[sentence.text]
+    near = search.nearest.get(sentence.text, ())
     copy = search.read_copy.get(sentence.text)
     return tuple(old for old in near if search.lies_between(copy, old, sentence)) if copy else near
 

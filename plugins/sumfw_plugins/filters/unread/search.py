@@ -1,7 +1,7 @@
 """Find the few pairs of sentences that are worth judging."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -23,20 +23,26 @@ class Search:
     def __init__(self, new: Sequence[Sentence], history: Sequence[Sentence]) -> None:
         self.place = dict(zip((*history, *new), count()))
         """The place of each sentence in the order of time."""
-        self.copies = _group_by_text(new)
+        self.copies = defaultdict[str, list[Sentence]](list)
         """The new sentences with each text, in order."""
-        self.read_copy = {text: group[-1] for text, group in _group_by_text(history).items()}
+        for sentence in new:
+            self.copies[sentence.text].append(sentence)
+        self.read_copy = {sentence.text: sentence for sentence in history}
         """The latest read sentence with each text."""
-        self._new, read = [group[-1] for group in self.copies.values()], [*self.read_copy.values()]
+        self._new = [s for s in new if s is self.copies[s.text][-1]]
+        read = [s for s in history if s is self.read_copy[s.text]]
         counts = Sparse.counting([sentence.terms for sentence in (*self._new, *read)])
         terms = counts.holding(np.ones(len(counts.data)))
         self._terms, old = map(terms.take, np.split(np.arange(terms.shape[0]), [len(self._new)]))
-        nearest = _find_holders(self._terms, old)
+        holders = _find_holders(self._terms, old)
         # The search may miss a sentence of common words, so equal tokens are looked up.
-        by_tokens = {sentence.tokens: {j} for j, sentence in enumerate(read)}
+        by_tokens = {sentence.tokens: j for j, sentence in enumerate(read)}
+        for i, sentence in enumerate(self._new):
+            if sentence.tokens in by_tokens:
+                holders[i].add(by_tokens[sentence.tokens])
         self.nearest = {
-            s.text: tuple(read[j] for j in sorted(nearest[i].union(by_tokens.get(s.tokens, ()))))
-            for i, s in enumerate(self._new)
+            self._new[i].text: tuple(map(read.__getitem__, sorted(rows)))
+            for i, rows in holders.items()
         }
         """For each new text, the read sentences that hold most of its terms, in order of time."""
 
@@ -67,12 +73,3 @@ def _find_holders(asked: Sparse, read: Sparse) -> defaultdict[int, set[int]]:
     for i, j in zip(left[is_kept].tolist(), right[is_kept].tolist(), strict=True):
         holders[i].add(j)
     return holders
-
-
-def _group_by_text(sentences: Iterable[Sentence]) -> dict[str, list[Sentence]]:
-    """Return the copies of each text, in the order of their last."""
-    groups: dict[str, list[Sentence]] = {}
-    for sentence in sentences:
-        groups[sentence.text] = group = groups.pop(sentence.text, [])
-        group.append(sentence)
-    return groups

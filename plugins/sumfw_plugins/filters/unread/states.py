@@ -19,15 +19,18 @@ _PHRASES = {
     "delayed, unavailable, outage, is down, are down, went down, down again",
     "cancelled": "cancelled, canceled, postponed, scrapped, withdrawn, on hold, "
     "called off, is off, it's off, are off, now off, off again",
+    "retracted": "after all, scratch that, correction, ignore my, of plan, doch, finalement",
 }
 _PHASE_OF = {phrase: phase for phase, each in _PHRASES.items() for phrase in each.split(", ")}
 _LAST_WORDS = {phrase.split()[-1] for phrase in _PHASE_OF}
-_CUES = _LAST_WORDS - {"on"} | {"back"}  # For a quick first test.
+_CUES = {max(reversed(phrase.split()), key=len) for phrase in _PHASE_OF}  # For a quick first test.
 _REVERSED_BY = {
-    "planned": ["cancelled"],
-    "going": ["halted", "cancelled"],
-    "halted": ["going"],
-    "cancelled": ["going"],
+    "planned": ["cancelled", "retracted"],
+    "going": ["halted", "cancelled", "retracted"],
+    "halted": ["going", "retracted"],
+    "cancelled": ["going", "retracted"],
+    "retracted": ["retracted"],
+    "": ["retracted"],
 }
 _PRONOUNS = {"it", "it's", "we", "we're", "that's", "everything", "all"}
 _REPLY = re.compile(r"(?i)^(?:(?:re|fwd?|aw): *)+")
@@ -47,14 +50,15 @@ def find_reversals(sentences: Sequence[Sentence]) -> dict[Sentence, Sentence]:
     reversals: dict[Sentence, Sentence] = {}
     phases = {sentence: _find_phase(sentence) for sentence in sentences}
     recent = defaultdict[str, deque[Sentence]](lambda: deque(maxlen=_RECENT))
+    has_retraction = any(phases[s] == "retracted" and _is_message(s) for s in sentences)
     for new, phase in phases.items():
-        is_message = is_status(new) or not new.position or _is_in_thread(new)
-        if not (is_message or phase):
+        may_reverse = not new.position or _is_message(new)
+        if not (may_reverse or phase or has_retraction):
             continue
         keys = [*new.terms, _name_thread(new)] if phase else new.terms
-        if is_message and (phase or new.words <= _LINE):
+        if may_reverse and (phase or new.words <= _LINE):
             for old in dict.fromkeys(old for key in keys for old in recent[key]):
-                is_opposite = phase in _REVERSED_BY.get(phases[old], ())
+                is_opposite = phase in _REVERSED_BY[phases[old]]
                 if _has_same_subject(old, new, phase) if is_opposite else _restates(old, new):
                     reversals[old] = new
         for key in keys:
@@ -96,11 +100,14 @@ def _find_phase(sentence: Sentence) -> str:
 
 
 def _has_same_subject(old: Sentence, new: Sentence, phase: str) -> bool:
-    """Return whether `new` opens on a term of `old`, or leaves its subject to their thread."""
-    if not set(old.terms).isdisjoint(new.terms[:_TERSE]):
-        return _is_in_thread(new) or not name_other_things(old, new)
+    """Return whether `new` has a term of `old`, or leaves its subject to their thread."""
+    if not _is_message(new):  # Of a lead, only the opening counts.
+        opens_alike = not set(old.terms).isdisjoint(new.terms[:_TERSE])
+        return opens_alike and phase != "retracted" and not name_other_things(old, new)
+    if not set(old.terms).isdisjoint(new.terms):
+        return _is_in_thread(new) or phase == "retracted" or not name_other_things(old, new)
     is_vague = phase == "going" or len(new.terms) < 2 or not _PRONOUNS.isdisjoint(new.tokens)
-    return is_vague and len(new.terms) <= _TERSE and (is_status(new) or _is_in_thread(new))
+    return is_vague and len(new.terms) <= _TERSE
 
 
 def _restates(old: Sentence, new: Sentence) -> bool:
@@ -113,6 +120,10 @@ def _restates(old: Sentence, new: Sentence) -> bool:
     shared, own = set(new.terms) & set(old.terms), set(new.terms) - set(old.terms)
     is_small = 0 < len(own) <= min(2, len(shared)) and all(map(str.isalpha, own))
     return is_small and may_follow(new, old) and not name_other_things(old, new)
+
+
+def _is_message(sentence: Sentence) -> bool:
+    return is_status(sentence) or _is_in_thread(sentence)
 
 
 def _is_in_thread(sentence: Sentence) -> bool:

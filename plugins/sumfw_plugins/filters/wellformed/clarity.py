@@ -42,8 +42,7 @@ def measure_shape(sentence: Sentence, language: str) -> Shape:
         spaced + (sentence.words - spaced) / 2.5,
         not ends_sentence(text),
         len(_QUOTES.findall(text)) + text.count("``") + text.count("''"),
-        not is_acronym
-        and " ".join([*sentence.tokens[:4], ""]).startswith(_list_openings(language)),
+        not is_acronym and _opens_with_link(sentence.tokens, language),
     )
 
 
@@ -79,10 +78,18 @@ def extract_words(sentence: Sentence) -> list[str]:
     return [*dict.fromkeys(sentence.tokens), "^" + "".join(sentence.tokens[:1])]
 
 
+def _opens_with_link(tokens: tuple[str, ...], language: str) -> bool:
+    phrases = _index_links(language).get("".join(tokens[:1]), ())
+    return any(tokens[: len(phrase)] == phrase for phrase in phrases)
+
+
 @cache
-def _list_openings(language: str) -> tuple[str, ...]:
-    openings = *PRONOUNS.get(language, ()), *CONNECTIVES.get(language, ())
-    return tuple(f"{words} " for words in openings)
+def _index_links(language: str) -> dict[str, list[tuple[str, ...]]]:
+    """Return the pronouns and connectives of a language as tokens, by their first."""
+    links = [
+        tuple(s.split()) for s in (*PRONOUNS.get(language, ()), *CONNECTIVES.get(language, ()))
+    ]
+    return {first: [link for link in links if link[0] == first] for first, *_ in links}
 
 
 @cache

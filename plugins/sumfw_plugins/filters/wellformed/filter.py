@@ -30,7 +30,11 @@ MOST_WORDS = 65
 WHOLE_WORDS = 15  # A sentence this long is likely whole, even if it has no stop.
 
 _THIRD_PERSON = {"he", "she", "him", "they"}
-_EARLY_PRONOUN = re.compile(r"\W*[A-Z][a-z]*(?:,? [a-z-]+)*? (?:he|she|him|they)\b")
+# No name comes before the pronoun, not even as the first word. After "said" it means the speaker.
+_EARLY_PRONOUN = re.compile(
+    r"\W*(?:The|An?|On|In|After|When|\w+(?:[^aeiosu]s|ed|ing))(?:,? [a-z-]+)*?"
+    r"(?<!said|says)(?<!say) (?:he|she|him)\b"
+)
 _PRONOUN_SPEAKS = re.compile(r"""[,?!]["'”’]* (?:he|she|they) (?:said|says?|told|wrote|\w+ed)\b""")
 _BARE_QUOTATION = re.compile(r"""(?:["“]|``)[^"“”`]*[.!?](?:["”]|'')""")
 
@@ -39,10 +43,11 @@ _BARE_QUOTATION = re.compile(r"""(?:["“]|``)[^"“”`]*[.!?](?:["”]|'')""")
 class Wellformed:
     """Leave out boilerplate, and pass over the sentences that would read badly alone.
 
-    One that opens on a pronoun, or is under half as long as is usual in its text, is chosen only
-    with the one before it. Fragments, run-ons, questions, pieces of a quotation, captions and what
-    only resembles boilerplate are used only if everything fits or little else is left. So is code,
-    unless it has all the words of the query. It also rates each sentence's `clarity`.
+    One that points back, names no speaker, or is under half as long as is usual in its text, is
+    chosen only with the one before it. Fragments, run-ons, questions, pieces of a quotation,
+    captions and what only resembles boilerplate are used only if everything fits or little else is
+    left. So is code, unless it has all the words of the query. It also rates each sentence's
+    `clarity`.
 
     >>> text = "Sign up for our newsletter. The mayor shut the old bridge. Who knew?"
     >>> sumfw.summarize(text, filters=["wellformed"], sentences=1).text
@@ -92,9 +97,8 @@ def _find_faults(
 ) -> Iterator[tuple[Sentence, Exclusion]]:
     """Yield the worst fault of each sentence of one document."""
     stopless = [sentence for sentence in sentences if shapes[sentence].lacks_stop]
-    uncapitalised = [
-        s for s in sentences if s.text.partition(" ")[0].islower() and s.text[0].islower()
-    ]
+    # "iPhone" lacks no capital.
+    uncapitalised = [s for s in sentences if s.text[0].islower() and s.text.split()[0].islower()]
     # A missing stop or capital means something only where the writer uses them.
     fragments = set(uncapitalised if len(uncapitalised) < len(sentences) / 2 else ())
     if len(stopless) < len(sentences) / 2:

@@ -54,7 +54,10 @@ class Statement:
     def __init__(self, sentence: Sentence, language: str) -> None:
         self.sentence, self.language = sentence, language
         self.terms = frozenset(map(_normalise_term, sentence.terms))
-        self.figures = {key for key in filterfalse(str.isalpha, self.terms) if key[0].isdigit()}
+
+    @cached_property
+    def figures(self) -> set[str]:
+        return {key for key in filterfalse(str.isalpha, self.terms) if key[0].isdigit()}
 
     @cached_property
     def words(self) -> Wording:

@@ -26,6 +26,7 @@ _RAISED_NOTES = re.compile(rf"[{STOPS}][{re.escape(CLOSERS)}]*([{_RAISED}][{_RAI
 # A footnote's mark, even one that has lost its formatting.
 _NOTE = rf"(?:{NOTE_MARK}|(?<=[a-z]{{4}}\.)\d{{1,3}}(?=\s[A-Z])|\*+(?=\s))"
 
+_STOP = re.compile(f"[{STOPS}]")
 _HIDDEN = re.compile(rf"""["'`“”„‘’‚«»‹›()\[\]「」『』（）](?!(?<=\w['’"]){_LETTER})""")
 _MISSED_STOP = re.compile(
     rf"""[.…!?] (?:
@@ -68,8 +69,7 @@ _THAI_PHRASE = re.compile("(?<=[\u0e01-\u0e45\u0e47-\u0e4e\u0e81-\u0ece]) +(?=[\
 def split_sentences(text: str, start: int, end: int, language: str) -> list[tuple[int, int]]:
     """Return the spans of the sentences of `text[start:end]`, without their raised note marks."""
     block = text[start:end]
-    inner = block.rstrip(".!?\"'”’)")
-    if language == "en" and inner.isascii() and not ("." in inner or "?" in inner or "!" in inner):
+    if language == "en" and not _has_inner_stop(block):
         return [(start, end)]  # Most paragraphs of a news report are one sentence.
     cuts = _cut_thai(block) if language in ("th", "lo") else _cut(block, language)
     spans = []
@@ -79,6 +79,12 @@ def split_sentences(text: str, start: int, end: int, language: str) -> list[tupl
             notes = piece[-1] in _RAISED and _RAISED_NOTES.search(piece, len(piece) - _VIEW)
             spans.append((first, first + (notes.start(1) if notes else len(piece))))
     return spans
+
+
+def _has_inner_stop(block: str) -> bool:
+    inner = block.rstrip(".!?\"'”’)")
+    is_plain = inner.isascii() or not _STOP.search(inner)
+    return "." in inner or "?" in inner or "!" in inner or not is_plain
 
 
 def _cut(text: str, language: str) -> list[int]:

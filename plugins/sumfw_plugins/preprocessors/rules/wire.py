@@ -15,7 +15,7 @@ _AGENCIES = """AAP AFP ANI ANSA AP Bloomberg CNA CNN CP DPA dpa EFE IANS IPS Kyo
     REUTERS TASS UPI Xinhua Yonhap"""
 _AGENCY = rf"\((?:Thomson\s)?(?:{'|'.join(_AGENCIES.split())})\b[\w\s/-]{{,24}}\)"
 _OPENING = r"(?:^|(?<=[.!?\"”)]\s)|(?<=\s\s))"  # Where a sentence may start.
-_DASH = r"\s*(?:--|[_–—―]|-(?!\w))\s*+(?![a-zà-ÿ]+[\s,])"  # In prose, a lower-case word follows.
+_DASH = r"\s*(?:--|[_–—―]|-(?![\w-]))\s*+(?![a-zà-ÿ]+[\s,])"  # In prose, lower case follows.
 _NOTE_TO_EDITORS = r"""\( (?:
     (?i: (?:begin|end|start) \s (?:of\s)? (?:optional|opt|bracket|ital)\b
        | optional \s (?:add|trim|material|cut|end)\b
