@@ -87,28 +87,33 @@ class Linkage:
 
     def _cluster(self, vectors: csr_array) -> Iterator[Labels]:
         """Yield the rows of each group."""
-        columns = vectors.T.tocsr()
-        for members in self._link(vectors, np.zeros(vectors.shape[0])):
-            if len(members) == 1:
+        everyone, distances = np.arange(vectors.shape[0]), _compute_distances(vectors)
+        # In the condensed form, the pair i < j is at starts[i] + j.
+        starts = everyone * (2 * len(everyone) - everyone - 3) // 2 - 1
+
+        def look_up(row: np.intp, others: Labels) -> Floats:
+            return distances[starts[np.minimum(row, others)] + np.maximum(row, others)]
+
+        for members in self._link(distances, everyone):
+            outsiders = np.delete(everyone, members)
+            penalties = np.array([_compute_penalty(look_up(row, outsiders)) for row in members])
+            if not penalties.any():
                 yield members
                 continue
-            rows = _compute_cosines(own := vectors[members], columns)
-            penalties = np.array([_compute_penalty(np.delete(row, members)) for row in rows])
-            yield from (members[part] for part in self._link(own, penalties))
+            penalised = [
+                look_up(row, members[n + 1 :]) + penalties[n] + penalties[n + 1 :]
+                for n, row in enumerate(members)
+            ]
+            yield from self._link(np.concatenate(penalised), members)
 
-    def _link(self, vectors: csr_array, penalties: Floats) -> list[Labels]:
-        """Return the rows of each group, once both rows' penalties are taken off each cosine."""
-        size, start = len(penalties), 0
-        distances = np.empty(size * (size - 1) // 2)  # In scipy's condensed form.
-        for n, cosines in enumerate(_compute_cosines(vectors, vectors.T.tocsr())):
-            later = (1 - cosines[n + 1 :]).clip(0) + penalties[n] + penalties[n + 1 :]
-            distances[start : start + len(later)], start = later, start + len(later)
+    def _link(self, distances: Floats, rows: Labels) -> list[Labels]:
+        """Return `rows` in groups, given the distances between them."""
         if distances.max(initial=0) <= 1 - self.threshold:  # This common case needs no import.
-            return [np.arange(size)]
+            return [rows]
         from scipy.cluster.hierarchy import fcluster, linkage
 
         labels = fcluster(linkage(distances, "average"), 1 - self.threshold, "distance")
-        return [np.flatnonzero(labels == label) for label in np.unique(labels)]
+        return [rows[labels == label] for label in np.unique(labels)]
 
 
 def _compute_vectors(documents: Sequence[sumfw.Document], language: str) -> csr_array:
@@ -134,13 +139,20 @@ def _compute_vectors(documents: Sequence[sumfw.Document], language: str) -> csr_
     return csr_array((weights, (rows, columns)), shape=(len(articles), len(column_of) + 1))
 
 
-def _compute_cosines(rows: csr_array, columns: csr_array) -> Iterator[Floats]:
-    """Yield the cosines of each vector in `rows` to all those in `columns`."""
-    for first in range(0, rows.shape[0], _BLOCK):
-        yield from (rows[first : first + _BLOCK] @ columns).toarray()
+def _compute_distances(vectors: csr_array) -> Floats:
+    """Return 1 - cosine for each pair of rows, in scipy's condensed form."""
+    size, start = vectors.shape[0], 0
+    distances = np.empty(size * (size - 1) // 2)
+    for first in range(0, size, _BLOCK):
+        block = (vectors[first : first + _BLOCK] @ vectors[first:].T).toarray()
+        for n, cosines in enumerate(block):
+            later = cosines[n + 1 :]
+            distances[start : start + len(later)] = 1 - later
+            start += len(later)
+    return distances.clip(0, out=distances)
 
 
 def _compute_penalty(to_outsiders: Floats) -> float:
-    """Return what to take off an article's cosines, given those to its outsiders."""
-    nearest = np.sort(to_outsiders)[-max(OUTSIDERS, int(SHARE * len(to_outsiders))) :]
+    """Return what to take off an article's cosines, given its distances to its outsiders."""
+    nearest = 1 - np.sort(to_outsiders)[: max(OUTSIDERS, int(SHARE * len(to_outsiders)))]
     return SLOPE * max(float((nearest - USUAL).sum()) / (len(nearest) + ASSUMED), 0)
