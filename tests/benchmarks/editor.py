@@ -22,7 +22,7 @@ from scipy.optimize import LinearConstraint, milp
 import sumfw
 from sumfw.toolkit.text import count_words
 from sumfw_plugins.evaluation.statistics import bootstrap
-from sumfw_plugins.selectors.editor.prompt import Reply, read_reply
+from sumfw_plugins.selectors.editor.prompt import Reply, read_picks
 from sumfw_plugins.selectors.editor.server import Exchange
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -113,7 +113,7 @@ def record(chat, requests):
 def take_picks(request, reply, limit):
     """Return the summary that a reply gives from its recorded request, whatever today's is."""
     candidates, lines = candidates_in(request.read_text("utf-8")), []
-    for number in read_reply(reply.read_text("utf-8"), {}, len(candidates)).picks:
+    for number in read_picks(reply.read_text("utf-8"), len(candidates)):
         if count_words(" ".join([*lines, candidates[number]])) <= limit:
             lines.append(candidates[number])
     return "\n".join(lines)

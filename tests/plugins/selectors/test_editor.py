@@ -460,3 +460,10 @@ class TestEverywhere:
             story.digest([DAY, "Rovers won the cup."])
         chat.answer = [1]
         assert len(story.digest([DAY, "Rovers won the cup."]).sentences) == 2
+
+
+@pytest.mark.parametrize("usage", [None, [], "n/a", 7, {"prompt_tokens": "many"}])
+def test_a_reply_needs_no_count_of_tokens(chat, usage):
+    choice = {"message": {"content": '{"picks": [2]}'}}
+    chat.answer = Raw(json.dumps({"choices": [choice], "usage": usage}).encode())
+    assert lines(edit()) == [TRAINS]

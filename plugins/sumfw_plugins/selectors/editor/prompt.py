@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, groupby, pairwise
 from typing import Any, NamedTuple
 
@@ -67,10 +67,10 @@ def describe_format(candidates: int) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": named}
 
 
-def read_reply(content: str, usage: Mapping[str, Any], candidates: int) -> Reply:
+def read_picks(content: str, candidates: int) -> list[int]:
     """Return the picks in an answer, or raise ValueError. Some models reason first, or add prose.
 
-    >>> read_reply('<think>{"picks": [1]}?</think> Here: {"picks": [3, 9, 3, 2]}', {}, 5).picks
+    >>> read_picks('<think>{"picks": [1]}?</think> Here: {"picks": [3, 9, 3, 2]}', 5)
     [3, 2]
     """
     *_, last = re.findall(r'"picks"\s*:\s*(\[[^\[\]]*\])', content.rpartition("</think>")[2])
@@ -79,8 +79,13 @@ def read_reply(content: str, usage: Mapping[str, Any], candidates: int) -> Reply
     picks = [number for number in numbers if 1 <= number <= candidates]
     if given and not picks:
         raise ValueError("no pick is on the shortlist")
-    names = "prompt_tokens", "completion_tokens"
-    return Reply(picks, {name: usage[name] for name in names if isinstance(usage.get(name), int)})
+    return picks
+
+
+def read_usage(usage: object) -> dict[str, int]:
+    """Return the counts of tokens in a reply's `usage`, which a server may fill in any way."""
+    counts, names = usage if isinstance(usage, dict) else {}, ("prompt_tokens", "completion_tokens")
+    return {name: counts[name] for name in names if isinstance(counts.get(name), int)}
 
 
 def write_messages(

@@ -16,7 +16,7 @@ import sumfw
 from sumfw import Budget, Context, Ranker, Scorer, Selection, Sentence
 from sumfw.toolkit.writing import keep_secret, write_file
 
-from .prompt import Messages, Reply, read_reply, write_messages
+from .prompt import Messages, Reply, read_picks, read_usage, write_messages
 
 OLLAMA = "http://localhost:11434/v1"
 
@@ -123,7 +123,7 @@ class Editor:
         if file:
             with suppress(OSError, ValueError, LookupError, TypeError):  # A damaged one is a miss.
                 entry = file.read_text()
-                return read_reply(entry, dict(json.loads(entry)["usage"]), candidates)
+                return Reply(read_picks(entry, candidates), read_usage(json.loads(entry)["usage"]))
         from .server import Exchange  # Importing openai takes most of a second.
 
         reply = Exchange(url, model, key, self.timeout).ask(messages, candidates)

@@ -10,7 +10,7 @@ import openai
 import sumfw
 from sumfw.toolkit.text import printable
 
-from .prompt import Messages, Reply, describe_format, read_reply
+from .prompt import Messages, Reply, describe_format, read_picks, read_usage
 
 _REPLY_BYTES = 2_000_000
 _SMALLEST_CONTEXT = 256  # No server cuts a prompt to fewer tokens than this.
@@ -44,16 +44,16 @@ class Exchange:
         body = self._send(messages, temperature=0, response_format=describe_format(candidates))
         try:
             completion = json.loads(body)
-            choice, usage = completion["choices"][0], completion.get("usage") or {}
+            choice, usage = completion["choices"][0], completion.get("usage")
             content = str(choice["message"]["content"])
-            tokens = int(usage.get("prompt_tokens") or 0)
         except Exception:  # A reply may have any shape.
             raise self._explain("sent no chat completion", body.decode(errors="replace")) from None
-        self._check_prompt_was_whole(messages, tokens)
+        counts = read_usage(usage)
+        self._check_prompt_was_whole(messages, counts.get("prompt_tokens", 0))
         if choice.get("finish_reason") == "length":
             raise self._explain(f"ran out of tokens before its answer ended; {_MAKE_ROOM}")
         try:
-            return read_reply(content, usage, candidates)
+            return Reply(read_picks(content, candidates), counts)
         except (ValueError, RecursionError):
             raise self._explain('did not answer with "picks" from the shortlist', content) from None
 
