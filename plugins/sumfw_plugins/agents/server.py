@@ -2,6 +2,7 @@
 
 import inspect
 import io
+import re
 from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import Annotated, Any
@@ -26,6 +27,7 @@ WORDS = 100
 DIFF_WORDS = 2_000
 
 _NOTES, _MESSAGE = 5, 1_000  # The most warnings in a result, and characters in a message.
+_FLAG_ADVICE = re.compile(r"; [^;]* --[a-z][^;]*")  # As in "timed out; allow more with --set ...".
 
 StoryName = Annotated[
     str,
@@ -174,14 +176,10 @@ def _check_size(documents: Sequence[sumfw.Document]) -> None:
 
 def _cite(result: Result) -> str:
     """Return `result` in the format `cited`."""
-    if isinstance(result, sumfw.Summary) and _is_limit_too_low(result):  # Its reason names flags.
-        result = attrs.evolve(result, reason=f"nothing fits in {result.pipeline['words']} words")
+    if isinstance(result, sumfw.Summary) and result.reason:
+        result = attrs.evolve(result, reason=_adapt_message(result.reason))
     sumfw.create("writer", "cited").write(result, out := io.StringIO())
     return out.getvalue()
-
-
-def _is_limit_too_low(summary: sumfw.Summary) -> bool:
-    return not summary.has_news and bool(summary.tally.get(sumfw.Mark.MORE) or summary.more_edits)
 
 
 def _offer_more(story: sumfw.Story) -> str:
@@ -200,19 +198,20 @@ def _report_faults(function: Callable[..., str]) -> Callable[..., str]:
             try:
                 text = function(**arguments)
             except sumfw.Error as error:
-                raise ToolError(_shorten(str(error)) + _list_notes(warnings)) from error
+                raise ToolError(_adapt_message(str(error)) + _list_notes(warnings)) from error
         return text.rstrip("\n") + _list_notes(warnings)
 
     return call
 
 
 def _list_notes(warnings: Sequence[str]) -> str:
-    notes = [*map(_shorten, warnings[:_NOTES])]
+    notes = [*map(_adapt_message, warnings[:_NOTES])]
     notes += [f"and {len(warnings) - _NOTES:,} more"] if warnings[_NOTES:] else []
     return "".join(f"\nNote: {note}" for note in notes)
 
 
-def _shorten(message: str) -> str:
+def _adapt_message(message: str) -> str:
+    """Return it short, and without any advice on flags, which a model cannot follow."""
     if len(message) > _MESSAGE:  # The cause comes last, after a path or a URL.
         message = f"{message[: _MESSAGE // 2]} … {message[-_MESSAGE // 2 :]}"
-    return printable(message)
+    return printable(_FLAG_ADVICE.sub("", message))

@@ -203,6 +203,13 @@ def test_no_remark_names_a_flag_but_a_source_may(call):
         assert "--" not in remark
 
 
+def test_no_error_advises_a_flag(tmp_path):
+    (table := tmp_path / "news.csv").write_text(f"date,text\nlast week,{DAM}\n")
+    with pytest.raises(Refused, match="is not a date") as error:
+        serve(tmp_path)("summarize", sources=[str(table)])
+    assert "--" not in str(error.value)
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments", "message"),
     [
