@@ -5,6 +5,7 @@ import json
 import logging
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -185,6 +186,27 @@ def test_a_failure_names_no_part_of_the_url(hook, caplog, capsys):
         sumfw.Story(notify=hook.url).update(DAM)
     said = f"{error.value} {caplog.text} {capsys.readouterr()} {public(hook.url)}"
     assert "opensesame" not in said
+
+
+def test_a_failure_in_one_thread_names_no_part_of_another_threads_url(hook, caplog):
+    both, causes = threading.Barrier(2, timeout=10), {}
+
+    def send(plugin, **_):
+        both.wait()
+        plugin.logger.warning(f"No such room: {plugin.fullpath}")
+        both.wait()
+        return False
+
+    def deliver(room):
+        with pytest.raises(sumfw.Error) as error:
+            sumfw.Story(notify=f"json://{hook.host}/{room}").update(DAM)
+        causes[room] = str(error.value)
+
+    with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as pool:
+        patch.setattr("apprise.plugins.custom_json.NotifyJSON.send", send)
+        [*pool.map(deliver, ["sesame", "swordfish"])]
+    assert [*causes.values()] == ["could not deliver by JSON: No such room: /***"] * 2
+    assert "room" not in caplog.text
 
 
 @pytest.mark.parametrize("url", ["nosuch://opensesame", "opensesame", "tgram://opensesame/1"])

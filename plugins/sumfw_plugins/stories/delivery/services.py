@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
@@ -31,6 +32,7 @@ _BYTES = {"NotifyNtfy": 2_500}
 _MENTION = re.compile(r"(?<![\w/])@(?=[\w&!*])|@(?=everyone|here)|<(?=!)")
 _MARKUP = re.compile(r"(?i)\](?=[(:] *<?(?:[a-z]+:|//|www\.))|<(?=[a-z]+:[^:]|a |img )")
 _LOGGERS = ("apprise", "urllib3.connectionpool")  # Both write out parts of a URL.
+_warnings: ContextVar[list[str] | None] = ContextVar("warnings", default=None)
 
 
 class Message(NamedTuple):
@@ -137,21 +139,21 @@ def _make_subject(result: Result) -> str:
 
 @contextmanager
 def _collect_warnings() -> Iterator[list[str]]:
-    """Keep Apprise's messages from every log, and yield the list of its warnings."""
-    warnings: list[str] = []
-
-    def collect(record: logging.LogRecord) -> bool:
-        if record.levelno >= logging.WARNING:
-            warnings.append(record.getMessage())
-        return False
-
+    """Keep Apprise's messages from every log, and yield the warnings of this thread's calls."""
     for name in _LOGGERS:
-        logging.getLogger(name).addFilter(collect)
+        logging.getLogger(name).addFilter(_divert)
+    token = _warnings.set(warnings := list[str]())
     try:
         yield warnings
     finally:
-        for name in _LOGGERS:
-            logging.getLogger(name).removeFilter(collect)
+        _warnings.reset(token)
+
+
+def _divert(record: logging.LogRecord) -> bool:
+    """Return whether `record` may be logged, as it may outside `_collect_warnings`."""
+    if (warnings := _warnings.get()) is not None and record.levelno >= logging.WARNING:
+        warnings.append(record.getMessage())
+    return warnings is None
 
 
 def _describe_cause(warnings: Sequence[str], url: str) -> str:
