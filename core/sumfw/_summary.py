@@ -30,8 +30,6 @@ class Mark(StrEnum):
     """It is surely no news: it was read, or an edited document had it before."""
     OUTDATED = "outdated"
     OFF_TOPIC = "off_topic"
-    MUTED = "muted"
-    """It has a word, an outlet or an author that the reader asked never to see."""
     FILTERED = "filtered"
     """A filter left it out for a reason that has no name here."""
     MINOR = "minor"
@@ -200,7 +198,7 @@ class Timeline:
     date: datetime.date | None = attrs.field(default=None, repr=False)
     """The day of a digest."""
     passed_over: Mapping[str, int] = attrs.field(factory=dict, repr=False)
-    """The stories that are only counted, by `Mark.OFF_TOPIC` and `Mark.MUTED`."""
+    """The stories that are only counted, by the reason, such as `Mark.OFF_TOPIC`."""
     failures: tuple[Failure, ...] = attrs.field(default=(), repr=False)
     """The sources that could not be read."""
 
@@ -214,8 +212,8 @@ class Timeline:
 
     @property
     def has_news(self) -> bool:
-        """Whether any of its summaries shows a sentence, a removal or a new headline."""
-        return any(summary.shows_anything for summary in self.summaries)
+        """Whether any of its summaries has news: shown, or waiting behind a story's title."""
+        return any(s.has_news or (s.title and s.tally.get(Mark.MORE)) for s in self.summaries)
 
     @property
     def text(self) -> str:

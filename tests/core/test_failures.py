@@ -16,7 +16,7 @@ def test_a_timeline_has_its_day_its_counts_and_its_failures_in_json():
     pick = sumfw.Pick("I object.", mail, 0, 9, 1.0)
     story = StorySummary((pick,), title="Vote", documents=(mail,), section="Work")
     failure = sumfw.Failure("https://port.example/feed", "HTTP 503", DAY)
-    counts = {sumfw.Mark.MUTED: 2, sumfw.Mark.OFF_TOPIC: 0}
+    counts = {"muted": 2, sumfw.Mark.OFF_TOPIC: 0}
     data = sumfw.Timeline("Digest", (story,), DAY, counts, (failure,)).to_dict()
     assert (data["date"], data["passed_over"]) == ("2025-03-04", {"muted": 2})
     assert data["failures"] == [

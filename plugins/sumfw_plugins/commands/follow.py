@@ -38,9 +38,9 @@ _ACTIONS = {
     "drop": (),
     "undo": (),
     "log": ("since", *_LIMITS),
-    "search": ("all", *_LIMITS),
+    "search": ("full_text", "differ"),
 }
-"""The flags that make no summary, each with the only ones that it takes."""
+"""The flags that make no summary, and what each takes. A search takes any pipeline option too."""
 _CONFLICTS = {
     "more": ("notify", "unset", "from_now", "select", "ignore", "header"),
     "peek": ("unset", "from_now"),
@@ -161,10 +161,12 @@ def _choose_action(
     """Return the flag that asks for no summary, if any. What it would ignore is refused."""
     action = next((flag for flag in _ACTIONS if flag in given), None)
     clashes = [(a, b) for a, others in _CONFLICTS.items() for b in others if {a, b} <= {*given}]
-    clashes += [(action, b) for b in given if action and b not in (action, *_ACTIONS[action])]
+    taken = (action, *_ACTIONS[action]) if action else given
+    clashes += [(action, b) for b in given if b not in taken and (b != "digest" or given[b])]
     for first, second in clashes:
         raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
-    if action and (flags.configs or flags.assignments or flags.settings.keys() - _ACTIONS[action]):
+    has_others = flags.configs or flags.assignments or flags.settings.keys() - taken
+    if action not in (None, "search") and has_others:
         raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")

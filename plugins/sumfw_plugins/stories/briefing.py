@@ -19,7 +19,7 @@ from sumfw.toolkit.results import StorySummary
 from sumfw.toolkit.text import count_words, first_words
 from sumfw.toolkit.words import tokenize
 
-from .rules import find_outlet
+from .rules import MUTED, find_outlet
 from .storage.documents import NEW_THREAD, Arrival
 from .updating.batch import Batch, gather
 from .updating.memory import Draft, Memory
@@ -39,7 +39,7 @@ class _Story(NamedTuple):
     """Its `opening` is the first news of the article that gives the story its headline."""
     summary: StorySummary
     """The story as it is told when the digest has room for it."""
-    passed_over: Mark | None
+    passed_over: str | None
     """Why the story is only counted, if it is."""
 
     def draft(self) -> Draft:
@@ -130,7 +130,7 @@ def _summarize(
         headlines=tuple(article for article in articles if article not in cited),
         glimpses=(),  # The story's headline stands for all its articles.
     )
-    passed_over = _find_reason_to_count(summary) if batch.unmuted else Mark.MUTED
+    passed_over = _find_reason_to_count(summary) if batch.unmuted else MUTED
     # Its graph and its rankings would stay in memory until the whole digest is done.
     context = attrs.evolve(context, cache={})
     return _Story(attrs.evolve(composer, context=context), summary, passed_over)
@@ -141,12 +141,12 @@ def _find_cited(page: StorySummary, batch: Batch) -> set[sumfw.Document]:
     return {batch.versions.get(document, document) for document in page.sources}
 
 
-def _find_reason_to_count(story: StorySummary) -> Mark | None:
+def _find_reason_to_count(story: StorySummary) -> str | None:
     """Return why a story is only counted: all that it could tell is off the topic, or muted."""
     fates = {fate for fate, count in story.tally.items() if count} - {Mark.REPEAT}
-    if story.has_news or not fates or fates - {Mark.OFF_TOPIC, Mark.MUTED}:
+    if story.has_news or not fates or fates - {Mark.OFF_TOPIC, MUTED}:
         return None
-    return Mark.OFF_TOPIC if Mark.OFF_TOPIC in fates else Mark.MUTED
+    return Mark.OFF_TOPIC if Mark.OFF_TOPIC in fates else MUTED
 
 
 def _weigh(story: _Story) -> tuple[int, ...]:

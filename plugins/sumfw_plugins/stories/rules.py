@@ -13,9 +13,12 @@ from sumfw.toolkit.errors import unknown
 from sumfw.toolkit.results import StorySummary
 from sumfw.toolkit.words import tokenize
 
-from .words import find_lemmas
+from .words import find_lemmas, find_lemmas_as_typed
 
 Texts = str | Iterable[str]
+
+MUTED = "muted"
+"""The mark of what the reader asked never to see, beside those of `sumfw.Mark`."""
 
 _SITE = re.compile(r"([^.]+)\.(?:\w{2,3}\.\w\w|[^.]+)$")  # The bbc of news.bbc.co.uk.
 _SYMBOLS = re.compile(r"^\W+$|\w[+#]+$")  # An emoji has no word, and the word of "C++" is "C".
@@ -125,12 +128,14 @@ class Phrases:
         return found
 
     def _are_in(self, text: str, language: str) -> bool:
-        words = [find_lemmas(token, language) for token in tokenize(text)]
+        words = [find_lemmas_as_typed(token, language) for token in tokenize(text)]
         for phrase in filter(None, self._phrases):
-            first, *rest = (find_lemmas(token, language) for token in phrase)
-            for at in range(len(words) - len(rest)):
-                if first & words[at] and all(map(frozenset.__and__, rest, words[at + 1 :])):
-                    return True
+            starts: Sequence[int] = range(len(words) - len(phrase) + 1)
+            for offset, token in enumerate(phrase):
+                typed = find_lemmas(token, language)
+                starts = [at for at in starts if not typed.isdisjoint(words[at + offset])]
+            if starts:
+                return True
         return any(symbol in text.casefold() for symbol in self._symbols)
 
 

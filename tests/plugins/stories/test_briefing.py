@@ -225,7 +225,7 @@ def test_rules_are_remembered_listed_and_taken_back(site):
         ["--from-now", "--peek"],
         ["--notify", "nowhere"],
         ["--search", ""],
-        ["--search", "comet", "--words", "5"],
+        ["--log", "--digest"],
         ["--log", "--characters", "500"],
         ["--more", "--select", "p"],
         ["--select", "p"],
@@ -234,6 +234,18 @@ def test_rules_are_remembered_listed_and_taken_back(site):
 def test_a_mistake_is_refused(flags, site):
     cli("follow", "s", feed(site, "/a", MORNING[0]))
     assert cli("follow", "s", *flags).exit_code == 2
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--search comet --words 5 --language en --config default --full-text",
+        "--log --no-digest",
+    ],
+)
+def test_looking_back_takes_the_options_that_a_script_may_give_to_every_run(flags):
+    sumfw.Story("s").update("A comet passed Neptune in the small hours.")
+    assert "Neptune" in cli("follow", "s", *flags.split()).stdout
 
 
 def test_from_now_skips_the_backlog_which_still_counts_as_read(site):

@@ -102,3 +102,9 @@ def test_one_story_is_drawn_from_a_mixed_stream():
     cited = [texts[source["id"]].lower() for each in found.values() for source in each["sources"]]
     assert len(cited) >= 10
     assert all("coronavirus" in text or "pandemic" in text or "covid" in text for text in cited)
+
+
+def test_a_new_headline_alone_is_no_news():
+    article = sumfw.Document("Click here.", title="Dam holds", date="2025-03-01")
+    whole = sumfw.Timeline("Dam", (sumfw.Summary((), headlines=(article,)),))
+    assert not whole.has_news

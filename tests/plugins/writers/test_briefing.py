@@ -42,7 +42,7 @@ def story(name, section=None, *, told=True, **fields):
 
 STORIES = story("dam", "Water"), story("road"), story("weir", "Water", told=False)
 DIGEST = sumfw.Timeline(
-    "morning", (*STORIES, story("lock", "Water")), DAY, {Mark.OFF_TOPIC: 3, Mark.MUTED: 1}, (DEAD,)
+    "morning", (*STORIES, story("lock", "Water")), DAY, {Mark.OFF_TOPIC: 3, "muted": 1}, (DEAD,)
 )
 
 

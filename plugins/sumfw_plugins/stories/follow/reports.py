@@ -15,6 +15,7 @@ from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Result
 from sumfw.toolkit.writing import public
 
+from ..rules import MUTED
 from ..storage.database import Connection, Database, format_time, locate_folder
 from ..storage.locations import describe_failures
 from ..storage.settings import Settings
@@ -22,7 +23,7 @@ from ..storage.updates import MOST_COUNTED
 from ..updating.update import NO_DOCUMENT
 
 # Any other mark in a tally is that of an edit, and edits are counted apart.
-_HELD_BACK = (Mark.RETOLD, Mark.OUTDATED, Mark.OFF_TOPIC, Mark.MUTED, Mark.FILTERED)
+_HELD_BACK = (Mark.RETOLD, Mark.OUTDATED, Mark.OFF_TOPIC, MUTED, Mark.FILTERED)
 
 
 class Overview(NamedTuple):

@@ -13,7 +13,7 @@ import attrs
 
 import sumfw
 from sumfw.toolkit.errors import unknown
-from sumfw.toolkit.results import StorySummary
+from sumfw.toolkit.results import StorySummary, shows_anything
 from sumfw.toolkit.text import printable
 from sumfw.toolkit.types import Config, Inputs, Result
 from sumfw.toolkit.types import Settings as PipelineSettings
@@ -138,7 +138,7 @@ class Story:
             memory = self._open_memory(db, settings)
             # What was undone is the latest, and comes back as an update.
             undone = (self._tell_digest if settings.is_digest else tell)([], memory)
-            pages = undone.summaries if undone.has_news else tuple(tell_more(memory))
+            pages = undone.summaries if shows_anything(undone) else tuple(tell_more(memory))
             if memory.rules.mute != settings.rules.mute:
                 memory.updates.unmute()  # These rules hold for this call only.
             result: Result = sumfw.Timeline(self.name or "Digest", pages)
@@ -295,7 +295,7 @@ class Story:
     def _check_started(self, settings: Settings) -> None:
         if self.name and not settings.name:
             error = unknown("story", self.name, [story.name for story in find_stories()])
-            raise sumfw.UserError(f"{error}; to start it, name its sources")
+            raise sumfw.UserError(f"{error}; to start it, give it something to read")
 
     def _open_memory(self, db: Connection, settings: Settings) -> Memory:
         pipeline = self._build_pipeline(settings, settings.is_digest)

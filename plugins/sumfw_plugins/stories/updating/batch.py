@@ -8,7 +8,7 @@ import sumfw
 from sumfw import Change, Mark
 from sumfw.toolkit.words import make_sentence
 
-from ..rules import Phrases
+from ..rules import MUTED, Phrases
 from ..storage.documents import Arrival
 from ..storage.history import make_key
 from ..watching.edits import choose_previous, find_edits, list_newest_entries, mark_edit
@@ -17,8 +17,8 @@ from .memory import Memory, find_covered
 Exclusions = Mapping[sumfw.Sentence, sumfw.Exclusion]
 
 LATER = sumfw.Exclusion("left for later", kind=Mark.MORE)
-MUTED = sumfw.Exclusion("muted", kind=Mark.MUTED)
 REPEAT = sumfw.Exclusion("already read", kind=Mark.REPEAT)
+_MUTED = sumfw.Exclusion(MUTED, kind=MUTED)
 
 
 @attrs.frozen
@@ -46,7 +46,7 @@ class Batch:
 
     def screen(self, pipeline: sumfw.Pipeline, *last: sumfw.Filter) -> sumfw.Context:
         """Return the filtered context. No sentence of an edited document is eligible in it."""
-        fates = {s: MUTED for s in self.new if s in self.muted}
+        fates = {s: _MUTED for s in self.new if s in self.muted}
         fates |= {s: REPEAT for s in self.new if s in self.in_versions}
         for mark in dict.fromkeys(edit.pick.mark for edit in self.edits):
             picks = [pick for pick, removed in self.edits if pick.mark == mark and not removed]
@@ -75,7 +75,7 @@ def gather(arrivals: Iterable[Arrival], memory: Memory) -> Batch:
     # What is muted may not be quoted as known, and another outlet's report of it is news.
     hidden = mute.find_among(told)
     edits = [
-        mark_edit(edit, Mark.MUTED) if not unmuted or mute.match_pick(edit.pick) else edit
+        mark_edit(edit, MUTED) if not unmuted or mute.match_pick(edit.pick) else edit
         for own in own_edits
         for edit in own
     ]

@@ -13,6 +13,7 @@ from sumfw import Change, Mark
 from sumfw.toolkit.ranking import is_mostly_known
 from sumfw.toolkit.results import StorySummary
 
+from ..rules import MUTED
 from ..storage.history import make_key
 from ..watching.edits import EARLIER_RELEASE, list_changes, mark_edit
 from . import preferring
@@ -21,7 +22,7 @@ from .memory import Draft, find_covered, find_told, replace_counts
 
 T = TypeVar("T")
 
-_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC, Mark.MUTED)
+_NO_NEWS = (Mark.REPEAT, Mark.OFF_TOPIC, MUTED)
 _SHOWN_UNDER_ALL = (Mark.MINOR, Mark.FURNITURE, EARLIER_RELEASE)
 _IN_WORDS: dict[str | None, str] = {
     Mark.MINOR: "a minor edit",
@@ -57,7 +58,7 @@ class Composer:
         waiting = {make_key(s.text) for s in (*self.context.eligible, *self._list_held_back())}
         muted = {make_key(sentence.text) for sentence in batch.muted}
         for edit in batch.edits:
-            (muted if edit.pick.mark == Mark.MUTED else waiting).add(make_edit_key(edit))
+            (muted if edit.pick.mark == MUTED else waiting).add(make_edit_key(edit))
         waiting -= {*(make_key(s.text) for s in told), *map(make_edit_key, list_changes(page))}
         seen = batch.new
         if any(version.page for version in batch.versions):  # Leave out their menus.
@@ -88,7 +89,7 @@ class Composer:
         return replace_counts(
             page,
             off_topic=sum(off_topic.issuperset(sentences) for _, sentences in documents),
-            held_edits=sum(edit.pick.mark != Mark.MUTED for edit in held),
+            held_edits=sum(edit.pick.mark != MUTED for edit in held),
         )
 
     def _compose_next(self) -> StorySummary:
@@ -100,7 +101,7 @@ class Composer:
         for left in news, self._list_held_back():
             if chosen := _take_page(left, budget.cost, budget):
                 return self._add_edits(self._show_with_reasons(chosen), [], 0)
-        edits = [edit for edit in self.batch.edits if edit.pick.mark != Mark.MUTED]
+        edits = [edit for edit in self.batch.edits if edit.pick.mark != MUTED]
         shown = [
             mark_edit(edit, _IN_WORDS.get(edit.pick.mark, edit.pick.mark))
             for edit in _take_page(edits, self._count_cost, budget)
