@@ -161,13 +161,13 @@ def _choose_action(
     """Return the flag that asks for no summary, if any. What it would ignore is refused."""
     action = next((flag for flag in _ACTIONS if flag in given), None)
     clashes = [(a, b) for a, others in _CONFLICTS.items() for b in others if {a, b} <= {*given}]
-    taken = (action, *_ACTIONS[action]) if action else given
-    clashes += [(action, b) for b in given if b not in taken and (b != "digest" or given[b])]
+    if action:
+        taken = {action, *_ACTIONS[action]}
+        clashes += [(action, b) for b in given if b not in taken and (b != "digest" or given[b])]
+        if action != "search" and (flags.configs or flags.assignments or {*flags.settings} - taken):
+            raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
     for first, second in clashes:
         raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
-    has_others = flags.configs or flags.assignments or flags.settings.keys() - taken
-    if action not in (None, "search") and has_others:
-        raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")
     if action == "list" and output.format not in ("text", "json"):

@@ -92,7 +92,8 @@ class Linkage:
         starts = everyone * (2 * len(everyone) - everyone - 3) // 2 - 1
 
         def look_up(row: np.intp, others: Labels) -> Floats:
-            return distances[starts[np.minimum(row, others)] + np.maximum(row, others)]
+            places: Labels = starts[np.minimum(row, others)] + np.maximum(row, others)
+            return distances[places]
 
         for members in self._link(distances, everyone):
             outsiders = np.delete(everyone, members)
