@@ -70,6 +70,7 @@ def test_each_turn_is_a_paragraph(kind, cues, turns):
         "Note: It shut. / Look. / Tip: Walk. / Stay. / Note: It froze. / Wait.",
         "Part 1: It shut. / Look. / Part 2: It froze. / Wait.",
         "WARNING: It shut. / Ice formed. / Stay here.",
+        "Jan van den Berg: It shut. / Jan van den Berg>Stay. / Jean-Luc: Why? / Jean-Luc>Look.",
         # A program that labels every cue did not know who said the one without a label.
         "ann: It shut. / ann: Ice formed. / I object. / bo 2: Why? / ann: Look.",
     ],
@@ -104,8 +105,16 @@ def test_a_sentence_has_its_own_speaker_or_none(said):
             ["It was very", "very cold, and we", "went home."],
             ["It was very very cold, and we went home."],
         ),
+        (
+            ["[Ann Lee]: It shut.", "Stay.", "[Bo Lind]: Why?", "Look."],
+            ["Ann Lee: It shut.", "Ann Lee: Stay.", "Bo Lind: Why?", "Bo Lind: Look."],
+        ),
+        (
+            [">> Hello.", ">> [INAUDIBLE] It shut.", "- [DOOR SLAMS] Why?", "Look."],
+            ["Hello.", "[INAUDIBLE] It shut.", "[DOOR SLAMS] Why?", "Look."],
+        ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_turns_stay_whole_and_apart(cues, turns):
     assert read("vtt", *cues).text.split("\n\n") == turns
@@ -116,6 +125,20 @@ def test_rolling_captions_say_each_word_once(step, carried):
     words = SPEECH.split()
     cues = [" ".join(words[at : at + step + carried]) for at in range(0, len(words), step)]
     assert read("vtt", *cues).text.split() == words
+
+
+@pytest.mark.parametrize(
+    "rolling",
+    [
+        ["The board has agreed", "The board has agreed\nto shut the quay."],
+        ["The board has", "board has agreed to", "agreed to shut the", "shut the quay."],
+        ["The board has agreed to shut the quay."] * 2,
+    ],
+)
+def test_captions_may_roll_only_in_part(rolling):
+    calm = [f"Gate {n} has closed." for n in range(10, 20)]
+    said = [*calm, "The board has agreed to shut the quay.", "Go, go now", "go now, I say."]
+    assert read("vtt", *calm, *rolling, *said[-2:]).text.split() == " ".join(said).split()
 
 
 def test_captions_without_stops_are_cut_into_phrases():

@@ -63,8 +63,13 @@ def test_a_message_is_decoded_without_its_attachments(read, name, cte, charset):
         f"{NEWS}\n\nDate: Mon, 3 Mar 2025 09:00:00 +0100\nSubject: Dam\nFrom: Ann\nTo: Bo\n\n{OLD}",
         f"{NEWS}\n\nBest regards,\nBo\n\nSent from my phone",
         f"{NEWS}\n\n{HEADERS}\n\nHi Bo,\n\n{OLD} It is late.\nIs it open?\n\nBest regards,\nAnn",
+        f"{NEWS}\n\nAnn wrote:\n> It is shut until\n> 14 April.",
+        f"{NEWS}\n\nAnn wrote:\n> 3 boats are left.",
+        f"On Mon, 3 Mar 2025, Cy Roth wrote:\n\n> {OLD}\n\n{NEWS}",
+        f"{NEWS}\n\n> On 3 Mar 2025, at 09:00, Ann <ann@port.example> wrote:\n> \n> {OLD}",
+        f"{NEWS}\n\n{HEADERS}\n\n{HEADERS}\n\n{OLD}",
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_quotations_and_signatures_are_left_out(read, text):
     assert read(message(text, "Re: Dam"))[0].text == NEWS
@@ -102,8 +107,9 @@ def test_they_are_left_out_of_html_too(read, html):
         f"{NEWS}\n\n{'_' * 30}\nFrom: Riga\nTo: Oslo\nLeaves: 4 March\n\n{OLD}",
         f"{NEWS}\n\nRain expected:\n> 50 mm",
         f"{NEWS}\n\nDate: 4 March, 10:00\nSubject: Dam\nRoom: 2",
+        f"{NEWS}\n\n> 2.5 m: leave\n>= 2 m: pack\n>1m: watch",
     ],
-    ids=range(13),
+    ids=range(14),
 )
 @pytest.mark.parametrize("subject", ["Dam", "Re: Dam"])
 def test_what_only_looks_like_them_stays(read, text, subject):
@@ -124,6 +130,7 @@ def test_a_list_under_a_word_and_a_comma_stays(read):
     [
         ("Dam", "Ann wrote:", 3),
         ("Re: Dam", "At 10:15 the inspector wrote:", 3),
+        ("Re: Dam", "On 3 March at 10:15 our lawyer wrote:", 3),
         ("Re: Dam", "Ann wrote:", 1),
     ],
 )
@@ -323,6 +330,18 @@ def test_the_text_under_outlooks_headers_stays_unless_an_answer_is_above(read, a
     assert (OLD in document.text) == is_kept
 
 
+@pytest.mark.parametrize(
+    ("own", "earlier"),
+    [
+        ("It fell below zero.", f"Ann <ann@port.example> wrote:\n> {OLD}"),
+        (f"{NEWS} {NEWS}", f"{HEADERS}\n\nCan you check? {OLD}"),
+        (NEWS, "Ann <ann@port.example> wrote:\n> a) the road\n> b) the quay"),
+    ],
+)
+def test_what_only_looks_like_an_answer_keeps_no_earlier_mail(read, own, earlier):
+    assert read(raw("Subject: Re: Dam", f"{own}\n\n{earlier}"))[0].text == own
+
+
 def test_the_senders_last_lines_are_not_taken_for_more_of_outlooks_headers(read):
     own = f"{NEWS}\n\nTo: Bergen\nDate: 4 March, 10:00"
     assert read(message(f"{own}\n\n{HEADERS}\n\n{OLD}", "Re: Dam"))[0].text == own
@@ -345,8 +364,12 @@ def test_an_answer_that_is_tagged_with_the_senders_name_keeps_its_quotation(read
         "The paper has it.\n\n> {}",
         f"Done.\n\n{HEADERS}\n\nIs it open? {{}}",
         f"Done.\n\n{HEADERS}\n\n- The café --> {{}}",
+        "Found this.\n\n> {}",
+        "My comments are below.\n\nAnn wrote:\n> Is it open? {}",
+        f"Odpowiedzi poniżej.\n\n{HEADERS}\n\n{{}}",
+        f"Read it.\n\n-----Original Message-----\n{HEADERS.replace('Dam', 'Café')}\n\n{{}}",
     ],
-    ids=range(8),
+    ids=range(12),
 )
 def test_what_the_sender_set_among_quoted_lines_stays(read, form, subtype):
     text = form.format(NEWS)

@@ -1,7 +1,8 @@
 """The text of a message's body, in each of the types that mail programs show."""
 
 import re
-from itertools import pairwise
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
 from sumfw.toolkit.punctuation import ends_sentence
 
@@ -22,7 +23,7 @@ _LINK = re.compile(
 _TRACKED = re.compile(r"[?&]utm_|(?=[A-Za-z]*\d)[A-Za-z\d]{20}|[\da-f]{8}-[\da-f]{4}-")
 _MENU = re.compile(r"(?i)\b(?:browser|unsubscribe|preferences|view (?:\w+ ){,2}online)\b")
 _BUTTON = 20  # The most characters of a link such as "Shop now".
-_QUOTE_MARKS = re.compile(r">(?! ?[$€£]?\d[\d,]*[ %])[> ]*")  # But not the sign in "> 50 mm".
+_MORE_THAN = re.compile(r">=|> ?[$€£]?\d++(?![.)] )")  # As in "> 50 mm", but not "> 1. Why?".
 
 # The end of a sentence, and then words in a colour of their own.
 _COLOURED_INSERTION = re.compile(
@@ -65,24 +66,31 @@ def read_html(html: str, envelope: Envelope) -> Body:
             element.set("class", mark)
     found = [each for each in find_paragraphs(root, code=True) if not _is_furniture(each)]
     parts = [(part, _count_marks(f, _QUOTED)) for f in found for part in _split_code(f.paragraph)]
-    lines = [_parse_line(2 * at, part.text, depth) for at, (part, depth) in enumerate(parts)]
+    lines = (Line(2 * at, part.text, depth) for at, (part, depth) in enumerate(parts))
     envelope = envelope._replace(has_coloured_words=bool(_COLOURED_INSERTION.search(html)))
-    kept = trim([line for line in lines if line.text], envelope)
+    kept = trim([*_take_quote_marks(lines)], envelope)
     return assemble(parts[line.number // 2][0]._replace(text=line.text) for line in kept)
 
 
 def _trim_text(text: str, envelope: Envelope) -> str:
-    lines = (_parse_line(number, line) for number, line in enumerate(text.split("\n")))
-    kept = trim([line for line in lines if line.text.strip()], envelope)
+    lines = (Line(number, line) for number, line in enumerate(text.split("\n")))
+    kept = trim([*_take_quote_marks(lines)], envelope)
     return "".join(
         ("\n" if line.number == above.number + 1 else "\n\n") + line.text
         for above, line in pairwise(kept[:1] + kept)
     ).strip()
 
 
-def _parse_line(number: int, text: str, depth: int = 0) -> Line:
-    marks = found[0] if (found := _QUOTE_MARKS.match(text)) else ""
-    return Line(number, text.removeprefix(marks), depth + marks.count(">"))
+def _take_quote_marks(lines: Iterable[Line]) -> Iterator[Line]:
+    """Yield the lines that are not blank, each a level deeper for each ">" that opens it."""
+    for is_marked, group in groupby(lines, lambda line: line.text.startswith(">")):
+        run = list(group)
+        are_signs = is_marked and all(_MORE_THAN.match(line.text) for line in run)
+        for number, text, depth in run:
+            words = text.lstrip("> ") if is_marked else text
+            if words.strip():
+                marks = text.removesuffix(words).count(">")
+                yield Line(number, text if are_signs else words, depth + marks)
 
 
 def _drop_hidden_links(text: str) -> str:

@@ -20,7 +20,8 @@ _PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [l
 
 # The line above a quotation: "On 3 March 2025 at 09:00, Ann <ann@port.example> wrote:".
 _COLONS = ":", "："
-_DATE = re.compile(r"\d\D.{,40}\d:\d\d")  # A day, and a time of day.
+_DATE = re.compile(r"\d\D.{,40}(?:\d:\d\d|\d{4}|/\d\d)|^On \w+day,")  # With a time or a year.
+_DESCRIBED = re.compile(r"\b(?:an?|the|my|y?our|his|her|their) (?:[^\W\d]+ )+$")  # "our lawyer"
 _YEAR = re.compile(r"\b\d{4}\b(?!@)")
 _WROTE = re.compile(
     r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
@@ -28,18 +29,22 @@ _WROTE = re.compile(
 )
 
 # How a sender announces answers inside the earlier mail.
+_BELOW = "below(?! the )|unten|ci-dessous|abajo|sotto|abaixo|hieronder|nedan|nedenfor|poniżej|ниже"
+_ANSWERS = "answers|comments|replies|responses"
+_POINTS_BELOW = re.compile(rf"(?i)\b(?:{_BELOW})\b")
+_NAMES_ANSWERS = re.compile(rf"(?i)\b(?:{_ANSWERS}|in your \w+|in line)\b")
 _ANSWERS_INSIDE = re.compile(
-    r"""(?ix) \b (?: in[- ]?line | interleaved | embedded | highlighted | below(?!\ the\b)
-    | in\ (?:red|blue|green|bold|colou?r|caps|capitals|italics|brackets|the\ text)
-    | unten | ci-dessous | abajo | sotto | abaixo | hieronder | nedan | nedenfor | ниже ) \b"""
+    rf"""(?ix) \b (?: in-?line | interleaved | embedded | highlighted | (?:{_ANSWERS}).{{,20}}below
+    | in\ (?:red|blue|green|bold|colou?r|caps|capitals|italics|brackets|the\ text) ) \b"""
 )
 # "[Bo]", "<BL>" or "BL:", at the start of a line or after a sentence.
 _TAG = re.compile(r"(?:^|[.?!] )\W{,12}(\w[\w .]{,40}?) ?(?:[\])>:]| [-–]):? *\w")
 _SENTENCE = re.compile(r"\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
-_ANSWERS_NAMED = re.compile(r"(?i)\b(?:answers|comments|replies|responses|in your \w+)\b")
 _ONLY_GREETING = re.compile(r"(?i)|.{,40}[,:]|(?:hi|hey|hello|dear|hallo|bonjour|hola)\b[\w ]{,30}")
-# An arrow, or what follows a question and is no further question, parting word or name.
-_ANSWER = re.compile(r"(?m)(?:[-=]>|[→⇒]) *\w|[?？]\s+(?:.*(?:\d|[.!。]$)|(?:\S+ ){3}.*[^?？,\s]$)")
+_ARROW = re.compile(r"(?:[-=]>|[→⇒]) *\w")
+# What follows a question, and is no further question, parting word or name.
+_ANSWER = re.compile(r"(?m)[?？](?P<gap>\s+)(?=.*(?:\d|[.!。]$)|(?:\S+ ){3}.*[^?？,\s]$)")
+_BRIEF = 12  # The most words of a reply that may only lead on to its answers.
 
 # Signatures.
 _POSTSCRIPT = re.compile(r"(?i)p\.? ?s\b")
@@ -72,7 +77,7 @@ class Line(NamedTuple):
     """A gap between two numbers is a blank line."""
     text: str
     depth: int = 0
-    """The number of quotations around it."""
+    """The number of quotations around it. The text keeps a ">" that may mean "more than"."""
 
 
 def trim(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
@@ -100,8 +105,8 @@ def _is_named_in(name: str, header: str) -> bool:
 def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """Return `lines` without the quotations that are earlier mail and hold no answer.
 
-    Earlier mail starts under "On ..., Ann wrote:", or else at the first quotation that cannot be
-    a citation. One that the sender introduces with a colon is always a citation.
+    Earlier mail starts at "On ..., Ann wrote:", which Apple Mail quotes too, or else at the first
+    quotation that cannot be a citation. One that the sender introduces with a colon always is.
     """
     own = [line for line in lines if not line.depth]
     has_attribution = any(_is_attribution(line.text, envelope) for line in own)
@@ -111,9 +116,11 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     has_begun = False
     for is_quoted, group in groupby(lines, lambda line: line.depth > 0):
         run = list(group)
-        is_attributed = is_quoted and _pop_attribution(kept, envelope)
-        is_introduced = not is_attributed and _join(kept[-1:]).endswith(_COLONS)
-        if not is_quoted or is_introduced:
+        is_attributed = is_quoted and (
+            _pop_attribution(kept, envelope) or _is_attribution(run[0].text, envelope)
+        )
+        is_own = _join(kept[-1:]).endswith(_COLONS) or run[0].text.startswith(">")
+        if not is_quoted or (is_own and not is_attributed):
             kept += run
         elif has_begun or is_attributed or not (has_attribution or _may_be_cited(run, kept)):
             has_begun = True
@@ -145,14 +152,13 @@ def _is_attribution(text: str, envelope: Envelope) -> bool:
     if not verb or holds_sentence(text):
         return False
     name = text[: verb.start()].rpartition(",")[2]
-    is_dated = bool(_DATE.search(text)) and " the " not in name
+    is_dated = bool(_DATE.search(text)) and not _DESCRIBED.search(name)
     return "@" in text or is_dated or _is_named_in(name, envelope.recipients)
 
 
 def _may_be_cited(quoted: Sequence[Line], above: Sequence[Line]) -> bool:
     """Return whether it is short, follows more than a greeting, and shows no sign of mail."""
-    greeting, text = _join(above[:3]), _join(quoted)
-    opens_reply = len(greeting.split()) <= 2 or (len(above) == 1 and greeting.endswith(","))
+    opens_reply, text = _ONLY_GREETING.fullmatch(_join(above[:3])), _join(quoted)
     has_sender = "@" in _join(above[-1:]) or _FROM.search(text)
     is_nested = len({line.depth for line in quoted}) > 1
     return not (opens_reply or has_sender or is_nested or len(text) > _CITATION)
@@ -161,34 +167,38 @@ def _may_be_cited(quoted: Sequence[Line], above: Sequence[Line]) -> bool:
 def _holds_tag(text: str, sender: str) -> bool:
     """Return whether some words in `text` are marked with the sender's name or initials."""
     initials = "".join(word[0] for word in sender.partition("<")[0].strip(' "').upper().split())
-    tags = (tag.replace(".", "").upper() for tag in _TAG.findall(text))
+    tags = (tag.replace(".", "").upper() for tag in _TAG.findall(text) if tag[1:])  # Not "b)".
     return any(tag in (initials, initials[::-1]) or _is_named_in(tag, sender) for tag in tags)
 
 
 def _drop_earlier_messages(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """Return `lines` without other messages' headers, and the earlier messages below a reply."""
     messages: list[list[Line]] = [[]]
-    is_thread, at = envelope.is_reply, 0
+    is_thread, at = False, 0
     while at < len(lines):
         if headers := _find_headers(lines[at : at + _HEADER_LINES], envelope):
-            is_thread &= len(messages) > 1 or "forward" not in headers[0].text.lower()
+            if len(messages) == 1 and "forward" not in headers[0].text.lower():
+                is_thread = envelope.is_reply and _has_same_subject(headers, envelope)
             messages.append([])
         else:
             messages[-1].append(lines[at])
         at += len(headers) or 1
     own, *earlier = messages
-    is_announced = _ANSWERS_INSIDE.search(_join(own)) or _ONLY_GREETING.fullmatch(_join(own))
-    if is_thread and earlier and not is_announced:
-        return own + earlier[0] if _may_hold_answers(earlier[0], own, envelope) else own
-    return [*own, *(line for message in earlier for line in message)]
+    above = _join(own)
+    if is_thread and not (_POINTS_BELOW.search(above) or _ONLY_GREETING.fullmatch(above)):
+        return own + earlier[0] if _may_hold_answers(earlier[0], above, envelope) else own
+    return [line for message in messages for line in message]
 
 
-def _may_hold_answers(earlier: Sequence[Line], own: Sequence[Line], envelope: Envelope) -> bool:
+def _may_hold_answers(earlier: Sequence[Line], above: str, envelope: Envelope) -> bool:
     """Return whether the sender may have typed into `earlier`, which Outlook does not mark."""
+    text, is_brief = "\n".join(line.text.strip() for line in earlier), len(above.split()) <= _BRIEF
     return bool(
         envelope.has_coloured_words
-        or _ANSWERS_NAMED.search(_join(own))
-        or _ANSWER.search("\n".join(line.text.strip() for line in earlier))
+        or _ANSWERS_INSIDE.search(above)
+        or _NAMES_ANSWERS.search(above)
+        or _ARROW.search(text)
+        or any(is_brief or "\n" in gap for gap in _ANSWER.findall(text))
         or any(_holds_tag(line.text, envelope.sender) for line in earlier)
     )
 
@@ -198,15 +208,18 @@ def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
     if not (_RULE.match(lines[0].text) or _FIRST_HEADER.match(lines[0].text)):
         return []
     block = [lines[0], *takewhile(_may_be_header, lines[1:])]
-    while block and not _LAST_HEADER.search(block[-1].text):
+    while block and (not _LAST_HEADER.search(block[-1].text) or _FROM.findall(_join(block))[1:]):
         block.pop()
-    text = "\n".join(line.text for line in block)
-    if len(_FROM.findall(text)) != 1 or not (found := _SUBJECT.search(text)):
+    if not (_FROM.search(text := _join(block)) and _SUBJECT.search(text)):
         return []
-    subject = _PREFIXES.sub("", found["subject"]).strip()
-    is_same_thread = subject and _PREFIXES.sub("", envelope.subject).startswith(subject)
     is_titled = _RULE.match(text) and any(map(str.isalpha, lines[0].text))
-    return block if is_same_thread or is_titled else []
+    return block if is_titled or _has_same_subject(block, envelope) else []
+
+
+def _has_same_subject(headers: Sequence[Line], envelope: Envelope) -> bool:
+    stated = _SUBJECT.findall("\n".join(line.text for line in headers))[0]
+    subject = _PREFIXES.sub("", stated).strip()
+    return bool(subject) and _PREFIXES.sub("", envelope.subject).startswith(subject)
 
 
 def _may_be_header(line: Line) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import attrs
 
@@ -18,6 +19,7 @@ from .speakers import Cue, Line, find_speakers
 
 _PHRASE = 20  # The words after which captions that have no stops are cut, at the end of a line.
 _INTERJECTION = 5  # The most words of others, such as "Mhm, right.", that surely end no turn.
+_NEAR = 2  # The cues on either side that show whether one rolls.
 _TIMING = re.compile(r"(?m)^(?=.*\d ?--> ?\d).*\n(?=.*\S)")
 _VOICE = re.compile(r"(?<!\w)<v(?:\.[^\s>]*)?\s+([^<>]*)>")
 # Only what players take for a tag, so that "x<y and y>z" stays.
@@ -49,10 +51,11 @@ class Captions(Dated):
     """
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        marked = _parse_cues(source)
-        cues, lasting = find_speakers([[*_split_cue(cue)] for cue in marked])
-        lines = list(_drop_repeats(cues))
-        closes_voices = any("</v>" in cue for cue in marked)
+        timed = _parse_cues(source)
+        cues, lasting = find_speakers([[*_split_cue(cue.raw_text)] for cue in timed])
+        at_once = [False, *(one.end == other.start for one, other in pairwise(timed))]
+        lines = list(_drop_repeats(cues, at_once))
+        closes_voices = any("</v>" in cue.raw_text for cue in timed)
         passages = _join_lines(lines, set() if closes_voices else lasting)
         text = "\n\n".join(passage.text for passage in passages if passage.lines)
         speakers = author_of([line.speaker for line in lines])
@@ -60,8 +63,8 @@ class Captions(Dated):
         return [sumfw.Document(text, source.name, None, date, source.url, author=speakers)]
 
 
-def _parse_cues(source: sumfw.Source) -> list[str]:
-    """Return the text of each cue, with its tags."""
+def _parse_cues(source: sumfw.Source) -> list[Any]:
+    """Return the cues, each with its times and its tagged text."""
     import webvtt
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
@@ -76,7 +79,7 @@ def _parse_cues(source: sumfw.Source) -> list[str]:
         raise sumfw.UserError(f"damaged, or not WebVTT or SRT captions ({error})") from error
     if (lost := len(_TIMING.findall(text)) - len(cues)) > 0:
         sumfw.warn(f"{source.name}: passed over {lost} of its captions, whose times are damaged")
-    return [cue.raw_text for cue in cues]
+    return cues
 
 
 def _split_cue(marked: str) -> Iterator[Line]:
@@ -90,16 +93,20 @@ def _split_cue(marked: str) -> Iterator[Line]:
                 speaker = None
 
 
-def _drop_repeats(cues: Sequence[Cue]) -> Iterator[Line]:
+def _drop_repeats(cues: Sequence[Cue], at_once: Sequence[bool]) -> Iterator[Line]:
     """Yield the lines of all cues, less what a rolling cue carries over from the one before it.
 
-    People repeat words too, so captions are taken to roll only if most of the cues overlap.
+    People repeat words too. So a cue rolls only if most of those around it overlap, or if it
+    follows the last one `at_once` and opens with a whole line of that one.
     """
     overlaps = [_find_overlap(before, cue) for before, cue in pairwise([[], *cues])]
-    sizes = [count_words(overlap) for overlap in overlaps if overlap]
-    is_rolling = 2 * len(sizes) >= len(cues) - 1 and sum(sizes) > 3
-    for cue, overlap in zip(cues, overlaps, strict=True):
-        repeated = len(overlap) if is_rolling else 0
+    sizes = [count_words(overlap) if overlap else 0 for overlap in overlaps]
+    for at, (cue, overlap) in enumerate(zip(cues, overlaps, strict=True)):
+        near = sizes[max(1, at - _NEAR) : at + _NEAR + 1]
+        long = [size for size in near if size > 1]
+        is_amid_others = 2 * len(long) >= len(near) and sum(long) > 3
+        has_line = overlap and at_once[at] and cue[0].text in (line.text for line in cues[at - 1])
+        repeated = len(overlap) if is_amid_others or has_line else 0
         for line in cue:
             if repeated <= 0:
                 yield line

@@ -16,7 +16,8 @@ _OPENING = re.compile(
 )
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 _SIGNPOST = re.compile(r"(?i)(?:caution|example|important|note|remember|step|tip|warning)(?: \d+)?")
-_PARTICLES = {"al", "and", "bin", "da", "de", "del", "der", "di", "la", "of", "the", "van", "von"}
+_WORD = re.compile(r"[^\W\d_][\w'’]*")
+_PARTICLES = re.compile(r"\(.*\)|\b(?:al|and|bin|d[ai]|de[lnr]?|el|la|of|the|v[ao]n)\b")
 
 
 class Line(NamedTuple):
@@ -33,6 +34,7 @@ class _Opening(NamedTuple):
     label: str
     """What may name a speaker: words with capitals, or up to three words before a colon."""
     rest: str
+    has_colon: bool
 
     @property
     def is_name(self) -> bool:
@@ -70,15 +72,17 @@ def _find_proven_names(cues: Sequence[Cue]) -> set[str]:
     The signs are that the file labels its turns from the first on, that the label takes turns with
     another, and that it is a full name or in capitals.
     """
-    lines = [line for cue in cues for line in cue if not _SOUND.match(line.text) or line.speaker]
-    openings = [_split_opening(line.text) for line in lines if not line.speaker]
-    turns = [name for name, _ in groupby(each.label for each in openings if each.is_name)]
-    from_first = len(turns) > 1 and openings[0].is_name
+    lines = [line for cue in cues for line in cue]
+    spoken = (line for line in lines if not (line.speaker or _SOUND.fullmatch(line.text)))
+    openings = [_split_opening(line.text) for line in spoken]
+    named = [each for each in openings if each.has_colon and each.is_name]  # Not "[SIGHS] Yes."
+    turns = [name for name, _ in groupby(each.label for each in named)]
+    from_first = len(turns) > 1 and openings[0] is named[0]
     taking_turns = {name for name, count in Counter(turns).items() if count > 1}
     taking_turns |= {turns[at + 1] for at in range(len(turns) - 2) if turns[at] == turns[at + 2]}
     return {
         *(line.speaker for line in lines if line.speaker),
-        *(each.label for each in openings if each.is_name and each.mark.startswith(">>")),
+        *(each.label for each in named if each.mark.startswith(">>")),
         *(name for name in turns if from_first + (name in taking_turns) + _is_full_name(name) >= 2),
     }
 
@@ -99,15 +103,16 @@ def _split_opening(text: str) -> _Opening:
     found = _OPENING.match(text)
     assert found  # Each part is optional.
     mark, label, bracketed = found.groups("")
-    is_label = _looks_like_name(label or bracketed) or 0 < len(label.split()) <= 3
-    return _Opening(mark, (label or bracketed) if is_label else "", text[found.end() :])
+    if not (0 < len(label.split()) <= 3 or _looks_like_name(label or bracketed)):
+        label = bracketed = ""
+    return _Opening(mark, label or bracketed, text[found.end() :], has_colon=bool(label))
 
 
 def _looks_like_name(label: str) -> bool:
     """Return whether its words have capitals, as in "Eli van Roth (he/him)"."""
-    words = set(re.findall(r"[^\W\d_][\w'’]*", label.partition("(")[0])) - _PARTICLES
+    words = _WORD.findall(_PARTICLES.sub("", label))
     return bool(words) and not any(word.islower() for word in words)
 
 
 def _is_full_name(name: str) -> bool:
-    return name.isupper() or sum(word[0].isalpha() for word in name.split()) > 1
+    return name.isupper() or len(_WORD.findall(name)) > 1
