@@ -2,10 +2,8 @@
 
 import datetime
 import json
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import attrs
@@ -13,8 +11,6 @@ import attrs
 from ._errors import UserError
 from ._text import count_words, is_code
 from ._text.dates import parse_moment
-
-_MARKER = re.compile(r"(?m)^(?:•|\d+\.) ")
 
 
 @attrs.frozen
@@ -87,15 +83,6 @@ class Page(NamedTuple):
     furniture: int
     """Where the menus and footers start. They are put after all other text."""
     links: tuple[Link, ...] = ()
-
-    def in_article(self, line: str) -> bool:
-        """Return whether the article has a line of the page, its bullet or number aside."""
-        return _MARKER.sub("", line) in _split_lines(self.article)
-
-
-@lru_cache(maxsize=4)
-def _split_lines(text: str) -> frozenset[str]:
-    return frozenset(_MARKER.sub("", text).splitlines())
 
 
 def _check_text(_document: object, field: "attrs.Attribute[Any]", value: object) -> None:

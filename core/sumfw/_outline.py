@@ -1,7 +1,6 @@
 """A document's outline: made from what a reader found, or guessed from the layout of plain text."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby, pairwise, zip_longest
@@ -156,7 +155,11 @@ def _has_list(paragraph: str) -> bool:
 
 
 def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
-    """Yield `parts`. Short lines with no stop become headings or, if many in a row, cells."""
+    """Yield `parts`, with the first of each run of short lines that have no stop as a heading.
+
+    Three or more may as well be the names and states of a list, and a wrong heading is worse than
+    none. So the first heads them only if it is much shorter.
+    """
 
     def is_bare(part: Part) -> bool:
         line = text[part.start : part.end] if part.end - part.start <= _HEADING else "."
@@ -165,39 +168,19 @@ def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
         return is_plain and is_one_line and not _is_punctuated(line)
 
     fields = {part for pair in pairwise(parts) if _are_fields(text, *pair) for part in pair}
-    lines = Counter(text[part.start : part.end] for part in filter(is_bare, parts))
-    runs = [(bare, list(run)) for bare, run in groupby(parts, is_bare)]
-    for (bare, run), following in zip_longest(runs, runs[1:]):
-        first, *rest = run
-        rows = _join_rows(text, run) if bare else run
-        has_figures = len(rows) < len(run)
-        # A line that recurs is a state, and among names and their states none heads the others.
-        has_states = bare and any(lines[text[p.start : p.end]] > 1 for p in rest[:-1])
-        if not bare or not (rest or following) or (has_states and not has_figures):
-            yield from run
-        elif len(run) > 3 and first is parts[0] and not (has_figures and rows[0].end == first.end):
-            yield from rows  # Nothing sets the first line apart from the others.
-        elif len(run) > 3:
+    for are_bare, (first, *rest) in groupby(parts, is_bare):
+        shortest = min((part.end - part.start for part in rest), default=0)
+        stands_out = shortest >= max(_NARROWEST, 2 * (first.end - first.start))
+        if are_bare and len(rest) > 1 and stands_out:
             yield first._replace(kind="heading", level=7)
-            yield from _join_rows(text, rest)
-        elif first is parts[0]:  # A title, and then its byline and date.
-            yield from (first._replace(kind="heading", level=7), *rest)
+            yield from (part._replace(kind="item", level=1) for part in rest)
+        elif are_bare and len(rest) <= 1 and parts[-1] not in (first, *rest):
+            yield from (first._replace(kind="heading", level=7), *rest)  # A byline may follow it.
         else:
-            yield from (part._replace(kind="heading", level=7) for part in run)
+            yield from (first, *rest)
 
 
 def _are_fields(text: str, above: Part, below: Part) -> bool:
     """Return whether two lines in a row both read "name: value", and so are peers."""
     first, second = (text[part.start : part.end] for part in (above, below))
     return all(map(_FIELD.match, (first, second))) and not _is_punctuated(first)
-
-
-def _join_rows(text: str, parts: list[Part]) -> list[Part]:
-    """Return the cells as rows. A capital opens a row, so that a figure stays with its name."""
-    rows: list[Part] = []
-    for part in parts:
-        if rows and not text[part.start].isupper():
-            rows[-1] = rows[-1]._replace(end=part.end)
-        else:
-            rows.append(part._replace(kind="row"))
-    return rows

@@ -4,7 +4,7 @@ import re
 
 from .lexicon import MONTHS, WEEKDAYS
 
-__all__ = ["AGE", "DATE", "NAMED_DATE", "TIME", "is_only_noise", "without_noise"]
+__all__ = ["AGE", "DATE", "NAMED_DATE", "TIME", "without_noise"]
 
 NAMED_DATE = "|".join(
     f"{name[:3].title()}(?:{name[3:]})?" for name in (*MONTHS, *WEEKDAYS, "sept", "tues", "thurs")
@@ -45,14 +45,11 @@ _TALK = r"comments?|likes?|repl(?:y|ies)|upvotes?|downvotes?|retweets?"
 _COUNTED = rf"(?:{_TALK}|views?|votes?|points?|shares?)"
 _COUNT = r"\d[\d,.]*[km]?"
 _COUNTER = re.compile(rf"(?i){_COUNT} {_COUNTED}\b")
-# These forms leave no doubt: "(7 votes)", "Points: 48", "read 7 times", "7 are viewing this".
+# These forms leave no doubt: "(7 votes)", "Points: 48", "read 7 times".
 _SURE_COUNTER = re.compile(
     rf"""(?ix) (?<=[(\[]){_COUNT}\ {_COUNTED}\b | \b{_COUNTED}(?::\ ?|\ \(){_COUNT}
-    | \b(?:shared|viewed|read|liked)\ {_COUNT}\ times\b
-    | {_COUNT}(?=(?:\ \w+){{1,3}}\ (?:view\w+|looking\ at)\ this\b)"""
+    | \b(?:shared|viewed|read|liked)\ {_COUNT}\ times\b"""
 )
-# All that may stand beside the noise in a line that says nothing else.
-_BYLINE = re.compile(r"(?i)\W*+(?:posted|published|(?:last )?updated)?\W*+(?:by(?: \w++){1,3})?\W*")
 
 
 def without_noise(line: str) -> str:
@@ -74,16 +71,6 @@ def without_noise(line: str) -> str:
     if masked != line or (not is_sentence and re.search(rf"(?i)\b(?:{_TALK})\b", line)):
         masked = _COUNTER.sub("#", masked)
     return _SURE_COUNTER.sub("#", masked)
-
-
-def is_only_noise(line: str) -> bool:
-    """Return whether `line` holds nothing but clocks, ages, counters and a post's byline.
-
-    >>> is_only_noise("48 points by ann 2 hours ago"), is_only_noise("New pier (2 likes)")
-    (True, False)
-    """
-    masked = without_noise(line)
-    return masked != line and bool(_BYLINE.fullmatch(masked))
 
 
 def _is_bare_clock(line: str) -> bool:

@@ -33,11 +33,14 @@ def describe_difference(was: str, now: str, known: Sequence[Pair] = ()) -> str:
         pairs = in_context if len(in_context) == len(known) else [*known]
     else:
         pairs = [shown for bare, shown in changes if re.search(r"[\w%]", "".join(bare))]
-    are_few = len(pairs) <= _FEW and all(count_words(side) <= _WORDS for p in pairs for side in p)
-    listed = list_pairs(pairs)
-    if not pairs or not (are_few or len(listed) < len(was)):
-        return f"was: {was}"
-    return listed if all(old and new for old, new in pairs) else f"{listed}; was: {was}"
+    short = [pair for pair in pairs if max(map(count_words, pair)) <= _WORDS]
+    is_brief = (short == pairs and len(pairs) <= _FEW) or len(list_pairs(pairs)) < len(was)
+    if pairs and is_brief and all(old and new for old, new in pairs):
+        return list_pairs(pairs)
+    # A changed figure is easily missed in a rewritten sentence.
+    figures = [pair for pair in short if all(re.search(r"\d", side) for side in pair)]
+    listed = pairs if is_brief else figures
+    return f"{list_pairs(listed)}; was: {was}" if listed else f"was: {was}"
 
 
 def list_pairs(pairs: Sequence[Pair]) -> str:

@@ -80,8 +80,12 @@ def test_a_price_that_rises_to_the_next_plans_is_a_change(outlined):
         for each, keep in zip(versions, outlined, strict=True)
     )
     summary = sumfw.diff(old, new)
-    assert texts(summary) == (["Dinghy $20", "Yacht $50 ✓"], [])
-    assert [pick.was for pick in summary.sentences] == ["Dinghy $10", "Yacht $20 ✓"]
+    assert not summary.removed
+    edits = [("Dinghy", "$10", "$20"), ("Yacht", "$20", "$50")]
+    for pick, (name, was, now) in zip(summary.sentences, edits, strict=True):
+        assert name in f"{pick.under} {pick.text}"
+        assert pick.difference[0][0].endswith(was)
+        assert pick.difference[0][1].endswith(now)
 
 
 def test_a_cell_is_named_by_its_column():

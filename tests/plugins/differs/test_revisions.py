@@ -163,6 +163,7 @@ def rules(word, *numbers):
         ("Section", ["4.1", "7(b)", "IX"], ["5.3", "7(c)", "X"]),
         ("bylaw", [4, 7, 11], [5, 8, 12]),
         ("Ziffer", [4, 7, 11], [3, 6, 10]),
+        ("Standing Order", [4, 7, 11], [6, 9, 13]),
     ],
 )
 def test_new_substance_comes_first_then_removals_and_then_renumbering(word, old, new):
@@ -171,8 +172,11 @@ def test_new_substance_comes_first_then_removals_and_then_renumbering(word, old,
     assert len(picks) == 5
 
 
-def test_a_number_that_refers_to_no_part_of_the_text_is_a_changed_figure():
-    picks = shown(rules("about", 4, 7, 11), f"{COME}\n\n{rules('about', 5, 8, 12)}")
+@pytest.mark.parametrize(
+    ("word", "new"), [("item", [4, 7, 12]), ("note", [40, 43, 47]), ("about", [5, 8, 12])]
+)
+def test_a_number_that_did_not_shift_with_others_is_a_changed_figure(word, new):
+    picks = shown(rules(word, 4, 7, 11), f"{COME}\n\n{rules(word, *new)}")
     assert picks[-1].text == COME
 
 
@@ -214,3 +218,14 @@ def test_the_indentation_of_code_is_an_edit(length):
     )
     (pick,) = shown(old, old.replace("  bail", "bail"))
     assert pick.difference == (("bail() (indented by 2)", "bail() (indented by 0)"),)
+
+
+def test_an_urgent_entry_comes_first_under_the_one_release_of_a_readme():
+    old = f"# Rope\n\n{GONE}\n\n## 1.0\n\n- The first release.\n"
+    new = old.replace("## 1.0", "## 1.1\n\n- Add 3 knots.\n- Fix a security hole.\n\n## 1.0")
+    assert shown(old, new)[0].text == "Fix a security hole."
+
+
+def test_a_table_that_loses_its_header_keeps_its_rows():
+    old = "# Fees\n\n| Boat | Fee |\n|-|-|\n| Canoe | $5 |\n| Yacht | $40 |\n"
+    assert [pick.text for pick in shown(old, old.replace("Boat | Fee", "|"))] == ["Boat Fee"]

@@ -43,6 +43,26 @@ def test_a_sentence_knows_its_headings_and_introductions(text, kind):
     assert found == ["A > B > You may:", "A > B > You may: > copy", "A > B", "A > C"]
 
 
+FLOOD, WAR = "Damage by a flood in the cellar", "Losses that are due to war or riots"
+
+
+@pytest.mark.parametrize(
+    ("lines", "headings"),
+    [
+        (["Refunds", CLAUSE], ["Refunds"]),
+        (["Terms", "By Ann Lee", CLAUSE], ["Terms"]),
+        ([CLAUSE, "Not covered", FLOOD, WAR], ["Not covered"]),
+        ([CLAUSE, "Milk", "Eggs"], []),
+        ([CLAUSE, "Harbour", "Open", "Riverside", "Busy", CLAUSE], []),
+        (["Harbour: Open", "Riverside: Busy", CLAUSE], []),
+    ],
+)
+def test_a_bare_line_of_plain_text_is_a_heading_unless_it_is_among_its_peers(lines, headings):
+    document = outlined(sumfw.Document("\n\n".join(lines)))
+    found = [document.text[b.start : b.end] for b in document.outline if b.kind == "heading"]
+    assert found == headings
+
+
 def test_a_feeds_body_has_an_outline_without_its_trailer():
     body = f"<![CDATA[{HTML}<p>Read more]]>"
     feed = f'<rss version="2.0"><channel><item><description>{body}</description></item></channel>'

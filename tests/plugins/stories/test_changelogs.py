@@ -134,3 +134,23 @@ def test_a_table_of_contents_is_no_release():
     contents = "Version 1.2\nVersion 1.1\n\n"
     text = contents + log("Changes in {}:", ("1.2", NEW[:1]), ("1.1", OLD))
     assert sumfw.Story().update(text).text == NEW[0]
+
+
+@pytest.mark.parametrize("name", ["Upcoming", "In development", "[Unreleased] - TBD"])
+def test_a_first_look_shows_what_is_not_yet_released(tmp_path, name):
+    path = tmp_path / "CHANGES.md"
+    path.write_text(log("## {}", (name, NEW[:1]), ("1.1.0", OLD[:1]), ("1.0.0", OLD[1:])))
+    assert [pick.text for pick in sumfw.Story().update(path).sentences] == [NEW[0], OLD[0]]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Version 3.4", "  Version 3.3", "  Version 3.2"],
+        ["Ann Lee (29 Aug 2021)", "Bo Berg (30 May 2021)", "Ann Lee (2 May 2021)"],
+    ],
+)
+def test_uneven_or_signed_headings_are_releases(names):
+    text = log("{}", *((name, OLD) for name in names))
+    spans = sumfw.find_releases(sumfw.Document(text, "CHANGES"))
+    assert [span.start for span in spans] == [text.index(name.strip()) for name in names]

@@ -258,9 +258,16 @@ def test_another_differ_is_used_and_what_it_marks_is_counted_once_and_reached(pa
     assert told(sumfw.diff(REFUND, SELL, differ=Lines())) == ([SELL], [])
 
 
-def test_an_edit_stands_under_its_heading_whatever_the_differ(page):
-    old, new = page("# Terms", STORES, name="old.md"), page("# Terms", STORES, SELL)
+@pytest.mark.parametrize(("heading", "suffix"), [("# Terms", "md"), ("Terms", "txt")])
+def test_an_edit_stands_under_its_heading_whatever_the_differ(page, heading, suffix):
+    old = page(REFUND, heading, STORES, name=f"old.{suffix}")
+    new = page(REFUND, heading, STORES, SELL, name=f"new.{suffix}")
     assert [pick.under for pick in sumfw.diff(old, new, differ=Lines()).sentences] == ["Terms"]
+
+
+def test_a_first_look_at_a_changelog_has_whole_entries_whatever_the_differ(page):
+    log = page("## 1.1", "- Knots hold. See #2", "## 1.0", "- It floats.", name="CHANGES.md")
+    assert sumfw.Story(differ=Lines()).update(log).text == "Knots hold. See #2"
 
 
 def test_a_clock_and_a_footer_are_held_back_whatever_the_differ(page):

@@ -271,6 +271,9 @@ def test_a_link_is_an_edit_only_if_it_moves_to_another_host(tmp_path, suffix, fo
         ("Mon 3 March 2025 23:58:11", "Tue 4 March 2025 00:03:57", True),
         ("Last checked 5 minutes ago.", "Last checked just now.", True),
         ("Ann Berg, 2 hours ago", "Ann Berg, 3 days ago", True),
+        ("48 points by ann 2 hours ago | hide", "5 points by bob 1 hour ago | hide", True),
+        ("Scanned 2 hours ago in Leeds", "Scanned 1 hour ago in York", False),
+        ("2 engineers are looking at this outage", "9 engineers are looking at this outage", False),
         ("Checked at 10:32: $5", "Checked at 10:40: $6", False),
         ("Open until 17:00", "Open until 15:00", False),
         ("The bill passed by 52 votes.", "The bill passed by 25 votes.", False),
@@ -302,6 +305,7 @@ def noisy(visit, teaser, price="$900", extra=""):
     return (
         f"<div>{visit % 24:02}:{visit * 7 % 60:02}</div><div>{price}</div><div>Boarding</div>"
         f"<p>{17 + visit * 3} people are looking at this boat.</p>{extra}"
+        f"<p>You are visitor number {400 + visit * 9}.</p>"
         f"<p>It is now {visit % 24}:15 in the yard.</p>"
         f"<h2>From the yard</h2><ul>{teasers}</ul><div>Request {chance.getrandbits(40):x}7</div>"
     )

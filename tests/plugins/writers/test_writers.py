@@ -209,6 +209,7 @@ def test_a_long_run_of_empty_periods_is_one(format):
         ("死亡人数升至12人。", "死亡人数升至40人。", "changed: 12 -> 40"),
         ("a b c d e f g", "h b i d j f k", "was: a b c d e f g"),
         ("a 1 c d e f g", "h i c j e k g", "changed: a 1 -> h i; d -> j; f -> k"),
+        ("a b 1 d e f g h", "i b 2 d j f k h", "changed: 1 -> 2; was: a b 1 d e f g h"),
         ("It is shut.", "It is shut for the rest of the week.", "was: It is shut."),
         (
             "Ann beat Bo by 2.",

@@ -38,6 +38,9 @@ _LOG_ENTRY = re.compile(
     | commit\ [0-9a-f]{{40}}"""
 )
 _CHANGELOG = re.compile(r"(?i)change.?log|release.?notes|what.s.?new|(?:revision|version) history")
+_COMING = re.compile(
+    r"(?i)\W*(?:unreleased|upcoming|in development|next release)(?:\W+(?:changes|release|TBD))?\W*"
+)
 _FILE_NAMES = ("NEWS", "CHANGES", "Changes", "HISTORY")
 
 
@@ -133,8 +136,8 @@ def _find_headings(document: Document) -> list[_Heading]:
         if line in below:
             found.append(line)
             following += 1
-        elif line.depth <= main[0].depth and _fits_between(found[-1:], line, below):
-            found.append(line)
+        elif line.depth <= main[0].depth or (line.style and line.style == main[0].style):
+            found += [line] if _fits_between(found[-1:], line, below) else []
     is_whole = 2 * found[0].start < _find_end(document)  # And not a last section of a README.
     is_sure = _is_named_changelog(document) or (is_whole and _look_like_releases(main, document))
     return found if is_sure else []
@@ -214,7 +217,7 @@ def _find_candidates(document: Document, stop: int) -> Iterator[_Heading]:
 @lru_cache(maxsize=256)
 def _parse_heading(line: str, is_named: bool) -> tuple[tuple[int, ...], str] | None:
     """Return the version number and the style of a line that may head a release."""
-    if line.strip("[]():").casefold() == _UNRELEASED:
+    if _COMING.fullmatch(line):
         return (), _UNRELEASED
     if not any(map(str.isdigit, line)):
         return None
@@ -223,8 +226,9 @@ def _parse_heading(line: str, is_named: bool) -> tuple[tuple[int, ...], str] | N
     # A date with dots may be the version itself.
     undated = _MOMENT.sub(lambda date: date[0] if date[0].count(".") == 2 else "|", line)
     if not (number := _NUMBER.search(undated)):
-        is_dated = undated[0] == "|" and not any(word[0].islower() for word in undated.split())
-        return ((), _LOG) if is_dated else None
+        is_dated = undated.startswith("|") or undated.endswith("(|)")
+        is_name = not any(word[0].islower() for word in undated.split())
+        return ((), _LOG) if is_dated and is_name else None
     before, after = undated[: number.start("digits")], undated[number.end() :]
     words = re.findall(r"[^\W\d]+", before.casefold())
     is_announced, is_last = _RELEASE_WORD.search(before), not after.strip(" :|()[]")

@@ -14,7 +14,6 @@ import attrs
 import sumfw
 from sumfw import Block, Document
 from sumfw.toolkit.outline import BULLETS, cells, fenced, outlined
-from sumfw.toolkit.punctuation import ends_sentence
 
 from .changelogs import is_release_heading, outline_releases
 from .labels import set_labels
@@ -81,39 +80,13 @@ def strip_targets(text: str) -> str:
 def _list_blocks(document: Document, releases: Sequence[Block]) -> Iterator[Block]:
     """Yield blocks that cover all words of `document`. A reader may have marked only some."""
     if not document.outline:
-        yield from releases or _guess_blocks(document)
+        yield from releases or outlined(document).outline
         return
     end = len(document.text)
     for above, block in pairwise([Block(0, 0), *(releases or document.outline), Block(end, end)]):
         if document.text[above.end : block.start].strip():
             yield Block(above.end, block.start, under=above.under)
         yield block
-
-
-def _guess_blocks(document: Document) -> Iterator[Block]:
-    """Yield the blocks of plain text. Of several bare lines in a row, none heads the others.
-
-    They may as well be the names and states of a list, and a wrong name is worse than none.
-    """
-    text = document.text
-
-    def is_bare(block: Block) -> bool:
-        line = text[document.line_at(block.start)[0] : block.end]
-        has_markup = line.lstrip()[0] in "#|" or text.startswith(("\n--", "\n=="), block.end)
-        is_prose = len(line) > _NAME or ends_sentence(line) or line.endswith(":")
-        return not (has_markup or is_prose or block.kind in ("item", "code"))
-
-    for are_bare, group in groupby(outlined(document).outline, is_bare):
-        run = list(group)
-        if not are_bare or len(run) == 1:
-            yield from run
-            continue
-        above = tuple(filter(None, run[0].under))
-        for start, end, kind, _ in run:
-            if kind == "row" and "\n" in text[start:end]:  # A name with its figures.
-                yield Block(start, end, "row", (*above, ""))
-            else:
-                yield Block(start, end, "paragraph", above)
 
 
 def _split_code(text: str, blocks: Iterable[Block], long: Set[str]) -> Iterator[Block]:
@@ -141,11 +114,10 @@ def _cut_blocks(
         start, end, kind, under = block
         if kind == "heading":
             columns = tuple(name for _, name in cells(document, block._replace(under=())))
+        in_changelog = is_changelog or (kind == "item" and _is_in_release(under))
         # A changelog's entry is one unit, since its ticket number or last sentence says nothing.
-        if kind == "item":
-            is_whole = is_changelog or _is_in_release(under)
-        else:
-            is_whole = kind != "paragraph" or (is_changelog and end - start <= _ENTRY)
+        is_entry = in_changelog and (kind == "item" or end - start <= _ENTRY)
+        is_whole = is_entry or kind not in ("paragraph", "item")
         inner = [] if is_whole else cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
         # Stray marks stay with the sentence before them, and a list's number with the next.
         stops = [a for a, b in pairwise([*inner, end]) if any(map(str.isalnum, text[a:b]))]
@@ -154,9 +126,10 @@ def _cut_blocks(
             if piece and (stop == end or not _LIST_NUMBER.fullmatch(f"{piece[1]} ")):
                 span = (start, end) if kind == "row" else piece.span(1)
                 unit = Unit(document, *span, " ".join(text[slice(*span)].split()), kind, under)
-                unit.in_changelog, unit.is_link = is_changelog, block.start in links
+                unit.in_changelog, unit.is_link = in_changelog, block.start in links
                 if kind == "row":
-                    unit.cells, unit.columns = tuple(cells(document, block)), columns
+                    unit.cells = tuple(cells(document, block))
+                    unit.columns = columns if any(under[-1:]) else ()
                 yield unit
                 start = stop
 
@@ -258,7 +231,6 @@ def _set_parents(units: Sequence[Unit], under_titles: bool) -> None:
                 owners[path] = above
             unit.parent, above, depth = owners.get(path), unit, len(path)
             # The outline names a changelog's entry by its last sentence, often a ticket's number.
-            is_point = unit.parent and unit.parent.kind == unit.kind == "item"
-            if unit.parent and is_point and (unit.in_changelog or _is_in_release(path)):
+            if unit.parent and unit.in_changelog and unit.parent.kind == unit.kind == "item":
                 name = shorten(unit.parent.text, _NAME, placeholder=" …")
                 unit.under = (*unit.parent.under, name)

@@ -58,7 +58,7 @@ def _list_edits(old: Sequence[Unit], new: Sequence[Unit], language: str) -> Iter
         if not (was := now.partner or originals.get(now)):
             yield UnitEdit(None, now, is_copy=now in copies)
             continue
-        if was.cells and now.cells:
+        if was.cells and now.cells and bool(was.columns) == bool(now.columns):
             difference = tuple(_compare_cells(was, now))
         else:
             difference = _compare_words(was.wording, now.wording) or _compare_indentation(was, now)

@@ -1,12 +1,14 @@
 """How much an edit matters: new substance first, then removals, and renumbering last."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import sumfw
 from sumfw.toolkit.lexicon import NUMBERS, ROLES, is_negation
 from sumfw.toolkit.noise import DATE
+from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import stemmer, stop_words, tokenize
 
 from .labels import is_state_like
@@ -27,9 +29,8 @@ FUNCTION_WORDS = 0.3
 RENUMBERING = 0.2  # Or a new date for the page itself.
 MINOR = 0.05
 
-_PARTS = """section subsection clause article paragraph rule bylaw byelaw regulation condition
-    chapter part schedule annex appendix exhibit step item point figure footnote note
-    abschnitt absatz artikel ziffer artículo articolo"""
+_PARTS = """section subsection clause article paragraph rule chapter part schedule annex appendix
+    exhibit step figure footnote"""
 # The numbers and dates by which a text refers to itself.
 _BOOKKEEPING = re.compile(
     rf"""(?x) (?i: \b(?:{"|".join(_PARTS.split())})s? | §+ ) \ ?
@@ -40,6 +41,8 @@ _BOOKKEEPING = re.compile(
       (?i:\ date|\ on|\ as\ of)? \W+ (?>{DATE.pattern}) (?!,?\ [a-z])
     | (?:©|\b(?i:copyright)\b) .{{,40}} \b(?:19|20)\d\d\b"""
 )
+_WORD_AND_NUMBER = re.compile(r"\b([^\W\d]{3,}+)\.? (\d{1,3})\b(?![.,:]\d| ?[%€])")
+_SHIFTED = 3  # This many numbers that shift alike, and by less, were renumbered.
 _URGENT = re.compile(
     r"""(?ix) \b(?: security | vulnerab\w+ | CVE-\d | GHSA- | breaking | incompatib\w+ | deprecat\w+
     | removals?\b | removed\b | (?:removes?|drops?|dropped)\ (?:\S+\ ){,2}(?:support|python|node)
@@ -60,6 +63,7 @@ def score_edits(
     added, removed = [e.unit for e in edits if not e.old], [e.unit for e in edits if not e.new]
     novelty = _measure_novelty(added, old) | _measure_novelty(removed, new)
     language = versions.language
+    shifted = _find_shifted(edits, language)
     seen: set[tuple[str, str]] = set()
     for edit in edits:
         was, now, pairs, moved, _ = edit
@@ -67,6 +71,8 @@ def score_edits(
             score = _score_unpaired(edit, novelty[edit.unit], language)
         elif moved:
             score = max(_score_move(was, now, language), _score_change(was, now, pairs, language))
+        elif now in shifted:
+            score = RENUMBERING
         else:
             score = _score_change(was, now, pairs, language)
             # A rewording that runs through the text, such as a new name, is news only once.
@@ -75,6 +81,29 @@ def score_edits(
                     score = MINOR if all(map(_is_recased, pairs)) else min(score, KNOWN)
                 seen.update(pairs)
         yield score if score == MINOR else _apply_query(edit, score, versions)
+
+
+def _find_shifted(edits: Sequence[UnitEdit], language: str) -> set[Unit]:
+    """Return the sentences that were only renumbered, whatever a text calls its parts.
+
+    Several numbers after one word, as in "bylaw 4", have then all shifted by one small amount.
+    """
+    shifts: dict[tuple[str, int], dict[Unit, str]] = defaultdict(dict)
+    for was, now, *_ in edits:
+        if not (was and now and ends_sentence(now.text)):
+            continue
+        if len({_WORD_AND_NUMBER.sub(r"\1", unit.wording) for unit in (was, now)}) == 1:
+            pairs = zip(*(_WORD_AND_NUMBER.findall(u.wording) for u in (was, now)), strict=False)
+            own = {(word.lower(), int(b) - int(a)): a for (word, a), (_, b) in pairs if a != b}
+            if len(own) == 1:
+                shift, number = own.popitem()
+                shifts[shift][now] = number
+    return {
+        unit
+        for (word, amount), numbers in shifts.items()
+        if abs(amount) < _SHIFTED <= len({*numbers.values()}) and word not in stop_words(language)
+        for unit in numbers
+    }
 
 
 def _score_unpaired(edit: UnitEdit, novelty: float, language: str) -> float:

@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import groupby, pairwise
 
-from sumfw.toolkit.noise import is_only_noise
 from sumfw.toolkit.punctuation import ends_sentence
 
+from .pages import is_only_noise
 from .units import Unit
 
 _STATE, _ANSWER = 6, 12  # The most words in a state, and in an answer or a name.
 _NAME = re.compile(r"[^\W\d]|\W*\d* ?[A-Z][a-z]")  # How one starts: "42 Express", but not "42 GB".
-_NOT_IN_NAME = re.compile(r"[$€£¥₹%]|: | [-–—] ")
+_NOT_IN_NAME = re.compile(r"[$€£¥₹%]|: | [-–—] |[a-z] \d{4}$")  # A price, a state or a date.
 _CODE = re.compile(r" --?[a-z]|[=;{}]")
 _ASKS = ("?", ":", "？", "：", "؟")
 

@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import attrs
 
 from sumfw import Change, Comparison, Document, Link, Mark, Pick
-from sumfw.toolkit.noise import is_only_noise, without_noise
+from sumfw.toolkit.noise import without_noise
 from sumfw.toolkit.outline import under
 
 BESIDE, HELD_BACK = 0.7, 0.05
@@ -22,6 +23,13 @@ _WIDGET = re.compile(
     |tabs?|panel|dialog|modal|banner|search|filters?|contents?|details|slide|clipboard|link|code
     |theme|mode|all|more|less|top|bottom|left|right) )+"""
 )
+# All that may stand beside the noise in a line that says nothing else.
+_BYLINE = re.compile(
+    r"""(?ix) \W*+ (?: (?:last\ )? (?:posted|published|updated|edited|submitted|asked)\b )? \W*+
+    (?: by (?:\ [\w.'’-]++){1,3} (?:\ in (?:\ \w++){1,3})? )?
+    (?:\W*+ (?:hide|reply|share|discuss))* \W*"""
+)
+_LIST_MARKER = re.compile(r"(?m)^(?:•|\d+\.) ")
 
 
 def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Document]) -> Comparison:
@@ -35,9 +43,19 @@ def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Docume
     return attrs.evolve(found, changes=changes)
 
 
+def is_only_noise(line: str) -> bool:
+    """Return whether `line` holds nothing but clocks, ages, counters and a post's byline.
+
+    >>> is_only_noise("48 points by ann 2 hours ago | hide"), is_only_noise("New pier (2 likes)")
+    (True, False)
+    """
+    masked = without_noise(line)
+    return masked != line and bool(_BYLINE.fullmatch(masked))
+
+
 def _add_headings(pick: Pick) -> Pick:
-    """Return `pick` under the headings that its reader found, unless its differ gave it a place."""
-    if pick.under or not pick.document.outline or pick.start == pick.end:
+    """Return `pick` under its headings, unless its differ gave it a place."""
+    if pick.under or pick.start == pick.end:
         return pick
     return attrs.evolve(pick, under=under(pick.document, pick.start))
 
@@ -53,7 +71,8 @@ def _mark_noise(changes: Sequence[Change]) -> Iterator[Change]:
         if pick.was is None:
             is_noise = (masked, not gone) in unpaired or is_only_noise(pick.text)
         else:
-            is_noise = without_noise(pick.was) == masked
+            are_bylines = is_only_noise(pick.was) and is_only_noise(pick.text)
+            is_noise = are_bylines or without_noise(pick.was) == masked
         if is_noise and masked != pick.text and not pick.mark:
             pick = attrs.evolve(pick, score=pick.score * HELD_BACK, mark=Mark.MINOR)
         yield Change(pick, gone)
@@ -67,9 +86,15 @@ def _weigh_place(pick: Pick) -> Pick:
     is_widget = all(map(_WIDGET.fullmatch, (pick.text, pick.was or pick.text)))
     if is_widget or pick.start >= page.furniture:
         return attrs.evolve(pick, score=pick.score * HELD_BACK, mark=Mark.FURNITURE)
-    if page.in_article(text[slice(*pick.document.line_at(pick.start))]):
+    line = text[slice(*pick.document.line_at(pick.start))]
+    if _LIST_MARKER.sub("", line) in _split_lines(page.article):
         return pick
     return attrs.evolve(pick, score=round(pick.score * BESIDE, 4))
+
+
+@lru_cache(maxsize=2)
+def _split_lines(article: str) -> set[str]:
+    return set(_LIST_MARKER.sub("", article).splitlines())
 
 
 def _find_moved_links(old: Document, new: Document) -> Iterator[Pick]:

@@ -24,8 +24,9 @@ class Unit:
     cells: tuple[tuple[str, str], ...] = ()
     """For a row, the column and the text of each cell that it fills."""
     columns: tuple[str, ...] = ()
-    """For a row, the names in the header of its table."""
+    """For a row, the names in the header of its table, if that has one."""
     in_changelog: bool = False
+    """Whether it is in a changelog, or is an item under a release or a day."""
     is_link: bool = False
     """Whether its line is mostly the words of links."""
     number: str = ""

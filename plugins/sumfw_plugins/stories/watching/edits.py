@@ -97,7 +97,8 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
         at = bisect_right(starts, (pick.start, len(spans)))
         return starts[at - 1][1] if at else len(spans)
 
-    edits, _ = _diff([], [document], pipeline)
+    # Another differ might cut an entry into its sentences.
+    edits, _ = _diff([], [document], pipeline.replace(differ="units"))
     picks = [pick for pick, _ in edits if not pick.mark and pick.start < pick.end]
     headings = {span.start for span in spans}
     # An empty release is news for its number or date, which an empty "Unreleased" lacks.

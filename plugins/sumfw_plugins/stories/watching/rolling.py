@@ -17,7 +17,7 @@ _POST = 8  # The most lines of one post.
 _BYLINE = 11  # The most words in a line that says when, and by whom.
 
 LINE = re.compile(r"\S.*")
-_NUMBER = re.compile(r"^\d+\. ")
+LIST_MARKER = re.compile(r"(?m)^(?:•|\d+\.) ")
 
 
 def find_dropped_posts(old: sumfw.Document, new: sumfw.Document) -> list[Line]:
@@ -31,7 +31,7 @@ def find_dropped_posts(old: sumfw.Document, new: sumfw.Document) -> list[Line]:
     if len(dated) <= KEPT:
         return []
     was, now = (
-        [without_noise(_NUMBER.sub("", line[0])) for line in side] for side in (before, after)
+        [without_noise(LIST_MARKER.sub("", line[0])) for line in side] for side in (before, after)
     )
     steps = [step for step in SequenceMatcher(None, was, now).get_opcodes() if step[0] != "equal"]
     added = {at: sum(_is_dated(line[0]) for line in after[a:b]) for _, at, _, a, b in steps}

@@ -13,7 +13,7 @@ import sumfw
 from sumfw.toolkit.noise import NAMED_DATE, TIME, without_noise
 from sumfw.toolkit.punctuation import ends_sentence
 
-from .rolling import LINE, get_main_text
+from .rolling import LINE, LIST_MARKER, get_main_text
 
 VERSIONS = 11
 """The earlier versions to learn from."""
@@ -34,6 +34,7 @@ _WATCHED = re.compile(
     | offline | stock | sold\ out | (?:un)?available | closed | suspended | cancell?ed | delayed
     | remaining | \d+\ (?:\w+\ )?left )\b )"""
 )
+_TRAFFIC = re.compile(r"(?i)\b(?:visit(?:or)?s?|view\w*|looking|watching|online|page|served)\b")
 
 
 class _Line(NamedTuple):
@@ -107,23 +108,29 @@ def _describe_lines(document: sumfw.Document) -> Iterator[_Line]:
     linked: Counter[int] = Counter()
     for link in page.links if page else ():
         linked[link.start] += len(link.words)
+    article = set(LIST_MARKER.sub("", page.article if page else "").splitlines())
     above, is_blurb = "", False
     for found in LINE.finditer(get_main_text(document)):
         text, block = found[0], document.block_at(found.start()) or sumfw.Block(0, 0)
         is_link, is_sentence = 2 * linked[found.start()] > len(text), ends_sentence(text)
-        is_article, is_label = not page or page.in_article(text), len(text.split()) <= _LABEL
+        is_article = not page or LIST_MARKER.sub("", text) in article
+        is_label = len(text.split()) <= _LABEL
         # A bare figure is named by its column, or by the line above it.
         names = [] if any(map(str.isalpha, text)) else [above, *block.under[-1:]]
         # The figure in a sentence of the article, such as a number of deaths, is the news.
-        is_report = (
-            is_article and is_sentence and any(map(str.isdigit, TIME.sub("", without_noise(text))))
-        )
+        is_report = is_article and is_sentence and _reports_figure(text)
         is_watched = any(map(_WATCHED.search, [text, *names]))
         is_beside = is_blurb or not (is_article or is_label)
         is_teaser = (is_link and not is_label) or ((is_link or is_beside) and not is_watched)
         look, frame = (block.kind, is_link, is_sentence), _FIGURE.sub("#", text)
         yield _Line(found.start(), text, frame, look, is_teaser, is_watched or is_report)
         above, is_blurb = text, is_link and block.kind != "item"
+
+
+def _reports_figure(sentence: str) -> bool:
+    """Return whether it has a figure that is no clock or counter, nor about the page's traffic."""
+    figures = filter(str.isdigit, TIME.sub("", without_noise(sentence)))
+    return any(figures) and not _TRAFFIC.search(sentence)
 
 
 def _place_lines(
