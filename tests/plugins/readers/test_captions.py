@@ -137,8 +137,9 @@ def test_rolling_captions_say_each_word_once(step, carried):
 )
 def test_captions_may_roll_only_in_part(rolling):
     calm = [f"Gate {n} has closed." for n in range(10, 20)]
-    said = [*calm, "The board has agreed to shut the quay.", "Go, go now", "go now, I say."]
-    assert read("vtt", *calm, *rolling, *said[-2:]).text.split() == " ".join(said).split()
+    repeating = ["We say go now", "go now or stay."]
+    said = [*calm, "The board has agreed to shut the quay.", *calm, *repeating]
+    assert read("vtt", *calm, *rolling, *calm, *repeating).text.split() == " ".join(said).split()
 
 
 def test_captions_without_stops_are_cut_into_phrases():

@@ -229,6 +229,14 @@ def test_footnotes_follow_the_body():
     assert read(saved(document)).text == "It held.\n\nJust."
 
 
+@pytest.mark.parametrize("name", ["Heading", "Heading2", "Heading 2 (annex)", "Title Page"])
+def test_a_style_that_is_named_after_a_heading_is_one(name):
+    document = docx.Document()
+    document.add_paragraph("Fees", document.styles.add_style(name, 1))
+    document.add_paragraph("They rose.")
+    assert read(saved(document)).outline[1].under == ("Fees",)
+
+
 @pytest.mark.parametrize(
     ("switch", "kind"), [("<w:b/>", "heading"), ("<w:b w:val='0'/>", "paragraph")]
 )

@@ -1,7 +1,7 @@
 """The text of a message's body, in each of the types that mail programs show."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby, pairwise
 
 from sumfw.toolkit.punctuation import ends_sentence
@@ -68,29 +68,34 @@ def read_html(html: str, envelope: Envelope) -> Body:
     parts = [(part, _count_marks(f, _QUOTED)) for f in found for part in _split_code(f.paragraph)]
     lines = (Line(2 * at, part.text, depth) for at, (part, depth) in enumerate(parts))
     envelope = envelope._replace(has_coloured_words=bool(_COLOURED_INSERTION.search(html)))
-    kept = trim([*_take_quote_marks(lines)], envelope)
+    kept = trim(_take_quote_marks(lines), envelope)
     return assemble(parts[line.number // 2][0]._replace(text=line.text) for line in kept)
 
 
 def _trim_text(text: str, envelope: Envelope) -> str:
     lines = (Line(number, line) for number, line in enumerate(text.split("\n")))
-    kept = trim([*_take_quote_marks(lines)], envelope)
+    kept = trim(_take_quote_marks(lines), envelope)
     return "".join(
         ("\n" if line.number == above.number + 1 else "\n\n") + line.text
         for above, line in pairwise(kept[:1] + kept)
     ).strip()
 
 
-def _take_quote_marks(lines: Iterable[Line]) -> Iterator[Line]:
-    """Yield the lines that are not blank, each a level deeper for each ">" that opens it."""
+def _take_quote_marks(lines: Iterable[Line]) -> list[Line]:
+    """Return the lines that are not blank, each a level deeper for each ">" that opens it."""
+    found: list[Line] = []
     for is_marked, group in groupby(lines, lambda line: line.text.startswith(">")):
         run = list(group)
-        are_signs = is_marked and all(_MORE_THAN.match(line.text) for line in run)
-        for number, text, depth in run:
-            words = text.lstrip("> ") if is_marked else text
-            if words.strip():
-                marks = text.removesuffix(words).count(">")
-                yield Line(number, text if are_signs else words, depth + marks)
+        if is_marked and all(_MORE_THAN.match(line.text) for line in run):
+            found += [line._replace(depth=line.depth + 1) for line in run]
+        else:
+            found += map(_unquote, run) if is_marked else run
+    return [line for line in found if line.text.strip()]
+
+
+def _unquote(line: Line) -> Line:
+    words = line.text.lstrip("> ")
+    return Line(line.number, words, line.depth + line.text.removesuffix(words).count(">"))
 
 
 def _drop_hidden_links(text: str) -> str:

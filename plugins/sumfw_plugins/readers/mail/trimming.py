@@ -14,7 +14,9 @@ _SUBJECT = re.compile(
     rf"{_COLON}(?P<subject>.*)"
 )
 _RULE = re.compile(r" ?[-_]{4}|Begin forwarded message:")
-_FIRST_HEADER = re.compile(rf"[ *]*(?:{_FROM.pattern}|{_SUBJECT.pattern}|Date: .*\d:\d\d:\d\d)")
+_FIRST_HEADER = re.compile(
+    rf"{_RULE.pattern}|[ *]*(?:{_FROM.pattern}|{_SUBJECT.pattern}|Date: .*\d:\d\d:\d\d)"
+)
 _LAST_HEADER = re.compile(rf"^(?:To|Cc|Date|Datum|Reply-To): |{_FROM.pattern}|{_SUBJECT.pattern}")
 _PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [list] "
 
@@ -176,17 +178,17 @@ def _drop_earlier_messages(lines: Sequence[Line], envelope: Envelope) -> list[Li
     messages: list[list[Line]] = [[]]
     is_thread, at = False, 0
     while at < len(lines):
-        if headers := _find_headers(lines[at : at + _HEADER_LINES], envelope):
+        may_open = _FIRST_HEADER.match(lines[at].text)
+        if headers := _find_headers(lines[at : at + _HEADER_LINES], envelope) if may_open else []:
             if len(messages) == 1 and "forward" not in headers[0].text.lower():
                 is_thread = envelope.is_reply and _has_same_subject(headers, envelope)
             messages.append([])
         else:
             messages[-1].append(lines[at])
         at += len(headers) or 1
-    own, *earlier = messages
-    above = _join(own)
+    own, above = messages[0], _join(messages[0])
     if is_thread and not (_POINTS_BELOW.search(above) or _ONLY_GREETING.fullmatch(above)):
-        return own + earlier[0] if _may_hold_answers(earlier[0], above, envelope) else own
+        return own + messages[1] if _may_hold_answers(messages[1], above, envelope) else own
     return [line for message in messages for line in message]
 
 
@@ -205,8 +207,6 @@ def _may_hold_answers(earlier: Sequence[Line], above: str, envelope: Envelope) -
 
 def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
     """Return the opening `lines` if they are a message's headers, and not a journey's "From:"."""
-    if not (_RULE.match(lines[0].text) or _FIRST_HEADER.match(lines[0].text)):
-        return []
     block = [lines[0], *takewhile(_may_be_header, lines[1:])]
     while block and (not _LAST_HEADER.search(block[-1].text) or _FROM.findall(_join(block))[1:]):
         block.pop()

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 
@@ -19,7 +19,7 @@ _SLACK = 2  # Points by which the lines of one column may start apart.
 
 def find_body_size(spans: Iterable[Span]) -> float:
     """Return the size in which most of the text is set."""
-    characters: Counter[float] = Counter()
+    characters: dict[float, int] = defaultdict(int)
     for span in spans:
         characters[span.size] += len(span.text)
     return max(characters, key=characters.__getitem__, default=0)
@@ -84,6 +84,8 @@ def _measure_gap(one: Span, other: Span) -> float:
 
 def _join(row: Sequence[Span], *, with_superscripts: bool = False) -> Span:
     """Return `row` as one span, with the size and baseline of most of its text."""
+    if len(row) == 1:
+        return row[0]._replace(text=" ".join(row[0].text.split()))
     largest = max(span.size for span in row)
     base = max(row, key=lambda span: (span.size > 0.9 * largest, len(span.text)))
     runs: list[Run] = []

@@ -85,6 +85,8 @@ def _split_words(letters: Any) -> Iterator[tuple[str, bytes, int, int]]:
 
 def _spell(word: str) -> str:
     """Return `word` with its ligatures spelled out and its surrogate pairs joined."""
+    if word.isascii() and word.isprintable():
+        return word
     return word.translate(_SPELLINGS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -104,7 +104,7 @@ def _drop_repeats(cues: Sequence[Cue], at_once: Sequence[bool]) -> Iterator[Line
     for at, (cue, overlap) in enumerate(zip(cues, overlaps, strict=True)):
         near = sizes[max(1, at - _NEAR) : at + _NEAR + 1]
         long = [size for size in near if size > 1]
-        is_amid_others = 2 * len(long) >= len(near) and sum(long) > 3
+        is_amid_others = 2 * len(long) > len(near) and sum(long) > 3
         has_line = overlap and at_once[at] and cue[0].text in (line.text for line in cues[at - 1])
         repeated = len(overlap) if is_amid_others or has_line else 0
         for line in cue:

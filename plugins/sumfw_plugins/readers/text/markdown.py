@@ -44,8 +44,8 @@ _TIGHT_BULLET = re.compile(r"(?m)^(?:[-–](?=[^\W\d])|– )")
 _LINE_BREAK = re.compile(r"(?i)<br ?/?>")
 _MISREAD = re.compile(
     r"""(?x) `+[^`]*`+                                         # code, which takes no escapes
-    | (?P<product> (?<=\d)\*(?=\d) )                           # 2*3*4 would leave 234
-    | (?P<struck> (?<!\S) ~[^\s~/][^~\n]{,200}(?<![\s(\\])~ (?![\w~/]) )  # ~as on GitHub~"""
+    | (?P<product> \* (?<=\d\*) (?=\d) )                       # 2*3*4 would leave 234
+    | (?P<struck> ~ (?<!\S~) [^\s~/][^~\n]{,200}(?<![\s(\\])~ (?![\w~/]) )  # ~as on GitHub~"""
 )
 # The first line of an admonition or a tab, as MkDocs writes it.
 _ADMONITION = re.compile(
@@ -65,13 +65,14 @@ _ALERT = re.compile(r"\A\[!\w+\][-+]?(.*)")
 _BOXES = {"[ ]": "☐", "[x]": "☑", "[X]": "☑"}
 # Common syntax beyond CommonMark, which the parser leaves in the text. A group is what shows.
 _EXTENSION = re.compile(
-    r"""(?x) ( <code> [^<]* </code> )
-    | \[\^ [^\[\]\s]+ \]                                       # the mark of a footnote
+    r"""(?x) \[\^ [^\[\]\s]+ \]                                # the mark of a footnote
     | !\[\[ [^\[\]]+ \]\]                                      # an embedded file
     | \[\[ (?:[^\[\]|]+\|)? ([^\[\]|]+) \]\]                   # a wiki link
-    | (?<!\w) \[ ([^\[\]]+) \] (?: \[[^\[\]\d,]*\] | \([^()]*\) )  # a link with a broken target
+    | \[ (?<!\w\[) ([^\[\]]+) \] (?: \[[^\[\]\d,]*\] | \([^()]*\) )  # a link with a broken target
     | \{[\#:][^{}]*\} | \{%[^{}]*%\} | \{\{(?:&lt;|%)[^{}]*\}\}  # attributes and template tags"""
 )
+# As entities, the marks in code are safe from these patterns, and from the HTML parser.
+_LITERAL = {ord(mark): f"&#{ord(mark)};" for mark in "&<[{-"}
 # Left open, these would hide the rest of the file.
 _SWALLOWING = re.compile(r"(?i)<(iframe|noscript|pre|script|select|svg|template|textarea|title)\b")
 
@@ -220,7 +221,7 @@ def _render_code(token: "Token", code: bool | None) -> str:
 
 def _render_inline(tokens: Sequence["Token"], with_boxes: bool) -> str:
     closed = {each.content[2:-1].lower() for each in tokens if each.content.startswith("</")}
-    html = _EXTENSION.sub(r"\1\2\3", "".join(_render_span(token, closed) for token in tokens))
+    html = _EXTENSION.sub(r"\1\2", "".join(_render_span(token, closed) for token in tokens))
     if box := _BOXES.get(html[:3]):
         return box * with_boxes + html[3:]
     return _ALERT.sub(r"<p>\1</p>", html)
@@ -232,7 +233,7 @@ def _render_span(token: "Token", closed: set[str]) -> str:
         case "text":
             return escape(token.content, quote=False)
         case "code_inline":
-            return f"<code>{escape(token.content, quote=False)}</code>"
+            return token.content.translate(_LITERAL)
         case "softbreak":
             return "\n"
         case "html_inline":

@@ -82,6 +82,11 @@ def read_value(element: Any, path: str) -> str:
     return "" if found is None else str(found.get(f"{W}val", ""))
 
 
+def find_settings(element: Any) -> Any:
+    """Return the settings of a paragraph or run, which are in its first child if it has any."""
+    return element[0] if len(element) and element[0].tag.endswith("Pr") else ()
+
+
 def is_on(setting: Any) -> bool:
     """Return whether a switch is on, which it is by its mere presence."""
     return setting is not None and setting.get(f"{W}val") not in ("0", "false", "off")

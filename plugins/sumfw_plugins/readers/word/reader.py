@@ -17,16 +17,16 @@ from ..content.structure import Cell, Paragraph, assemble, find_headline, make_p
 from ..html.elements import read_html_paragraphs
 from ..mail.parts import decode_part
 from ..text.plain import find_title
-from .package import Allowance, Package, W, is_on, read_value
-from .runs import UNKNOWN, Style, Styles, read_styles, read_text
+from .package import Allowance, Package, W, find_settings, is_on, read_value
+from .runs import PLAIN, UNKNOWN, Styles, read_styles, read_text
 
 # Deleted and moved text, and the second copy of a text box that is kept for old versions of Word.
 _UNSEEN = f"{W}del", f"{W}moveFrom", f"{W}rt", "{*}Fallback"
 _WRAPPERS = f"{W}sdt", f"{W}sdtContent", f"{W}customXml"  # Even around a table's rows.
+_BLOCKS = f"{W}p", f"{W}altChunk"
 _MERGED = 200  # The longest merged cell, in characters, that each of its rows repeats.
 _COLUMNS = 63  # The most that a table can have in Word.
 _NOT_PROSE = "toc", "table of figures", "source code", "html preformatted"
-_RANKS = {"title": 1, "subtitle": 6} | {f"heading {n}": min(1 + n, 6) for n in range(1, 10)}
 # What python-docx, which writes many reports, puts in a file whose author set no properties.
 _TEMPLATE_TITLE, _TEMPLATE_DAY = "Word Document", datetime.date(2013, 12, 23)
 
@@ -74,11 +74,13 @@ def _read_body(body: Any, package: Package, source: sumfw.Source) -> Iterator[Pa
     etree.strip_tags(body, *_WRAPPERS)
     if body.find(".//{*}relIds") is not None:
         sumfw.warn(f"{source.name}: passed over the text of a SmartArt diagram")
-    styles, cells = read_styles(package.parse("styles")), dict(_place_cells(body))
-    for element in body.iter(f"{W}p", f"{W}altChunk"):
-        cell = cells.get(next(element.iterancestors(f"{W}tc"), None))
+    styles = read_styles(package.parse("styles"))
+    cells = {each: place for cell, place in _place_cells(body) for each in cell.iter(_BLOCKS)}
+    bold = _find_bold(body)
+    for element in body.iter(_BLOCKS):
+        cell = cells.get(element)
         if element.tag == f"{W}p":
-            yield from _read_paragraph(element, styles, cell)
+            yield from _read_paragraph(element, styles, cell, element in bold)
             continue
         name = package.names.get("".join(element.values()), "a missing part")
         try:
@@ -88,21 +90,26 @@ def _read_body(body: Any, package: Package, source: sumfw.Source) -> Iterator[Pa
             sumfw.warn(f"{source.name}: passed over {name}, which is inserted in it: {error}")
 
 
-def _read_paragraph(element: Any, styles: Styles, cell: Cell | None) -> Iterator[Paragraph]:
+def _find_bold(body: Any) -> set[Any]:
+    """Return the paragraphs whose text is all in bold."""
+    runs = {each.getparent().getparent() for each in body.iter(f"{W}b") if is_on(each)}
+    paragraphs = {paragraph for run in runs for paragraph in run.iterancestors(f"{W}p")}
+    return {p for p in paragraphs if all(text.getparent() in runs for text in p.iter(f"{W}t"))}
+
+
+def _read_paragraph(
+    element: Any, styles: Styles, cell: Cell | None, is_bold: bool
+) -> Iterator[Paragraph]:
     """Yield a paragraph, in parts if it holds blank lines."""
-    settings = {each.tag: each for own in element.iterchildren(f"{W}pPr") for each in own}
-    style = styles.get(settings.get(f"{W}pStyle", {}).get(f"{W}val"), Style())
+    settings = {each.tag: each for each in find_settings(element)}
+    style = styles.get(settings.get(f"{W}pStyle", {}).get(f"{W}val"), PLAIN)
     if style.name.startswith(_NOT_PROSE):
         return
-    lists = 0
-    if style.name.startswith("list"):  # "List Bullet 2" is indented twice.
-        lists = int(style.name[-1]) if style.name[-1].isdecimal() else 1
+    lists = style.lists
     if (numbering := settings.get(f"{W}numPr")) is not None:
         lists = max(lists, 1 + _read_number(numbering, f"{W}ilvl"))
-    runs = (text.getparent() for text in element.iter(f"{W}t"))
-    is_bold = all(is_on(next(run.iter(f"{W}b"), None)) for run in runs)
     for text in split_paragraphs(read_text(element, styles, style.format)):
-        yield make_paragraph(text, _RANKS.get(style.name, 0), lists, cell, bold=is_bold)
+        yield make_paragraph(text, style.rank, lists, cell, bold=is_bold)
 
 
 def _read_inserted(name: str, package: Package, source: sumfw.Source) -> list[Paragraph]:

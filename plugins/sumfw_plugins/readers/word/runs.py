@@ -1,18 +1,18 @@
 """The words inside one paragraph of a Word document."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..content.formulas import Run, Shift, join_runs, write_word_math
-from .package import M, W, is_on, read_value
+from .package import M, W, find_settings, is_on, read_value
 
 UNKNOWN = "\ufffd"
 
+_RUN = f"{W}r"
 _MARKS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SHIFTS: dict[str, Shift] = {"superscript": "^", "subscript": "_"}
-_HIDING = "vanish", "strike", "dstrike"
 
 # Symbol fonts keep their characters under the codes of others.
 _PRIVATE = 0xF000  # Word may add this to a code.
@@ -33,17 +33,23 @@ _SYMBOL_FONTS = {
         ("symbol", _SYMBOL),
         ("wingdings", _WINGDINGS),
         ("wingdings 2", _WINGDINGS_2),
+        ("wingdings 3", {}),
+        ("webdings", {}),
     ]
 }
 
 
 class Style(NamedTuple):
     name: str = ""
+    rank: int = 0
+    """That of a heading, or else 0."""
+    lists: int = 0
     format: Mapping[str, Any] = {}
     """What `_read_format` finds in it and in the styles that it is based on."""
 
 
 Styles = Mapping[str, Style]
+PLAIN = Style()
 
 
 def read_styles(root: Any) -> Styles:
@@ -54,25 +60,31 @@ def read_styles(root: Any) -> Styles:
         if id not in elements or not depth:
             return {}
         base = inherit(read_value(elements[id], f"{W}basedOn"), depth - 1)
-        return base | _read_format(elements[id], {})
+        return base | _read_format(elements[id].iterfind(f"{W}rPr/*"), {})
 
-    return {id: Style(read_value(e, f"{W}name").lower(), inherit(id)) for id, e in elements.items()}
+    def describe(id: str) -> Style:
+        name = read_value(elements[id], f"{W}name").lower()
+        level = int(next(filter(str.isdecimal, name), 1))  # Of "Heading 2" or "List Bullet 2".
+        ranks = {"title": 1, "heading": min(1 + level, 6), "subtitle": 6}
+        rank = next((rank for kind, rank in ranks.items() if name.startswith(kind)), 0)
+        return Style(name, rank, level if name.startswith("list") else 0, inherit(id))
+
+    return {id: describe(id) for id in elements}
 
 
-def _read_format(element: Any, styles: Styles) -> dict[str, Any]:
-    """Return the settings of a run or style that change its text, by their names."""
+def _read_format(settings: Iterable[Any], styles: Styles) -> dict[str, Any]:
+    """Return those `settings` of a run or style that change its text, by their names."""
     format: dict[str, Any] = {}
-    for properties in element.iterchildren(f"{W}rPr"):
-        for setting in properties:
-            match name := _strip_namespace(setting.tag):
-                case "rStyle":
-                    format = {**styles.get(setting.get(f"{W}val"), Style()).format, **format}
-                case "vertAlign":
-                    format["shift"] = _SHIFTS.get(setting.get(f"{W}val"), "")
-                case "rFonts" if font := setting.get(f"{W}ascii"):
-                    format["font"] = font
-                case _ if name in _HIDING:
-                    format[name] = is_on(setting)
+    for setting in settings:
+        match name := _strip_namespace(setting.tag):
+            case "rFonts" if font := setting.get(f"{W}ascii"):
+                format["font"] = font
+            case "rStyle":
+                format = {**styles.get(setting.get(f"{W}val"), PLAIN).format, **format}
+            case "vertAlign":
+                format["shift"] = _SHIFTS.get(setting.get(f"{W}val"), "")
+            case "vanish" | "strike" | "dstrike":
+                format[name] = is_on(setting)
     return format
 
 
@@ -82,13 +94,15 @@ def read_text(element: Any, styles: Styles, format: Mapping[str, Any]) -> str:
 
 
 def _read_runs(element: Any, styles: Styles, format: Mapping[str, Any]) -> Iterator[Run]:
-    if element.tag == f"{W}r":
-        format = {**format, **_read_format(element, styles)}
-        if any(map(format.get, _HIDING)):
+    if element.tag == _RUN:
+        format = {**format, **_read_format(find_settings(element), styles)}
+        if format.get("vanish") or format.get("strike") or format.get("dstrike"):
             return
     shift, font = format.get("shift", ""), format.get("font", "")
     for child in element:
         match name := _strip_namespace(child.tag):
+            case "p" | "pPr" | "rPr":
+                pass  # A text box's paragraphs come afterwards.
             case "t":
                 yield _decode_symbols((child.text or "").replace("\n", " "), font), shift
             case "sym" | "symEx":
@@ -103,7 +117,7 @@ def _read_runs(element: Any, styles: Styles, format: Mapping[str, Any]) -> Itera
                 yield UNKNOWN, ""
             case _ if name in _MARKS:
                 yield _MARKS[name], ""
-            case _ if name not in ("p", "pPr", "rPr"):  # A text box's paragraphs come afterwards.
+            case _:
                 yield from _read_runs(child, styles, format)
 
 
@@ -125,9 +139,8 @@ def _decode_symbols(text: str, font: str) -> str:
     >>> _decode_symbols("5 m", "Symbol") + _decode_symbols("g", "Arial")
     '5 μg'
     """
-    if not (font.lower() == "symbol" or font.lower().startswith(("wingdings", "webdings"))):
+    if (known := _SYMBOL_FONTS.get(font.lower())) is None:
         return text
-    known = _SYMBOL_FONTS.get(font.lower(), {})
     return re.sub("[!-\xff\uf020-\uf0ff]", lambda c: known.get(ord(c[0]) % _PRIVATE, UNKNOWN), text)
 
 
@@ -138,7 +151,7 @@ def _read_symbol(element: Any) -> str:
 
 
 def _read_equation(element: Any, styles: Styles) -> str:
-    if element.tag in (f"{M}r", f"{W}r"):
+    if element.tag in (f"{M}r", _RUN):
         return read_text(element, styles, {})
     children = []
     settings: dict[str, str] = {}
