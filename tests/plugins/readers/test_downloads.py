@@ -4,7 +4,6 @@ import gzip
 import socket
 import time
 import zlib
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -115,6 +114,10 @@ def test_a_success_that_is_not_the_whole_page_is_a_failure(site, status, headers
         sumfw.read(site.add("/a", BODY, status, **headers))
 
 
+def test_a_range_that_is_the_whole_page_is_read(site):
+    assert sumfw.read(site.add("/a", BODY, 206, Content_Range="bytes 0-54/55"))[0].text == TEXT
+
+
 def test_a_page_that_is_being_prepared_is_waited_for(site):
     site.first["/a"] = 202, {"Retry-After": "0"}, b"Come back soon."
     assert sumfw.read(site.add("/a", BODY))[0].text == TEXT
@@ -125,21 +128,20 @@ def test_a_page_that_is_being_prepared_is_waited_for(site):
     [
         (429, {"Retry_After": "600"}),
         (403, {"Retry_After": "600"}),
-        (503, {"Retry_After": "Sun, 04 Mar 2001 07:10:00 GMT"}),
+        (503, {"Retry_After": "4 Mar 2001 07:10:00 GMT", "Date": "4 Mar 2001 07:00:00 GMT"}),
     ],
 )
 def test_a_server_is_left_alone_for_as_long_as_it_asks(site, monkeypatch, status, headers):
-    now = datetime(2001, 3, 4, 7, tzinfo=UTC).timestamp()
-    monkeypatch.setattr(time, "time", lambda: now)
     busy, other = site.add("/a", status=status, **headers), site.add("/b", BODY)
     for url in busy, busy, other:
-        with pytest.raises(sumfw.UserError, match=r"asks to wait 600 s"):
+        with pytest.raises(sumfw.UserError, match=r"asks to wait (59\d|600) s"):
             sumfw.read(url)
         servers._ends.clear()  # As in a new process.
     with Site() as elsewhere:
         assert sumfw.read(elsewhere.add("/a", BODY))
     assert site.asked == ["/a"]
-    now += 601
+    later = time.time() + 601
+    monkeypatch.setattr(time, "time", lambda: later)
     assert sumfw.read(other)[0].text == TEXT
 
 

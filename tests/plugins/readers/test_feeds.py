@@ -154,3 +154,35 @@ def test_a_line_without_a_stop_is_not_glued_to_the_next(read, lines):
 def test_the_lines_of_a_json_feeds_plain_text_stay_apart(read):
     [entry] = read(json_feed({"content_text": "Line 1 closed\nLine 2 open"}), "a.json")
     assert entry.text == "Line 1 closed\n\nLine 2 open"
+
+
+def test_an_atom_entry_may_be_a_document_by_itself(read):
+    xml = f'<entry xmlns="http://www.w3.org/2005/Atom"><content>{NEWS}</content></entry>'
+    assert [document.text for document in read(xml.encode())] == [NEWS]
+
+
+def test_rdf_that_is_no_feed_is_refused(read):
+    with pytest.raises(sumfw.UserError, match="not an RSS or Atom feed"):
+        read(b'<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><a/></rdf:RDF>')
+
+
+def test_an_entry_whose_tags_are_never_closed_is_read_whole(read):
+    html = f"<script>count()</script>{f'<p><font size=2>{NEWS}' * 600}"
+    [document] = read(rss(entry(f"<![CDATA[{html}]]>")))
+    assert document.text == "\n\n".join([NEWS] * 600)
+
+
+@pytest.mark.parametrize("above", ["<script>count()</script>", "<p>&nbsp;</p>"])
+def test_a_hidden_preview_below_nothing_visible_is_left_out(read, above):
+    html = f"{above}<div id=preview hidden>Open this.</div><p>{NEWS}</p>"
+    assert read(rss(entry(f"<![CDATA[{html}]]>")))[0].text == NEWS
+
+
+def test_a_declared_entity_may_hold_an_apostrophe(read):
+    feed = rss(entry("&lock; is shut."), prologue='<!DOCTYPE rss [<!ENTITY lock "Ann\'s lock">]>')
+    assert read(feed)[0].text == "Ann's lock is shut."
+
+
+def test_the_first_of_a_month_is_a_date_in_any_spelling(read):
+    item = f"<title>{NEWS}</title><pubDate>Fri, 01 Mar 2024 00:00:00 Etc/GMT</pubDate>"
+    assert str(read(rss(item))[0].date) == "2024-03-01"

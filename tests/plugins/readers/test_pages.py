@@ -163,3 +163,48 @@ def test_a_reference_to_no_character_in_a_control_is_left_out():
 def test_the_headline_is_found_however_its_accents_are_encoded():
     html = "<title>Cafe\u0301 shuts | Port</title><h1>Cafe\u0301 shuts</h1><p>It is sold."
     assert read(html).title == "Café shuts"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<thead><th>Kind<th>Fee</thead><tr><td>Car<td>5<tr><td>Van<td>6",
+        "<tr><th>Kind<th>Fee<tr><form><td>Car</td><td>5</td></form></tr><tr><td>Van<td>6",
+    ],
+)
+def test_cells_that_lack_a_row_of_their_own_make_one(table):
+    outline = read(f"<table>{table}</table>").outline
+    assert [block.columns for block in outline if block.kind == "row"] == [("Kind", "Fee")] * 2
+
+
+def test_a_merged_cell_is_repeated_beside_a_picture():
+    table = "<table><tr><td rowspan=2>Basic<td>Mail<tr><td><img alt=Yes></table>"
+    assert read(table).text.split() == ["Basic", "Mail", "Basic", "Yes"]
+
+
+def test_a_selector_leaves_the_rows_of_a_table_in_their_order():
+    table = "<table><tr><td>Kind</tr><tbody><tr><td>Car</tr></tbody><tr><td>Total</tr></table>"
+    assert read(table, select=["td"]).text.split() == ["Kind", "Car", "Total"]
+
+
+def test_a_label_that_punctuation_follows_is_no_caption():
+    assert read("<img src=a.png><b class=credit-card>Visa</b>: 2% fee.").text == "Visa: 2% fee."
+
+
+def test_a_comment_that_is_an_article_element_is_left_out():
+    comment = (
+        "<article class=comment><div><p>I think that this is an outrage, truly.</div></article>"
+    )
+    html = f"<main><article><h1>Quay</h1><div><p>{NEWS}</div></article>{comment * 4}</main>"
+    assert read(html).text == f"Quay\n\n{NEWS}"
+
+
+def test_text_in_a_page_builders_box_is_part_of_the_article():
+    box = "<div class=elementor-widget><p>It reopens in July.</div>"
+    assert read(f"<main><h1>Quay</h1><p>{NEWS}</p>{box}</main>").text.endswith("in July.")
+
+
+def test_a_meta_charset_overrides_an_xml_declaration():
+    html = '<?xml version="1.0" encoding="iso-8859-1"?><meta charset=windows-1251><p>Паром закрыт.'
+    source = sumfw.Source("a.html", html.encode("cp1251"), "html")
+    assert sumfw.create("reader", "html").read(source)[0].text == "Паром закрыт."

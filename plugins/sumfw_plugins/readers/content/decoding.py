@@ -37,9 +37,10 @@ _UNREAD = {
     b"\x1f\x8b": "a gzip archive, which sumfw does not read; unpack it",
 }
 
-# In an XML declaration or a <meta>. A comment is matched so that it is passed over.
-_LABEL = rb"""(?isx) <!--.*?(?:-->|\Z)
-    | <(?: \?xml\s[^<>]*encoding | meta\s[^<>]*charset ) \s*=\s*["']?\s* ([\w.:-]+)"""
+_CHARSET = rb"""\s*=\s*["']?\s*([\w.:-]+)"""
+_XML_LABEL = rb"(?i)<\?xml\s[^<>]*encoding" + _CHARSET
+# A comment is matched so that it is passed over.
+_META_LABEL = rb"(?is)<!--.*?(?:-->|\Z)|<meta\s[^<>]*charset" + _CHARSET
 _HEAD = 65_536  # Scripts and styles can stand above a page's <meta>.
 
 
@@ -83,10 +84,16 @@ def _is_utf8(content: bytes) -> bool:
     return not content.isascii() and content.decode(errors="ignore").encode() == content
 
 
-def decode_markup(source: Source) -> str:
-    """Return the text of HTML or XML, which may declare its encoding."""
-    labels = filter(None, re.findall(_LABEL, source.content[:_HEAD]))
-    return decode_source(source, next(labels, b"").decode())
+def decode_html(source: Source) -> str:
+    """Return the text of a page. As in a browser, a <meta> overrides an XML declaration."""
+    label = next(filter(None, re.findall(_META_LABEL, source.content[:_HEAD])), None)
+    return decode_source(source, label.decode()) if label else decode_xml(source)
+
+
+def decode_xml(source: Source) -> str:
+    """Return the text of XML, whose declaration may stand below a script's notice."""
+    label = re.search(_XML_LABEL, source.content[:_HEAD])
+    return decode_source(source, label[1].decode() if label else None)
 
 
 def find_codec(label: str | None) -> str | None:

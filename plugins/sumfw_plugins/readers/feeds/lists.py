@@ -10,7 +10,7 @@ import attrs
 
 import sumfw
 
-from ..content.decoding import decode_markup, decode_source
+from ..content.decoding import decode_source, decode_xml
 from ..content.markup import check_markup, one_line, unescape, web_link
 
 _COMMENT = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->")
@@ -41,7 +41,7 @@ class Opml:
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
         check_markup(len(source.content))
         feeds = []
-        for outline, folder in _parse_outlines(decode_markup(source)):
+        for outline, folder in _parse_outlines(decode_xml(source)):
             kind, url = outline.get("type", "").lower(), outline.get("url", "")
             address = outline.get("xmlurl") or url or outline.get("htmlurl", "")
             is_list = kind == "include" or (kind == "link" and url.lower().endswith(".opml"))

@@ -16,7 +16,7 @@ import sumfw
 from sumfw.toolkit.reading import author_of
 
 from ..content.dates import date_or_none, is_ambiguous, is_placeholder
-from ..content.decoding import FEED_ROOT, decode_markup
+from ..content.decoding import FEED_ROOT, decode_xml
 from ..content.markup import check_markup, one_line, web_link
 from ..content.structure import Body, assemble
 from ..html.elements import Found, read_html_paragraphs
@@ -28,7 +28,7 @@ _IMAGE = re.compile(r"(?s)<image>(?:(?!</?image>).)*+</image>")
 _MEDIA_DESCRIPTION = re.compile(r"<(/?)(?!dc:|rss)[\w-]+:description\b[^<>]*?(/?)>")
 _PICTURE = re.compile(r"(?i)^image\b|\.(?:jpe?g|png|gif|webp|avif)\b")
 _LAYOUT = re.compile(r"(?i)<(?:br|p|div|li|h\d|table|pre|blockquote)[\s/>]")
-_DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+(\w+)\s+["']([^"']{,100})["']""")
+_DECLARED_ENTITY = re.compile(r"""<!ENTITY\s+(\w+)\s+(["'])(.{,100}?)\2""")
 # A CDATA section is matched so that it is passed over.
 _ENTITY = re.compile(r"(?s)(<!\[CDATA\[.*?(?:\]\]>|\Z))|&(?!#\d+;|#x[\da-fA-F]+;|[lg]t;)(\w+;)?")
 # Control characters, and an emoji written as two references to surrogates, are not XML.
@@ -41,7 +41,7 @@ def read_xml_entries(source: sumfw.Source) -> Iterator[tuple[sumfw.Document, str
     """Yield each entry, with its date as the feed spells it."""
     feed = _parse(source)
     # In Atom, the feed's author wrote each entry that names none. In RSS, that is only an editor.
-    usual = _read_author(feed.feed) if feed.get("version", "").startswith("atom") else None
+    usual = _read_author(feed.feed) if feed.version.startswith("atom") else None
     for entry in feed.entries:
         text, outline = _choose_body(entry)
         id, title, author = entry.get("id", ""), _read_title(entry), _read_author(entry) or usual
@@ -57,7 +57,7 @@ def _parse(source: sumfw.Source) -> Any:
     if b"<?xml" in source.content[:100]:  # A stray zero byte makes it damaged, not binary.
         source = attrs.evolve(source, content=source.content.replace(b"\0", b""))
     # A stream, because feedparser would open a file that plain bytes happen to name.
-    stream = io.BytesIO(_repair(decode_markup(source)).encode(errors="replace"))
+    stream = io.BytesIO(_repair(decode_xml(source)).encode(errors="replace"))
     headers = {"content-type": "application/xml; charset=utf-8"}
     try:
         feed = feedparser.parse(
@@ -65,6 +65,8 @@ def _parse(source: sumfw.Source) -> Any:
         )
     except (ValueError, OverflowError) as error:
         raise sumfw.UserError(f"damaged XML ({error})") from error
+    if not feed.get("version"):
+        raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
     if isinstance(fault := feed.get("bozo_exception"), SAXParseException):
         damage = f"damaged XML ({fault.getMessage()})"
         if not feed.entries:
@@ -79,15 +81,15 @@ def _repair(xml: str) -> str:
 
     feedparser would turn "R&D" into "R&D;", and expand a declared entity without limit.
     """
-    entities = html5 | {f"{name};": html.unescape(v) for name, v in _DECLARED_ENTITY.findall(xml)}
+    declared = _DECLARED_ENTITY.findall(xml)
+    entities = html5 | {f"{name};": html.unescape(value) for name, _, value in declared}
 
     def spell(found: re.Match[str]) -> str:
         return found[1] or html.escape(entities.get(found[2], found[0]))
 
-    if not (root := re.search(f"(?i){FEED_ROOT}", xml)):
-        raise sumfw.UserError("not an RSS or Atom feed, the only XML that sumfw reads")
-    end = xml.rfind(closing := f"</{root[1]}>")  # A server's script may print around the feed.
-    xml = xml[root.start() : end + len(closing) if end > 0 else None]
+    if root := re.search(f"(?i){FEED_ROOT}", xml):  # A server's script may print around it.
+        end = xml.rfind(closing := f"</{root[1]}>")
+        xml = xml[root.start() : end + len(closing) if end > 0 else None]
     xml = _MEDIA_DESCRIPTION.sub(r"<\1mediacaption\2>", _IMAGE.sub("", xml))
     return _ENTITY.sub(spell, _ILLEGAL.sub("", xml))
 
@@ -148,6 +150,7 @@ def _read_date(entry: Any) -> datetime.date | None:
             return date
         # feedparser knows more spellings, but makes up the first of a month where it finds no day.
         parsed = fields.get(f"{name}_parsed")
-        if parsed and parsed[2:6] != (1, 0, 0, 0) and not is_ambiguous(spelled):
+        has_day = parsed and (parsed[2:6] != (1, 0, 0, 0) or re.search(r"\b0?1 ", spelled))
+        if parsed and has_day and not is_ambiguous(spelled):
             return datetime.datetime(*parsed[:6]).replace(tzinfo=datetime.UTC)
     return None

@@ -22,17 +22,19 @@ from ..content.structure import (
     make_code_block,
     make_paragraph,
 )
-from .parsing import Node, parse_page
+from .parsing import Node
 from .rendering import BLOCKS, CONTROL, render_fragment
 from .tables import place_cells
 
 _RANKS = {CONTROL: 0} | {f"h{rank}": rank for rank in range(1, 7)}
 _SHIFTS: dict[str, Shift] = {"sup": "^", "super": "^", "sub": "_"}
+_BOLD = {"b", "strong", "summary"}
+_STYLING = {"a", "span", "sub", "sup", *_BOLD}
 _SHIFTED = re.compile(r"vertical-align: *(super|sub)|\b(super|sub)script\b")
 _CAPTION_NAME = re.compile(r"(?i)caption|credit|copyright")
 
 
-@attrs.frozen(eq=False)
+@attrs.define(eq=False)
 class Element:
     """A block, such as a <div>. Inline elements leave no trace but in their paragraph."""
 
@@ -44,6 +46,8 @@ class Element:
     """Its own tag and those of its ancestors, from the inside out."""
     cell: Cell | None = None
     """The table's cell that it is, or lies in."""
+    rank: int = 0
+    """The rank of the heading that it is, or lies in."""
 
     def lineage(self) -> Iterator["Element"]:
         """Yield this element and its ancestors."""
@@ -76,8 +80,7 @@ def read_html_body(html: str) -> Body:
 
 def read_html_paragraphs(html: str, *, code: bool = False) -> list[Found]:
     """Return the paragraphs of a fragment of HTML, and with `code` also its code blocks."""
-    render_fragment(root := parse_page(f"<body>{html}"))
-    return find_paragraphs(root, code)
+    return find_paragraphs(render_fragment(html), code)
 
 
 def find_paragraphs(root: Node, code: bool) -> list[Found]:
@@ -109,11 +112,13 @@ class _Walker:
         self._numbers: Counter[Element | None] = Counter()  # The last number in each <ol>.
         self._new_item: int | None = None  # The number of an item that has no paragraph yet.
 
-    def visit(self, node: Node, around: _Look) -> None:
-        """Read `node` and all that is in it."""
-        tag, look = node.tag, self._inherit_look(node, around)
+    def visit(self, node: Node, look: _Look) -> None:
+        """Read `node` and all that is in it. `look` is that of the words around it."""
+        tag = node.tag
         is_caption = tag not in BLOCKS and self._is_caption(node)
-        if tag in BLOCKS or is_caption:
+        if tag in _STYLING:
+            look = self._change_look(node, look)
+        if is_block := tag in BLOCKS or is_caption:
             self._open_block(node)
         elif self._block.tag == "td":
             self._icon = node.get("aria-label") or node.get("alt") or self._icon
@@ -124,27 +129,26 @@ class _Walker:
         elif tag == "br" and self._runs:
             self._runs.append(("\n", look))
         else:
-            opening, closing = "“”" if tag == "q" else ("", "")
-            self._add(opening + (node.text or ""), look)
+            self._add(f"“{node.text or ''}" if tag == "q" else node.text, look)
             for child in node:
                 self.visit(child, look)
                 self._add(child.tail, look)
-            self._add(closing, look)
-        if tag in BLOCKS or is_caption:
+            if tag == "q":
+                self._add("”", look)
+        if is_block:
             self._close_block()
         self._follows_picture |= is_caption or tag in ("img", "video")
 
-    def _inherit_look(self, node: Node, around: _Look) -> _Look:
-        tag, look = node.tag, around
-        if tag in ("b", "strong", "summary"):
-            return around._replace(is_bold=True)
+    def _change_look(self, node: Node, around: _Look) -> _Look:
+        """Return the look of the words inside `node`."""
+        tag, (shift, is_bold, link) = node.tag, around
         if tag == "a" and (target := node.get("href")) is not None:
-            is_anchor = "#" in target and not _RANKS.keys().isdisjoint(self._block.tags)
-            look = look._replace(link=None if is_anchor else node)
+            is_anchor = "#" in target and (self._block.rank or CONTROL in self._block.tags)
+            link = None if is_anchor else node
         if tag in ("a", "span"):
             found = _SHIFTED.search(f"{node.get('style', '')} {node.get('class', '')}")
             tag = found[1] or found[2] if found else tag
-        return look._replace(shift=_SHIFTS[tag]) if tag in _SHIFTS else look
+        return _Look(_SHIFTS.get(tag, shift), is_bold or tag in _BOLD, link)
 
     def _is_caption(self, node: Node) -> bool:
         """Return whether an inline element is a picture's caption, and no part of a sentence."""
@@ -152,7 +156,8 @@ class _Walker:
             return False
         above = "".join(text for text, _ in self._runs[-3:]).strip()
         has_picture = self._follows_picture or node.find(".//img") is not None
-        goes_on = (node.tail or "").lstrip(" ,")[:1].islower()
+        following = (node.tail or "").lstrip()[:1]
+        goes_on = following.islower() or following in (",", ":", ";", ")")
         return has_picture and not goes_on and (not above or ends_sentence(above))
 
     def _add(self, text: str | None, look: _Look) -> None:
@@ -169,8 +174,9 @@ class _Walker:
         self.end_paragraph()
         tag, parent = node.tag, self._block
         cell = None if tag == "table" else self._cells.get(node, parent.cell)
+        rank = _RANKS.get(tag, parent.rank)
         names = node.get("class", ""), node.get("id", "")
-        self._block = Element(tag, *names, parent, (tag, *parent.tags), cell)
+        self._block = Element(tag, *names, parent, (tag, *parent.tags), cell, rank)
         if tag == "ol" and (first := node.get("start", "")[:4]).isdecimal():
             self._numbers[self._block] = int(first) - 1
         elif tag == "li":
@@ -185,23 +191,29 @@ class _Walker:
 
     def end_paragraph(self) -> None:
         """Make paragraphs of the words that were gathered."""
-        if not self._runs:
+        if self._icon and not self._runs:
             self._add(self._icon, _Look())
         runs, self._runs, self._icon = self._runs, [], ""
         if not runs:
             return
-        sizes = [(len(text.strip()), look) for text, look in runs]
-        linked = sum(n for n, look in sizes if look.link is not None) / sum(n for n, _ in sizes)
-        is_bold = all(look.is_bold for n, look in sizes if n)
-        links = _find_links(runs)
+        size = linked = bold = 0
+        for text, look in runs:
+            size += (characters := len(text.strip()))
+            linked += characters * (look.link is not None)
+            bold += characters * look.is_bold
+        links = _find_links(runs) if linked else []
         text = join_runs([(text, look.shift) for text, look in runs])
-        for made in _make_paragraphs(text, self._block, is_bold):
-            if made.text:
-                own = tuple(link for link in links if link[0] in made.text)
-                goes_on = self._new_item is None and "li" in self._block.tags
-                made = made._replace(links=own, goes_on=goes_on, number=self._new_item or 0)
-                self.found.append(Found(made, self._block, linked))
-                self._new_item = None
+        for made in _make_paragraphs(text, self._block, bold == size):
+            if not made.text:
+                continue
+            if links:
+                made = made._replace(links=tuple(link for link in links if link[0] in made.text))
+            if self._new_item:
+                made = made._replace(number=self._new_item)
+            elif self._new_item is None and "li" in self._block.tags:
+                made = made._replace(goes_on=True)
+            self.found.append(Found(made, self._block, linked / size))
+            self._new_item = None
 
 
 def _find_links(runs: Sequence[tuple[str, _Look]]) -> list[tuple[str, str]]:
@@ -215,8 +227,7 @@ def _find_links(runs: Sequence[tuple[str, _Look]]) -> list[tuple[str, str]]:
 
 def _make_paragraphs(text: str, block: Element, is_bold: bool) -> Iterator[Paragraph]:
     """Yield the paragraphs of a block's `text`, in which each <br> is a line break."""
-    rank = next((_RANKS[tag] for tag in block.tags if tag in _RANKS), 0)
-    lists = block.tags.count("li")
+    rank, lists = block.rank, block.tags.count("li")
     # In a heading, an item or a cell, one <br> only wraps a line.
     is_one = "\n" not in text or rank or lists or block.cell
     for line in split_paragraphs(text) if is_one else separate_lines(text):
@@ -243,7 +254,7 @@ def _read_pre(pre: Node) -> list[Paragraph]:
             pieces.append("\n")
         if piece := node.text if event == "start" else node is not pre and node.tail:
             pieces.append(piece)
-    text, code = "".join(pieces), pre.find(".//code")
+    text, code = unicodedata.normalize("NFC", "".join(pieces)), pre.find(".//code")
     if code is None and is_prose(text):
         return [*map(make_paragraph, split_paragraphs(text))]
     language = re.search(r"language-([\w+#-]+)", "" if code is None else code.get("class", ""))

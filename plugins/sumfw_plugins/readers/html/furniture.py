@@ -15,7 +15,7 @@ _NAMES = re.compile(
     | comment(?:s|list)? | consent | cookies? | copyright | credits? | dialog | footer | gallery
     | login | menu | meta | modal | nav\w* | newsletter | pagination | popular | popup | promo
     | recommended | related\w* | respond | share\w* | sharing | sidebar | social | subscribe | tags
-    | toc | trending | widget ) (?![a-z])"""
+    | toc | trending | (?<!elementor-)widget ) (?![a-z])"""
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEVER_CONTENT = re.compile(r"(?i)(?<![a-z])(?:ads?|advert\w*|consent|cookie-\w+)(?![a-z])")
@@ -25,7 +25,7 @@ _CARD_LINES, _CARD_WORDS = range(2, 5), 6  # The lines of a card, and the most w
 def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
     """Return the words in its classes, id or tag by which `element` calls itself furniture."""
     if element.tag in ("article", "main", "body"):  # Their classes describe the story.
-        return set()
+        return {"comment"}.intersection(element.classes.split())
     words = _CAMEL_HUMP.sub(" ", f"{element.classes} {element.id if by_id else ''}")
     names = set(_NAMES.findall(words.lower()))
     if "hidden" in element.classes.split() and ":" not in element.classes:

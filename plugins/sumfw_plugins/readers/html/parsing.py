@@ -1,25 +1,26 @@
 """From HTML to a tree, and the parts of it that CSS selectors name."""
 
 import re
-from collections.abc import Sequence, Sized
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any, TypeAlias
 
 import sumfw
 
-from ..content.decoding import decode_markup
+from ..content.decoding import decode_html
 from ..content.markup import strip_pictures
 
 Node: TypeAlias = Any
 """An element of lxml's, which has no types."""
 
 _DEPTH, _ATTRIBUTES = 500, 1000
+_SHORT = 10_000  # So few bytes are parsed quickly, however many attributes they hold.
 _CONTROLS = bytes(code for code in range(1, 32) if chr(code) not in "\t\n\r")
 _SPACE_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 
 def load_page(source: sumfw.Source) -> Node:
     """Return the root element of the page in `source`."""
-    return parse_page(decode_markup(source))
+    return parse_page(decode_html(source))
 
 
 def parse_page(html: str) -> Node:
@@ -29,7 +30,7 @@ def parse_page(html: str) -> Node:
     html = re.sub(r"</(?i:body|html)\s*>", " ", strip_pictures(html))  # Browsers read on.
     content = f"{html} ".encode(errors="replace").translate(_SPACE_CONTROLS)
     settings = {"encoding": "utf-8", "huge_tree": True, "remove_comments": True, "remove_pis": True}
-    if len(content) > 3 * _DEPTH:  # Less cannot pass a limit.
+    if len(content) > _SHORT or content.count(b"<") > _DEPTH:
         etree.fromstring(content, etree.HTMLParser(target=_Limits(), **settings))
     page = etree.fromstring(content, etree.HTMLParser(**settings))
     return etree.Element("html") if page is None else page
@@ -65,6 +66,16 @@ def erase(node: Node) -> None:
     node.tag = "template"
 
 
+def add_implied_parents(nodes: Iterable[Node], tag: str) -> None:
+    """Put each run of siblings in a new element, as a browser puts bare rows in a <tbody>."""
+    added = set()
+    for node in nodes:
+        if (parent := node.getprevious()) not in added:
+            node.addprevious(parent := node.makeelement(tag))
+            added.add(parent)
+        parent.append(node)
+
+
 def compile_selector(selector: str) -> Any:
     """Return a function that lists the elements of a page that `selector` matches."""
     from lxml.cssselect import CSSSelector, SelectorError
@@ -97,8 +108,6 @@ def narrow(page: Node, select: Sequence[str], ignore: Sequence[str]) -> None:
 def _match_selectors(page: Node, selectors: Sequence[str]) -> dict[str, list[Node]]:
     """Return each selector's matches, with or without the <tbody> that a browser would add."""
     as_written = {selector: compile_selector(selector)(page) for selector in selectors}
-    for table in page.xpath("//table[tr]") if selectors else ():
-        rows = table.findall("tr")
-        rows[0].addprevious(tbody := page.makeelement("tbody"))
-        tbody.extend(rows)
+    if selectors:
+        add_implied_parents(page.xpath("//table/tr"), "tbody")
     return {each: compile_selector(each)(page) or as_written[each] for each in selectors}

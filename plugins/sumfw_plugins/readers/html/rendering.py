@@ -7,7 +7,7 @@ from contextlib import suppress
 import sumfw
 from sumfw.toolkit.punctuation import ends_sentence
 
-from .parsing import Node, compile_selector, erase, join_text
+from .parsing import Node, compile_selector, erase, join_text, parse_page
 
 CONTROL = "sumfw-control"
 """The tag that is given to a button, a form's field or a drawing outside any sentence."""
@@ -17,7 +17,10 @@ BLOCKS = frozenset(
     " figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main nav ol p pre section"
     " summary table td th tr ul".split()
 )
-_UNSEEN = "del iframe noscript rp rt s script select strike style svg template textarea title"
+_UNSEEN = frozenset(
+    "del iframe noscript rp rt s script select strike style svg template textarea title".split()  # noqa: SIM905
+)
+_TAG = re.compile(r"</?([A-Za-z][\w:-]*+)[^<>]*>")
 
 _NO_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # lxml refuses to store these.
 _STRUCK = re.compile(r"(?i)text-decoration(?:-line)?\s*:[^;]*line-through")
@@ -31,7 +34,7 @@ _ICON_NAME = re.compile(r"icon|material-symbols|katex-html")
 _SCREEN_READER_NAME = re.compile(r"sr-only|visually-?hidden|screen-reader")
 _MENU_ROLES = {"navigation", "contentinfo", "dialog", "search", "menu"}
 _LABELS = ("a", "b", "button", "em", "label", "small", "span", "strong", "time")
-_TEXT_ABOVE = "preceding::text()[normalize-space()][not(parent::style or parent::title)][1]"
+_TEXT_ABOVE = "preceding::text()[normalize-space(translate(., '\xa0\u200c', ''))][1]"
 # The marks of footnotes, and the signs with which a heading links to itself.
 _LINK_MARKS = """//sup[.//a[starts-with(@href, '#')]]
     | //a[starts-with(@href, '#')][.='#' or .='¶' or (sup and not(text()[normalize-space()]))]"""
@@ -41,18 +44,37 @@ _LONE_BUTTONS = """//button[not(parent::h2 or parent::h3 or parent::h4 or parent
          and following-sibling::text()[normalize-space()])]"""
 
 
-def render_fragment(root: Node) -> None:
-    """Remove what is hidden or struck out in the HTML of a feed's entry, a mail or a field."""
+def render_fragment(html: str) -> Node:
+    """Return the tree of a feed's entry, a mail or a field, less what is hidden or struck out."""
+    try:
+        root = parse_page(f"<body>{html}")
+    except sumfw.UserError:  # One entry whose tags are never closed must not cost the whole feed.
+        root = parse_page(f"<body>{_TAG.sub(_flatten_tag, html)}")
     apply_style_sheets(root)
-    for node in root.xpath("//body//*[@hidden or @style]"):
-        style = _read_style(node)
-        is_flat = "overflow:hidden" in style and _NO_HEIGHT.search(style)
-        if _is_undisplayed(node) or is_flat or "visibility:hidden" in style:
-            # A script finds what it unfolds by an id. A newsletter's preview stands above all text.
-            is_target = node.get("id") and node.xpath(_TEXT_ABOVE)
-            if not (is_target or _has_folded_name(node)):
-                erase(node)
     _remove_unseen(root)
+    lowered = html.lower()
+    if any(sign in lowered for sign in ("style", "hidden", "line-through")):  # Most have none.
+        _empty_struck(root)
+        for node in root.xpath("//body//*[@hidden or @style]"):
+            if _is_hidden_for_good(node):
+                erase(node)
+    return root
+
+
+def _flatten_tag(tag: re.Match[str]) -> str:
+    """Return what stands for a tag in HTML that is read without its nesting."""
+    name = tag[1].lower()
+    return "<br><br>" if name in BLOCKS else tag[0] if name in ("br", *_UNSEEN) else ""
+
+
+def _is_hidden_for_good(node: Node) -> bool:
+    """Return whether an element of a fragment is hidden, and no click on its site would show it."""
+    style = _read_style(node)
+    is_flat = "overflow:hidden" in style and _NO_HEIGHT.search(style)
+    if not (_is_undisplayed(node) or is_flat or "visibility:hidden" in style):
+        return False
+    # A script finds what it unfolds by an id. A newsletter's preview stands above all text.
+    return not (_has_folded_name(node) or (node.get("id") and node.xpath(_TEXT_ABOVE)))
 
 
 def render_page(page: Node, task_boxes: bool) -> None:
@@ -74,14 +96,18 @@ def render_page(page: Node, task_boxes: bool) -> None:
         erase(node)
     _mark_controls(page, task_boxes)
     _remove_unseen(page)
+    _empty_struck(page)
     _space_labels(page)
 
 
 def _remove_unseen(root: Node) -> None:
-    """Remove the elements whose tag is never shown, and empty those that are struck out."""
+    """Remove the elements whose tag is never shown."""
     from lxml import etree
 
-    etree.strip_elements(root, *_UNSEEN.split(), with_tail=False)
+    etree.strip_elements(root, *_UNSEEN, with_tail=False)
+
+
+def _empty_struck(root: Node) -> None:
     for node in root.xpath("//*[@style or contains(@class, 'line-through')]"):
         classes = node.get("class", "").split()
         if _STRUCK.search(_read_style(node)) or _STRUCK_CLASSES.intersection(classes):

@@ -6,7 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from ..content.structure import Cell
-from .parsing import Node, join_text
+from .parsing import Node, add_implied_parents, join_text
 
 _MOST_COLUMNS, _MOST_ROWS = 50, 999  # That one cell is taken to span.
 _CHARACTERS, _ELEMENTS = 200, 20  # The most in a merged cell that is repeated in each of its rows.
@@ -25,7 +25,11 @@ def place_cells(root: Node) -> dict[Node, Cell]:
 
     A cell that spans rows is copied into each of them, so that every row can be read alone.
     """
-    groups = {row.getparent(): table for table in root.iter("table") for row in table.iter("tr")}
+    groups = {}
+    for table in [*root.iter("table")]:  # The rows of an inner table end up with that one.
+        cells = table.iter("td", "th")
+        add_implied_parents([cell for cell in cells if cell.getparent().tag != "tr"], "tr")
+        groups |= {row.getparent(): table for row in table.iter("tr")}
     return dict(pair for group, table in groups.items() for pair in _place_group(group, table))
 
 
@@ -45,10 +49,11 @@ def _place_group(group: Node, table: Node) -> Iterator[tuple[Node, Cell]]:
                 repeated = node if _is_small(node) else None
                 merged.append(_Merged(cells[node], number + height, repeated))
             column += width
-        if above and any(join_text(n).strip() for n, cell in cells.items() if not cell.is_header):
+        if above and any(_has_content(node) for node in cells if not cells[node].is_header):
             for cell, _, repeated in above:
                 if repeated is not None:
-                    cells[deepcopy(repeated)] = cell._replace(row=row)
+                    copy = deepcopy(repeated)
+                    copy.tail, cells[copy] = None, cell._replace(row=row)
             row.extend(sorted(cells, key=lambda node: cells[node].column))
         yield from cells.items()
 
@@ -56,6 +61,10 @@ def _place_group(group: Node, table: Node) -> Iterator[tuple[Node, Cell]]:
 def _read_span(node: Node, name: str) -> int:
     span = node.get(name, "").strip()[:3]
     return int(span) if span.isdecimal() else 1
+
+
+def _has_content(node: Node) -> bool:
+    return len(node) > 0 or bool(join_text(node).strip())
 
 
 def _is_small(node: Node) -> bool:

@@ -8,14 +8,14 @@ from collections.abc import Mapping
 from concurrent.futures import Future
 from contextlib import suppress
 from email.message import Message
-from email.utils import parsedate_tz
+from email.utils import mktime_tz, parsedate_tz
 from http.cookiejar import CookieJar
 from typing import NamedTuple
 from urllib.parse import urldefrag, urljoin
 from urllib.request import Request
 
 import urllib3
-from urllib3.exceptions import HTTPError, IncompleteRead, InvalidHeader
+from urllib3.exceptions import HTTPError, IncompleteRead
 
 import sumfw
 from sumfw.toolkit.reading import split_login
@@ -31,8 +31,8 @@ _HEAD = 1 << 16  # The bytes of a page in which a refresh is looked for.
 _PROMPT = 10  # A refresh after more seconds than this ends a session, and is no redirect.
 _HEADERS = {"User-Agent": f"sumfw/{sumfw.__version__}", "Accept": "*/*", "Accept-Encoding": "gzip"}
 # One retry, since a pooled connection may have been closed. Waits and redirects are handled here,
-# because urllib3's ignore the deadline. No server can ask for a wait of more than a day.
-_RETRY = urllib3.Retry(1, respect_retry_after_header=False, retry_after_max=86_400)
+# because urllib3's ignore the deadline.
+_RETRY = urllib3.Retry(1, respect_retry_after_header=False)
 _turns: dict[Server, threading.Semaphore] = {}
 
 
@@ -98,7 +98,7 @@ class Download:
             with self._send(url, origin) as response:
                 if response.status == 304 and self._validator.get(url):
                     return None
-                if response.status in (200, 203):
+                if _is_whole_page(response):
                     answer = self._read_answer(url, response)
                     if not (moved := _find_refresh(answer)):
                         return answer
@@ -110,7 +110,7 @@ class Download:
             if target := response.get_redirect_location():
                 target = target.encode("latin-1").decode(errors="surrogateescape")
                 origin, url = url, urljoin(url, target)
-            elif (asked := _read_wait(response)) is not None:
+            elif (asked := _read_wait(response.headers)) is not None:
                 record_wait(url, asked)
             else:
                 break
@@ -187,9 +187,21 @@ def _explain(error: BaseException, timeout: float) -> sumfw.UserError:
     return sumfw.UserError(f"download failed: {why}")
 
 
-def _read_wait(response: urllib3.BaseHTTPResponse) -> float | None:
-    with suppress(InvalidHeader):
-        return _RETRY.get_retry_after(response)
+def _is_whole_page(response: urllib3.BaseHTTPResponse) -> bool:
+    """Return whether the body is the page, and not a part or a note such as "202 Accepted"."""
+    if response.status != 206:
+        return response.status in (200, 203)
+    part = re.fullmatch(r"bytes 0-(\d+)/(\d+)", response.headers.get("Content-Range", ""))
+    return bool(part and int(part[1]) + 1 == int(part[2]))
+
+
+def _read_wait(headers: Mapping[str, str]) -> float | None:
+    """Return the seconds that Retry-After asks for. A moment is one on the server's own clock."""
+    if (asked := headers.get("Retry-After", "").strip()).isdecimal():
+        return float(asked)
+    end, now = parsedate_tz(asked), parsedate_tz(headers.get("Date"))
+    with suppress(ValueError, OverflowError):
+        return mktime_tz(end) - (mktime_tz(now) if now else time.time()) if end else None
     return None
 
 

@@ -18,6 +18,7 @@ from urllib3.util import parse_url
 import sumfw
 from sumfw.toolkit.reading import split_login
 
+_LONGEST_WAIT = 86_400  # Seconds. A server's mistake must not silence a source for good.
 _ends: dict[Path, float] = {}  # The waits, for a folder that cannot be written to.
 
 
@@ -52,7 +53,7 @@ def _is_same_server(named: str, url: str) -> bool:
 
 def record_wait(url: str, seconds: float) -> None:
     path = _locate_wait(url)
-    _ends[path] = time.time() + seconds
+    _ends[path] = time.time() + min(seconds, _LONGEST_WAIT)
     with suppress(OSError):
         path.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)

@@ -9,7 +9,6 @@ from sumfw.toolkit.punctuation import ends_sentence
 from ..content.markup import strip_padding
 from ..content.structure import Body, Paragraph, assemble, make_paragraph
 from ..html.elements import Found, find_paragraphs
-from ..html.parsing import parse_page
 from ..html.rendering import render_fragment
 from ..text.markdown import read_markdown_paragraphs
 from .trimming import Envelope, Line, holds_sentence, trim
@@ -58,8 +57,7 @@ def read_enriched(text: str, envelope: Envelope) -> Body:
 
 
 def read_html(html: str, envelope: Envelope) -> Body:
-    root = parse_page(html)
-    render_fragment(root)
+    root = render_fragment(html)
     for mark, path in _MARKED.items():
         for element in root.xpath(path):
             element.tag = "div"

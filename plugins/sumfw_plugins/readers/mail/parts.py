@@ -11,7 +11,7 @@ from typing import Any
 import sumfw
 from sumfw.toolkit.limits import check_characters
 
-from ..content.decoding import decode_markup, decode_source, find_codec
+from ..content.decoding import decode_html, decode_source, find_codec
 from ..content.markup import one_line
 
 _USED = "subject", "from", "to", "cc", "date", "message-id", "in-reply-to", "references"
@@ -89,7 +89,7 @@ def decode_part(part: Message, source: sumfw.Source) -> str:
     kind = part.get_content_subtype()
     encoding = source.encoding or find_codec(part.get_content_charset())
     own = sumfw.Source(source.name, content, kind, encoding=encoding, options=source.options)
-    text = decode_markup(own) if kind == "html" else decode_source(own)
+    text = decode_html(own) if kind == "html" else decode_source(own)
     if str(part.get_param("format")).lower() != "flowed":
         return text
     return _unwrap_flowed(text, keep_space=str(part.get_param("delsp")).lower() != "yes")

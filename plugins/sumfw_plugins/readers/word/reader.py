@@ -11,7 +11,7 @@ import attrs
 import sumfw
 
 from ..content.dates import Dated, date_or_none
-from ..content.decoding import OFFICE, decode_markup, decode_source, refuse_unread
+from ..content.decoding import OFFICE, decode_html, decode_source, refuse_unread
 from ..content.markup import one_line, split_paragraphs
 from ..content.structure import Cell, Paragraph, assemble, find_headline, make_paragraph
 from ..html.elements import read_html_paragraphs
@@ -126,7 +126,7 @@ def _read_inserted(name: str, package: Package, source: sumfw.Source) -> list[Pa
         parts = email.message_from_bytes(content.lstrip()).walk()
         html = "".join(decode_part(p, source) for p in parts if p.get_content_type() == "text/html")
     else:
-        html = decode_markup(inserted)
+        html = decode_html(inserted)
     return [each.paragraph for each in read_html_paragraphs(html)]
 
 
