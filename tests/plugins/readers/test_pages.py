@@ -174,7 +174,7 @@ def test_the_headline_is_found_however_its_accents_are_encoded():
 )
 def test_cells_that_lack_a_row_of_their_own_make_one(table):
     outline = read(f"<table>{table}</table>").outline
-    assert [block.columns for block in outline if block.kind == "row"] == [("Kind", "Fee")] * 2
+    assert [(block.kind, *block.under) for block in outline[1:]] == [("row", "Kind | Fee")] * 2
 
 
 def test_a_merged_cell_is_repeated_beside_a_picture():
@@ -208,3 +208,9 @@ def test_a_meta_charset_overrides_an_xml_declaration():
     html = '<?xml version="1.0" encoding="iso-8859-1"?><meta charset=windows-1251><p>Паром закрыт.'
     source = sumfw.Source("a.html", html.encode("cp1251"), "html")
     assert sumfw.create("reader", "html").read(source)[0].text == "Паром закрыт."
+
+
+def test_a_link_in_a_cell_stays_in_its_row():
+    table = "<table><tr><td><a href=/k>Kestwick</a><td>12 boats</table>"
+    page = read(f"<h1>Quay</h1><p>{NEWS}</p><aside>{table}</aside>", whole=True)
+    assert page.text.endswith("Kestwick\n\n12 boats")

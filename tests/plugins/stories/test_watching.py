@@ -3,6 +3,7 @@
 import json
 import random
 import sqlite3
+import zlib
 from contextlib import closing
 
 import pytest
@@ -497,3 +498,32 @@ def test_a_circle_of_refreshes_is_an_error(site):
 def test_a_page_that_needs_scripts_gets_a_warning(tmp_path, body, warns):
     (path := tmp_path / "app.html").write_text(f'<body>{body}<script src="app.js"></script></body>')
     assert ("without scripts" in cli("follow", "s", path).stderr) == warns
+
+
+def store_as_older_release(name, path):
+    """Start a story whose pages lack the number of the reading, as earlier releases stored them."""
+    sumfw.Story(name).update(path)
+    with closing(sqlite3.connect(locate_file(name))) as db, db:
+        [[packed]] = db.execute("SELECT whole FROM documents")
+        fields = json.loads(zlib.decompress(packed))[:4]
+        db.execute("UPDATE documents SET whole = ?", [zlib.compress(json.dumps(fields).encode())])
+    return sumfw.Story(name)
+
+
+def test_what_an_older_release_only_read_otherwise_is_held_back(page):
+    rest_of = "<p>Operational or Outage</p><p>{}</p><p><a href=//{}.example>Get the plans</a></p>"
+    old = "<h2>Care#</h2><p>Oil it twice a year.[2]</p><p>rinse --all dry --slowly</p>"
+    new = "<h2>Care</h2><p>Oil it twice a year.</p><pre>rinse --all\ndry --slowly</pre>"
+    story = store_as_older_release("s", page(old + rest_of.format("Operational", "a")))
+    page(new + rest_of.format("Outage", "b"))
+    assert sorted(said(story.update()).split(" | ")) == ["Get the plans", "Outage"]
+    assert "rinse" in rest(story)
+
+
+def test_a_page_that_an_older_release_read_alike_is_compared_as_ever(page):
+    jobs = "<h2>Open</h2><p>Pilot</p>{}<h2>Filled</h2><p>Cook</p>{}"
+    story = store_as_older_release("s", page(jobs.format("<p>Welder</p>", "")))
+    page(jobs.format("<p>Welder</p>", "<!-- Built today. -->"))
+    assert not story.update().has_news
+    page(jobs.format("", "<p>Welder</p>"))
+    assert said(story.update()) == "Welder"

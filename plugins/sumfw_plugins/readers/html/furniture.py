@@ -65,7 +65,8 @@ def _is_furniture(each: Found, harmless: Set[str]) -> bool:
         if "footer" in (box.tag, box.id, box.classes):
             return True
         is_edge |= box.tag in ("header", "aside") or bool(find_furniture_names(box) - harmless)
-    return is_edge and each.linked > 0.5
+    is_in_row = each.element.tag in ("td", "th")  # Its row must not lose it.
+    return is_edge and each.linked > 0.5 and not is_in_row
 
 
 def mark_cards(page: Sequence[Found]) -> list[Found]:

@@ -25,7 +25,7 @@ def place_cells(root: Node) -> dict[Node, Cell]:
 
     A cell that spans rows is copied into each of them, so that every row can be read alone.
     """
-    groups = {}
+    groups: dict[Node, Node] = {}
     for table in [*root.iter("table")]:  # The rows of an inner table end up with that one.
         cells = table.iter("td", "th")
         add_implied_parents([cell for cell in cells if cell.getparent().tag != "tr"], "tr")

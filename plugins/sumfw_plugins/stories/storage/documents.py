@@ -20,6 +20,8 @@ from .database import Connection
 
 TEXTS = ("text", "title", "url", "author", "section")
 """The fields of a document that are stored as they are, under their own names."""
+READING = 1
+"""Stored with each whole. Raise it when the readers give other text for the same page."""
 NEW_THREAD = 0
 RECENT_ARTICLES = 2000
 """A thread can go on while one of its documents is among this many latest."""
@@ -55,6 +57,7 @@ class StoredDocuments:
         self._db = db
         self._held: dict[tuple[int, bool], sumfw.Document] = {}
         self._numbers: dict[int, int] = {}  # By `id()`, since a version may equal an earlier one.
+        self._read_otherwise: set[int] = set()
 
     def get(self, number: int, whole: bool = False) -> sumfw.Document:
         """Return the document with that number; with `whole`, its whole page if that is stored."""
@@ -87,8 +90,12 @@ class StoredDocuments:
         number = self.get_number(held)
         for identity in copy.identities:
             self._db.insert("identities", identity=identity, document_id=number)
-        if (whole := copy.whole) and whole.page and not self.find_whole(held):
-            fields = whole.text, whole.outline, whole.page.furniture, whole.page.links
+        if not ((whole := copy.whole) and whole.page):
+            return
+        old = self.find_whole(held)
+        if not old or (old.text == whole.text and self.is_read_otherwise(old)):
+            self._read_otherwise.discard(number)
+            fields = whole.text, whole.outline, whole.page.furniture, whole.page.links, READING
             packed = zlib.compress(json.dumps(fields).encode())
             self._db.execute("UPDATE documents SET whole = ? WHERE id = ?", [packed, number])
             self._hold(number, True, whole)
@@ -110,6 +117,10 @@ class StoredDocuments:
         """Return all the visible text of a held page. Formats 1 and 2 did not store it."""
         whole = self.get(self.get_number(document), whole=True)
         return whole if whole.page else None
+
+    def is_read_otherwise(self, version: sumfw.Document) -> bool:
+        """Return whether this is a whole that the readers of another release made."""
+        return bool(version.page) and self.get_number(version) in self._read_otherwise
 
     def list_named(self, identity: str, most: int = 1) -> list[sumfw.Document]:
         """Return the latest versions under an identity, the last first."""
@@ -213,7 +224,9 @@ class StoredDocuments:
         article = self.get(number)
         if not (packed := self._read("whole", article)):
             return article
-        text, blocks, furniture, links = json.loads(zlib.decompress(packed))
+        text, blocks, furniture, links, *reading = json.loads(zlib.decompress(packed))
+        if reading != [READING]:
+            self._read_otherwise.add(number)
         links = tuple(map(sumfw.Link._make, links))
         page = sumfw.Page(article.text, article.outline, furniture, links)
         return attrs.evolve(article, text=text, outline=map(_make_block, blocks), page=page)

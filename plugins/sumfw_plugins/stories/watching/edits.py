@@ -13,11 +13,13 @@ from sumfw.toolkit.text import count_words
 
 from ..storage.documents import Arrival, StoredDocuments
 from .rolling import blank_out, find_dropped_posts, get_main_text
+from .upgrades import find_false_edits
 from .volatile import VERSIONS, find_volatile_edits
 
 # The marks that only a story gives. Stories have stored these words.
 VOLATILE = "changes on most visits"
 DROPPED_POST = "fell off the end of the page"
+READ_OTHERWISE = "only read otherwise since an upgrade"
 EARLIER_RELEASE = "of an earlier release"
 
 STATUS_WORDS = 60
@@ -73,6 +75,9 @@ def find_edits(
     ]
     noise = {*map(id, find_volatile_edits(edits, *stored.trace_versions(arrival, VERSIONS)))}
     edits = [mark_edit(e, VOLATILE) if id(e) in noise and not e.pick.mark else e for e in edits]
+    if stored.is_read_otherwise(old):
+        false = {*map(id, find_false_edits(edits, old, new))}
+        edits = [mark_edit(e, READ_OTHERWISE) if id(e) in false else e for e in edits]
     for line in dropped:
         pick = sumfw.Pick(" ".join(line[0].split()), old, *line.span(), 0, mark=DROPPED_POST)
         edits.append(Change(pick, removed=True))
