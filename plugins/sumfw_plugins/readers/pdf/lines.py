@@ -36,9 +36,8 @@ def join_words(words: Sequence[Span]) -> list[Span]:
     for row in _group_rows(_join_drop_capitals(words)):
         pieces.append(row[:1])
         for before, word in pairwise(row):
-            has_number = before.text.strip().isdecimal() or word.text.strip().isdecimal()
-            widest = (0.7 if has_number else 1.2) * max(before.size, word.size)
-            if _measure_gap(before, word) > widest:
+            gap = _measure_gap(before, word) / max(before.size, word.size, 0.1)
+            if gap > 1.2 or (gap > 0.7 and any(w.text.strip().isdecimal() for w in (before, word))):
                 pieces.append([])
             pieces[-1].append(word)
     return [_join(piece, with_superscripts=True) for piece in pieces]
@@ -72,10 +71,11 @@ def _group_rows(spans: Sequence[Span]) -> list[list[Span]]:
 
 def _is_in_row(span: Span, before: Span) -> bool:
     """Return whether it is level with `before`. A symbol right after it may be further off."""
-    smaller, larger = sorted([span.size, before.size])
     shift = abs(span.baseline - before.baseline)
-    follows = before.left < span.left < before.right + smaller
-    return shift < 0.6 * larger or (follows and shift < 0.95 * smaller)
+    if shift < 0.6 * span.size or shift < 0.6 * before.size:
+        return True
+    smaller = min(span.size, before.size)
+    return before.left < span.left < before.right + smaller and shift < 0.95 * smaller
 
 
 def _measure_gap(one: Span, other: Span) -> float:

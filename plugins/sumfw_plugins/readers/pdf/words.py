@@ -7,7 +7,8 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import repeat
+from functools import lru_cache
+from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
@@ -16,6 +17,7 @@ from .hidden import Box, Visibility
 
 _HYPHEN = "\x02"  # pdfium gives this in place of a hyphen and the line break after it.
 _WORD = re.compile(rf"[^\s{_HYPHEN}]+{_HYPHEN}?|{_HYPHEN}")
+_DIGIT = re.compile(r"\d")
 _SPELLINGS = {
     **dict.fromkeys(range(32), "\ufffd"),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(ord("ﬀ"), ord("ﬆ") + 1)},
@@ -41,75 +43,99 @@ class Span(NamedTuple):
     """The distance to the top or the foot of the paper, whichever is nearer."""
 
 
+class _Setting(NamedTuple):
+    turn: complex
+    """What makes the text upright, if its points are multiplied by it."""
+    baseline: float
+    size: float
+    margin: float
+
+
 def read_words(page: Any, number: int) -> list[Span]:
     """Return the words of `page` as they are drawn, without slanted stamps and watermarks."""
-    letters, paper, visibility = page.get_textpage(), page.get_bbox(), Visibility(page)
-    settings: dict[bytes, tuple[complex, float, float, float]] = {}
-    by_turn = defaultdict(list)
-    for text, address, first, last in _split_words(letters.raw):
-        box = _measure_box(letters.raw, first, last)
+    letters, visibility, by_turn = _Letters(page), Visibility(page), defaultdict(list)
+    for first, last, address in letters.find_words(may_be_hidden=bool(visibility.suspects)):
+        box = letters.measure_box(first, last)
         if visibility.shows(address, box):
-            if address not in settings:
-                settings[address] = _measure_setting(letters.raw, first, paper)
-            turn, baseline, size, margin = settings[address]
+            turn, baseline, size, margin = letters.measure_setting(first, address)
             left, right = sorted([(complex(*box[:2]) * turn).real, (complex(*box[2:]) * turn).real])
+            text = letters.spell(first, last)
             by_turn[turn].append(Span(text, number, left, right, baseline, size, margin))
     words = max(by_turn.values(), key=lambda words: sum(len(w.text) for w in words), default=[])
-    for text, box in _read_answers(page):
-        _insert_answer(words, text, box, number)
+    for text, field in _read_answers(page):
+        _insert_answer(words, text, field, number)
     return words
 
 
-def _split_words(letters: Any) -> Iterator[tuple[str, bytes, int, int]]:
-    """Yield each word, the address of its text object, and its first and last character's index.
+class _Letters:
+    """A page's characters. Each is in a text object, which has one setting and one colour."""
 
-    A text object has one size and baseline, so a footnote's mark is a word of its own.
-    """
+    def __init__(self, page: Any) -> None:
+        self._owner, self._paper = page.get_textpage(), page.get_bbox()
+        self._raw = self._owner.raw
+        codes = map(raw.FPDFText_GetUnicode, repeat(self._raw), range(self._owner.count_chars()))
+        self._text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
+        self._settings: dict[bytes, _Setting] = {}
+        self._boxes = raw.FS_RECTF(), raw.FS_RECTF()
 
-    def find_object(index: int) -> bytes:
-        return bytes(raw.FPDFText_GetTextObject(letters, index))
+    def find_words(self, may_be_hidden: bool) -> Iterator[tuple[int, int, bytes]]:
+        """Yield each word's first and last index, and the address of its first text object.
 
-    codes = map(raw.FPDFText_GetUnicode, repeat(letters), range(raw.FPDFText_CountChars(letters)))
-    text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
-    for word in _WORD.finditer(text):
-        first, end = word.span()
-        while first < end:
-            address = find_object(first)
-            last = end - 1 if find_object(end - 1) == address else first  # Most words are in one.
-            while last + 1 < end and find_object(last + 1) == address:
-                last += 1
-            space = text[first - 1] if first and text[first - 1].isspace() else ""
-            yield space + _spell(text[first : last + 1]), address, first, last
-            first = last + 1
+        A part in another setting, such as a footnote's mark, is a word of its own. A browser makes
+        an object of each letter, so only the ends of a plain word are compared.
+        """
+        for word in _WORD.finditer(self._text):
+            first, last = word.start(), word.end() - 1
+            address, other = self._find_object(first), self._find_object(last)
+            if address == other or (
+                not (may_be_hidden or _DIGIT.search(word[0]))
+                and self.measure_setting(first, address) == self.measure_setting(last, other)
+            ):
+                yield first, last, address
+            else:
+                for address, run in groupby(range(first, last + 1), self._find_object):
+                    indices = list(run)
+                    yield indices[0], indices[-1], address
+
+    def spell(self, first: int, last: int) -> str:
+        """Return a word after its space, with ligatures spelled out and surrogate pairs joined."""
+        word, before = self._text[first : last + 1], self._text[first - 1 : first]
+        if not (word.isascii() and word.isprintable()):
+            units = word.translate(_SPELLINGS).encode("utf-16", "surrogatepass")
+            word = units.decode("utf-16", "replace")
+        return before + word if before.isspace() else word
+
+    def measure_box(self, first: int, last: int) -> Box:
+        """Return the box around the characters from `first` to `last`."""
+        one, other = self._boxes
+        raw.FPDFText_GetLooseCharBox(self._raw, first, one)
+        raw.FPDFText_GetLooseCharBox(self._raw, last, other)
+        left, bottom = min(one.left, other.left), min(one.bottom, other.bottom)
+        return left, bottom, max(one.right, other.right), max(one.top, other.top)
+
+    def measure_setting(self, index: int, address: bytes) -> _Setting:
+        """Return the setting of the character at `index`, whose object is at `address`."""
+        if address not in self._settings:
+            matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+            raw.FPDFText_GetMatrix(self._raw, index, matrix)
+            raw.FPDFText_GetCharOrigin(self._raw, index, x, y)
+            size = raw.FPDFText_GetFontSize(self._raw, index) * math.hypot(matrix.c, matrix.d)
+            turn, one, other = _turn_paper(matrix.a, matrix.b, self._paper)
+            baseline = round((complex(x.value, y.value) * turn).imag, 2)
+            margin = min(abs(one - baseline), abs(other - baseline))
+            self._settings[address] = _Setting(turn, baseline, round(abs(size), 1), margin)
+        return self._settings[address]
+
+    def _find_object(self, index: int) -> bytes:
+        return bytes(raw.FPDFText_GetTextObject(self._raw, index))
 
 
-def _spell(word: str) -> str:
-    """Return `word` with its ligatures spelled out and its surrogate pairs joined."""
-    if word.isascii() and word.isprintable():
-        return word
-    return word.translate(_SPELLINGS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _measure_box(letters: Any, first: int, last: int) -> Box:
-    """Return the box around the characters from `first` to `last`."""
-    one, other = raw.FS_RECTF(), raw.FS_RECTF()
-    raw.FPDFText_GetLooseCharBox(letters, first, one)
-    raw.FPDFText_GetLooseCharBox(letters, last, other)
-    left, bottom = min(one.left, other.left), min(one.bottom, other.bottom)
-    return left, bottom, max(one.right, other.right), max(one.top, other.top)
-
-
-def _measure_setting(letters: Any, index: int, paper: Box) -> tuple[complex, float, float, float]:
-    """Return the turn that makes a character upright, and then its baseline, size and margin."""
-    matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
-    raw.FPDFText_GetMatrix(letters, index, matrix)
-    raw.FPDFText_GetCharOrigin(letters, index, x, y)
-    size = abs(raw.FPDFText_GetFontSize(letters, index)) * math.hypot(matrix.c, matrix.d)
-    angle = round(math.degrees(math.atan2(matrix.b, matrix.a)) / 15) * 15 % 360
+@lru_cache(maxsize=64)
+def _turn_paper(x: float, y: float, paper: Box) -> tuple[complex, float, float]:
+    """Return the turn for text that runs towards `x` and `y`, and the paper's foot and top then."""
+    angle = round(math.degrees(math.atan2(y, x)) / 15) * 15 % 360
     turn = cmath.rect(1, -math.radians(angle))
-    baseline = round((complex(x.value, y.value) * turn).imag, 2)
-    margin = min(abs((complex(*at) * turn).imag - baseline) for at in (paper[:2], paper[2:]))
-    return turn, baseline, round(size, 1), margin
+    return turn, (complex(*paper[:2]) * turn).imag, (complex(*paper[2:]) * turn).imag
 
 
 def _read_answers(page: Any) -> Iterator[tuple[str, raw.FS_RECTF]]:
