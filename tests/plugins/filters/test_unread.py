@@ -213,6 +213,11 @@ def test_a_state_is_never_told_without_its_later_reversal(state, reversal, selec
     assert all(reversal.split(". ")[-1] in text for text in told if state in text)
 
 
+def test_a_later_line_that_only_adds_a_word_reverses_nothing():
+    days = [dated(1, "The crew hope to land soon."), dated(2, "The crew still hope to land soon.")]
+    assert not context_of(days, filters=["unread"]).screening.leans
+
+
 def test_a_state_can_be_told_though_its_reversal_ends_a_run_of_short_replies():
     state = "The hall has a leak, so the summer party is cancelled."
     thread = [dated(1, state), dated(2, "Wow. We found a tent. It is back on.")]

@@ -111,15 +111,16 @@ def _has_same_subject(old: Sentence, new: Sentence, phase: str) -> bool:
 
 
 def _restates(old: Sentence, new: Sentence) -> bool:
-    """Return whether `new` has the subject of `old`, and a word or two of its own: no figure.
+    """Return whether a line replaces one or two terms of `old`, and no figure or name.
 
-    In a long sentence, another word is mostly a synonym.
+    In a longer sentence, a replaced word is mostly a synonym.
     """
-    if new.words > _LINE or not (old.terms[:1] == new.terms[:1] or _is_in_thread(new)):
+    if new.words > _LINE or old.terms[:1] != new.terms[:1]:
         return False
-    shared, own = set(new.terms) & set(old.terms), set(new.terms) - set(old.terms)
-    is_small = 0 < len(own) <= min(2, len(shared)) and all(map(str.isalpha, own))
-    return is_small and may_follow(new, old) and not name_other_things(old, new)
+    a, b = set(old.terms), set(new.terms)
+    is_small = all(0 < len(own) <= min(2, len(a & b)) for own in (a - b, b - a))
+    is_of_words = all(map(str.isalpha, a ^ b))
+    return is_small and is_of_words and may_follow(new, old) and not name_other_things(old, new)
 
 
 def _is_message(sentence: Sentence) -> bool:
