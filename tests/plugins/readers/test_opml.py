@@ -91,5 +91,5 @@ def test_comments_are_passed_over_and_included_lists_are_read(site, tmp_path, ca
     )
     assert texts(tmp_path / "a.opml") == ["On.", "Other."]
     assert [each.rpartition("a.opml: ")[2] for each in caplog.messages] == [
-        "passed over Quay: it has no address"
+        "passed over Quay: it has no http or https address"
     ]

@@ -214,3 +214,10 @@ def test_a_link_in_a_cell_stays_in_its_row():
     table = "<table><tr><td><a href=/k>Kestwick</a><td>12 boats</table>"
     page = read(f"<h1>Quay</h1><p>{NEWS}</p><aside>{table}</aside>", whole=True)
     assert page.text.endswith("Kestwick\n\n12 boats")
+
+
+def test_a_long_question_about_cookies_beside_the_article_is_left_out():
+    asking = "<p>We may ask to set cookies on your device, which tell us when you visit.</p>" * 3
+    story = f"<div><h1>Quay</h1><div><p>{NEWS}</p></div></div>"
+    html = f"{story}<div class=cookie-consent><div class=modal>{asking}</div></div>"
+    assert read(html).text == f"Quay\n\n{NEWS}"

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from typing import Any
+from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 import attrs
@@ -45,15 +45,10 @@ class Opml:
             kind, url = outline.get("type", "").lower(), outline.get("url", "")
             address = outline.get("xmlurl") or url or outline.get("htmlurl", "")
             is_list = kind == "include" or (kind == "link" and url.lower().endswith(".opml"))
-            if not (address or is_list or kind in ("rss", "atom")):
-                continue
-            try:
-                feed = _make_source(address, "opml" if is_list else "rss", source)
-                feeds.append(attrs.evolve(feed, section=folder))
-            except ValueError as error:
-                sumfw.warn(
-                    f"{source.name}: passed over {_read_name(outline) or 'an outline'}: {error}"
-                )
+            if address or is_list or kind in ("rss", "atom"):
+                name, reader = _read_name(outline) or "an outline", "opml" if is_list else "rss"
+                if feed := _make_source(name, address, reader, source):
+                    feeds.append(attrs.evolve(feed, section=folder))
         if not feeds:
             raise sumfw.UserError("lists no feed; sumfw reads the xmlUrl of each <outline>")
         return feeds
@@ -71,13 +66,9 @@ class Addresses:
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
         feeds = []
         for line in _find_lines(decode_source(source)):
-            found = _ADDRESS_LINE.match(line)
-            try:
-                if not found:
-                    raise ValueError("not http or https")
-                feeds.append(_make_source(found[1], None, source))
-            except ValueError as error:
-                sumfw.warn(f"{source.name}: passed over {line!r:.60}: {error}")
+            address = found[1] if (found := _ADDRESS_LINE.match(line)) else ""
+            if feed := _make_source(f"{line!r:.60}", address, None, source):
+                feeds.append(feed)
         if not feeds:
             raise sumfw.UserError("lists no address")
         return feeds
@@ -119,17 +110,20 @@ def _read_name(outline: Outline) -> str | None:
     return one_line(outline.get("text") or outline.get("title") or "") or None
 
 
-def _make_source(address: str, reader: str | None, opml: sumfw.Source) -> sumfw.Source:
-    if not address:
-        raise ValueError("it has no address")
-    options: dict[str, Any] = {**opml.options, "format": reader, "encoding": None, "feeds": True}
-    address = re.sub(r"(?i)^feed:(//)?", lambda old: "http://" if old[1] else "", address)
-    parts = urlsplit(url := urljoin(opml.url or "", address))
-    if web_link(url):
-        return sumfw.Source(url, b"", parts.scheme, url, options=options)
-    if opml.url or parts.scheme not in ("", "file"):
-        raise ValueError("not http or https")
+def _make_source(
+    name: str, address: str, reader: str | None, listing: sumfw.Source
+) -> sumfw.Source | None:
+    """Return the place that `listing` lists under `name`, or warn that it cannot be read."""
     from urllib.request import url2pathname
 
-    path = os.path.join(os.path.dirname(opml.name), url2pathname(parts.path))
-    return sumfw.Source(os.path.abspath(path), b"", "file", options=options)
+    options = {**listing.options, "format": reader, "encoding": None, "feeds": True}
+    address = re.sub(r"(?i)^feed:(//)?", lambda old: "http://" if old[1] else "", address)
+    with suppress(ValueError):
+        parts = urlsplit(url := urljoin(listing.url or "", address))
+        if address and web_link(url):
+            return sumfw.Source(url, b"", parts.scheme, url, options=options)
+        if address and not listing.url and parts.scheme in ("", "file"):
+            path = os.path.join(os.path.dirname(listing.name), url2pathname(parts.path))
+            return sumfw.Source(os.path.abspath(path), b"", "file", options=options)
+    sumfw.warn(f"{listing.name}: passed over {name}: it has no http or https address")
+    return None

@@ -45,7 +45,9 @@ class Feed:
         if kind in ("html", "opml") and source.kind == "xml":
             return [attrs.evolve(source, kind=kind)]
         if kind == "html":
-            return [self._find_announced(source)]
+            if self.feeds and (feed := find_announced_feed(load_page(source), source)):
+                return [feed]
+            raise sumfw.UserError("a web page in place of the feed")
         is_json = detect_kind(source.content, likely=True) == "json"
         entries = list(_read_json_entries(source) if is_json else read_xml_entries(source))
         documents = [
@@ -56,11 +58,6 @@ class Feed:
         if unread := [each for each in undated if each and not is_placeholder(each)]:
             sumfw.warn(f"{source.name}: ignored dates that are unclear, such as {unread[0]!r:.60}")
         return [*(fetch_articles(documents, source) if self.full_text else documents)]
-
-    def _find_announced(self, source: sumfw.Source) -> sumfw.Source:
-        if self.feeds and (feed := find_announced_feed(load_page(source), source)):
-            return feed
-        raise sumfw.UserError("a web page in place of the feed")
 
 
 def _tidy_entry(entry: sumfw.Document, place: str) -> sumfw.Document:

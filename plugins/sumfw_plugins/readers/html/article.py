@@ -18,6 +18,7 @@ from .rendering import CONTROL
 _NO_CONTENT = {"nav", "footer", "figcaption", CONTROL}
 _CONTENT = {"article", "main"}
 _INSIDE_TEXT = {"blockquote", "dd", "dl", "li", "ol", "p", "table", "td", "tr", "ul"}
+_LONG_FURNITURE = ("comment", "consent", "cookie", "nav")
 _LONG = 60  # The characters of a paragraph that is prose even without a stop.
 _HEADLINE = 12  # The fewest characters of a teaser's link. A version or a plan has a shorter name.
 _CARD = 6  # The most paragraphs of a teaser, or of a plan in a price list.
@@ -132,15 +133,15 @@ class _Layout:
         """Return what lies in boxes that are named as furniture.
 
         A name says nothing if the headline or the core bears it too. Nor does it on a box that has
-        more prose than the core, though readers' comments often do.
+        more prose than the core, unless it is one of those that often do.
         """
         holders = {element for at in heads + core for element in self._page[at].element.lineage()}
         harmless = {name for element in holders for name in self._names[element]}
         found, size = set(), sum(self._prose[at] for at in core)
         for box, names in self._names.items():
             if names - harmless:
-                is_comments = any(name.startswith("comment") for name in names)
-                if is_comments or sum(self._prose[at] for at in self._inside[box]) <= size:
+                may_be_long = any(name.startswith(_LONG_FURNITURE) for name in names)
+                if may_be_long or sum(self._prose[at] for at in self._inside[box]) <= size:
                     found.update(self._inside[box])
         return found
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import sumfw
 
 from ..content.markup import web_link
+from .parsing import Node
 
 FEEDS = "Read a site's page as the feed that it announces."
 """The help of the option `feeds`."""
@@ -23,7 +23,7 @@ _GENERIC = re.compile(
 _CATEGORY = {"author", "cat", "categories", "category", "label", "tag", "tags", "topic", "topics"}
 
 
-def find_announced_feed(page: Any, source: sumfw.Source) -> sumfw.Source | None:
+def find_announced_feed(page: Node, source: sumfw.Source) -> sumfw.Source | None:
     """Return the page's own feed. A saved page leads nowhere, since files are offline."""
     if not source.url:
         return None
@@ -55,14 +55,14 @@ def _is_wider(feed: str, topic: set[str]) -> bool:
     return own < topic or bool(topic & _CATEGORY and not topic & own)
 
 
-def is_article(page: Any, url: str | None) -> bool:
+def is_article(page: Node, url: str | None) -> bool:
     """Return whether `page` is an article, which is wanted in place of the feed it announces."""
     address = urlsplit(url or "")
     is_home = not (address.path.strip("/") or address.query)
     return not is_home and "article" in page.xpath("//meta[@property='og:type']/@content")
 
 
-def _find_feeds(page: Any, url: str) -> Iterator[str]:
+def _find_feeds(page: Node, url: str) -> Iterator[str]:
     base = next(iter(page.xpath("//base/@href")), "")
     for link in page.xpath("//link[@href]"):
         rel, kind, title, href = (link.get(name, "") for name in ("rel", "type", "title", "href"))
