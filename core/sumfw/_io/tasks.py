@@ -3,18 +3,15 @@
 import json
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .._errors import UserError, located, unknown
+from .._errors import UserError, located
 from .._model import Document, Task
 from .._plugins.registry import registry
-from .records import make_document, read_id
 
-TASK_FIELDS = ("id", "documents", "history", "references", "query", "language", "words", "facts")
-DOCUMENT_FIELDS = ("text", "id", "title", "date", "url")
+_AS_GIVEN = "title", "url", "author", "metadata"  # A document checks these itself.
 
 Columns = Mapping[str, str | Sequence[str]]
 """For a field of a task, the column or columns that hold it, or "none" for no column."""
@@ -31,9 +28,6 @@ class TaskRow(NamedTuple):
     """The row as a line of sumfw's own JSON Lines would hold it. None means not given."""
     error: UserError | None = None
     """Why the row could not be read. `fields` may still give its id."""
-
-
-RowReader = Callable[[str | Path, Columns | None], Iterable[TaskRow]]
 
 
 class BadTask(NamedTuple):
@@ -57,13 +51,14 @@ def read_tasks(path: str | Path, columns: Columns | None = None) -> Iterator[Tas
 
 def scan_tasks(path: str | Path, columns: Columns | None = None) -> Iterator[Task | BadTask]:
     """Yield the tasks as `read_tasks` does, but a `BadTask` for a bad row."""
-    row = None
-    for row in _find_row_reader(path)(path, columns):
+    suffixes = [suffix[1:].lower() for suffix in Path(path).suffixes[-2:]]  # As in "tasks.csv.gz".
+    known = [each for each in suffixes if each in registry().offers["dataset"]]
+    row: TaskRow | None = None
+    for row in registry().load("dataset", known[-1] if known else "txt")(path, columns):
         origin, id = f"{path}, {row.where}", str(row.number)
         try:
             with located(origin):
-                id = id if row.fields.get("id") is None else read_id(row.fields["id"])
-                _check_spelling(row.fields, TASK_FIELDS)  # A misspelling may explain `row.error`.
+                id = _read_field(row.fields, "id", default=id)
                 if row.error:
                     raise row.error
                 task: Task | BadTask = _make_task(row.fields, id, origin)
@@ -72,14 +67,6 @@ def scan_tasks(path: str | Path, columns: Columns | None = None) -> Iterator[Tas
         yield task
     if row is None:
         raise UserError(f"{path}: no tasks")
-
-
-def _find_row_reader(path: str | Path) -> RowReader:
-    """Return the reader of the last suffix, or of the one before it, as in "tasks.csv.gz"."""
-    suffixes = [suffix[1:].lower() for suffix in reversed(Path(path).suffixes[-2:])]
-    name = next((each for each in suffixes if each in registry().offers["dataset"]), "txt")
-    reader: RowReader = registry().load("dataset", name)
-    return reader
 
 
 def _make_task(fields: Mapping[str, Any], id: str, origin: str) -> Task:
@@ -92,7 +79,7 @@ def _make_task(fields: Mapping[str, Any], id: str, origin: str) -> Task:
         [_read_document(each, f"{key}[{i}]") for i, each in enumerate(fields.get(key) or ())]
         for key in ("documents", "history")
     )
-    settings = {key: _read_setting(key, fields.get(key)) for key in ("query", "language", "words")}
+    settings = {key: _read_field(fields, key) for key in ("query", "language", "words")}
     facts = {} if fields.get("facts") is None else _check_facts(fields["facts"])
     return Task(
         documents, history, id, references=references, origin=origin, facts=facts, **settings
@@ -103,12 +90,11 @@ def _read_document(record: object, where: str) -> Document:
     if isinstance(record, str):
         return Document(record)
     with located(where):
-        if not isinstance(record, dict):
+        if not isinstance(record, dict) or "text" not in record:
             raise UserError("a document must be a string, or an object with `text`")
-        _check_spelling(record, DOCUMENT_FIELDS)
-        if "text" not in record:
-            raise UserError("a document needs `text`")
-        return make_document(record)
+        text, id = _read_field(record, "text", default=""), _read_field(record, "id", default="")
+        others = {key: record[key] for key in _AS_GIVEN if key in record}
+        return Document(text, id, date=record.get("date") or None, **others)
 
 
 def _check_facts(facts: object) -> dict[str, dict[str, float]]:
@@ -119,17 +105,14 @@ def _check_facts(facts: object) -> dict[str, dict[str, float]]:
     raise UserError('`facts` maps each sentence to weights, as in {"Six died.": {"toll": 3}}')
 
 
-def _read_setting(key: str, value: object) -> Any:
-    if key == "words" and re.fullmatch(r"\d{1,9}(\.0)?", str(value).strip()):
-        return int(float(str(value)))  # Spreadsheets and data frames write 100 as "100" or 100.0.
-    if value is None or type(value) is (int if key == "words" else str):
+def _read_field(fields: Mapping[str, Any], key: str, default: str | None = None) -> Any:
+    """Return `words` as a number, and another field as text. A data frame writes 7 as 7.0."""
+    if (value := fields.get(key)) is None:
+        return default
+    if key == "words" and re.fullmatch(r"-?\d{1,9}(\.0)?", str(value).strip()):
+        return int(float(value))
+    if key == "id" and type(value) in (int, float) and value % 1 == 0:
+        return str(int(value))
+    if key != "words" and isinstance(value, str):
         return value
     raise UserError(f"`{key}` cannot be {json.dumps(value, default=str)[:40]}")
-
-
-def _check_spelling(keys: Collection[str], known: Collection[str]) -> None:
-    """Users may add keys of their own, but one that is much like a missing key is a typo."""
-    missing = {*known} - {*keys}
-    for key in keys:
-        if key not in known and get_close_matches(key, missing, cutoff=0.8):
-            raise unknown("key", key, known)

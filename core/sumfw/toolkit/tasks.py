@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import _limits
 from .._errors import UserError, located
-from .._io.tasks import DOCUMENT_FIELDS, TASK_FIELDS, Columns, TaskRow
+from .._io.tasks import Columns, TaskRow
 from .._text import encoding_of
 
 __all__ = [
@@ -27,6 +27,8 @@ __all__ = [
     "sniffed_lines",
 ]
 
+TASK_FIELDS = ("id", "documents", "history", "references", "query", "language", "words", "facts")
+DOCUMENT_FIELDS = ("text", "id", "title", "date", "url")
 _HEAD_BYTES = 1 << 20
 
 

@@ -120,6 +120,7 @@ def test_hyphens_at_the_end_of_a_line(first, second, joined):
     [
         ("cost-", "effective", "cost-effective"),
         ("storm-", "damaged", "storm-damaged"),
+        ("Kestwick-", "based", "Kestwick-based"),
         ("break-", "water", "breakwater"),
         ("Kest-", "wick", "Kestwick"),
     ],

@@ -1,12 +1,15 @@
 """Find the fields of a task among a row's columns."""
 
+import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from sumfw import UserError
 from sumfw.toolkit.errors import located, unknown
 from sumfw.toolkit.evaluation import unmarked
+from sumfw.toolkit.reading import author_of
 from sumfw.toolkit.tasks import DOCUMENT_FIELDS, TASK_FIELDS, Columns, TaskRow
 
 from .cells import clean, parse_cell
@@ -71,9 +74,9 @@ class Layout:
             row = parse()
             found, keys = self.find(row), [*map(_normalise, row)]
             is_own = not self._named and ("documents" in keys or "documents" not in found)
-            if is_own:  # In sumfw's own shape, the core looks for misspellings among all the keys.
-                fields |= dict.fromkeys(keys)
             fields |= {field: clean(row[found[field][0]]) for field in found.keys() - _LISTS}
+            if is_own:
+                _check_spelling(keys, TASK_FIELDS)
             self.check(row)
             if "facts" in found:
                 fields["facts"] = parse_cell(fields["facts"])
@@ -103,7 +106,7 @@ class Layout:
                 if is_reference:
                     yield unmarked(item) if isinstance(item, str) else item
                 else:
-                    yield _pick_document_fields(item, is_own) if isinstance(item, dict) else item
+                    yield _read_document(item, is_own) if isinstance(item, dict) else item
 
 
 def _split_documents(text: str) -> list[str]:
@@ -111,15 +114,25 @@ def _split_documents(text: str) -> list[str]:
     return [*filter(None, map(str.strip, parts))] or [""] if parts[1:] else parts
 
 
-def _pick_document_fields(record: Mapping[str, Any], is_own: bool) -> dict[str, Any]:
-    """Return a document's fields. The core might take a data set's other keys for misspellings."""
+def _read_document(record: Mapping[str, Any], is_own: bool) -> dict[str, Any]:
+    """Return a document's fields as sumfw's own JSON Lines would hold them."""
     values = {_normalise(key): value for key, value in record.items()}
-    fields = {key: clean(values[key]) for key in (*DOCUMENT_FIELDS, "author") if key in values}
+    fields = {key: clean(values[key]) for key in DOCUMENT_FIELDS if key in values}
     if is_own:
-        return values | fields
-    if fields.get("date") is None:
+        _check_spelling(values, DOCUMENT_FIELDS)
+    elif fields.get("date") is None:
         fields["date"] = clean(values.get("time"))  # WCEP's name for it.
-    return fields | {"metadata": values.get("metadata")}
+    if metadata := values.get("metadata"):  # It may hold a data frame's NaN, or Parquet's dates.
+        metadata = json.loads(json.dumps(metadata, default=str), parse_constant=lambda _: None)
+    return fields | {"author": author_of(clean(values.get("author"))), "metadata": metadata}
+
+
+def _check_spelling(keys: Collection[str], known: Collection[str]) -> None:
+    """Users may add keys of their own, but one that is much like a missing key is a typo."""
+    missing = {*known} - {*keys}
+    for key in keys:
+        if key not in known and get_close_matches(key, missing, cutoff=0.8):
+            raise unknown("key", key, known)
 
 
 def _is_sentences(text: object) -> bool:

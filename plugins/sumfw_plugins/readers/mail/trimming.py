@@ -11,7 +11,7 @@ _HEADER = re.compile(rf" *\*?[\w -]{{1,12}}{_COLON}")
 _FROM = re.compile(rf"\b(?:From|Von|De|Da|Van|Från|Fra|Od|От|发件人|差出人){_COLON}")
 _SUBJECT = re.compile(
     r"\b(?:Subject|Betreff|Objet|Asunto|Oggetto|Assunto|Onderwerp|Ämne|Emne|Temat|Тема|主题|件名)"
-    rf"{_COLON}(?P<subject>.*)"
+    rf"{_COLON}(.*)"
 )
 _RULE = re.compile(r" ?[-_]{4}|Begin forwarded message:")
 _FIRST_HEADER = re.compile(
@@ -22,8 +22,8 @@ _PREFIXES = re.compile(r"^(?:\s*(?:\[[^\]]*\]|\w{2,6} ?[:：]))*\s*")  # "Re: [l
 
 # The line above a quotation: "On 3 March 2025 at 09:00, Ann <ann@port.example> wrote:".
 _COLONS = ":", "："
-_DATE = re.compile(r"\d\D.{,40}(?:\d:\d\d|\d{4}|/\d\d)|^On \w+day,")  # With a time or a year.
-_DESCRIBED = re.compile(r"\b(?:an?|the|my|y?our|his|her|their) (?:[^\W\d]+ )+$")  # "our lawyer"
+_DATE = re.compile(r"\d\D.{,40}(?:\d:\d\d|\d{4}|/\d\d)|^On \w+day,")  # Not a time or year alone.
+_DESCRIBED = re.compile(r"\b(?:an?|the|my|y?our|his|her|their) (?:[^\W\d]+ ){1,4}$")  # No name.
 _YEAR = re.compile(r"\b\d{4}\b(?!@)")
 _WROTE = re.compile(
     r"""(?x) \b (?:wrote|writes|écrit|escribió|scritto|escreveu|napisał|написал|пишет)\S{,3}\s?:
@@ -44,8 +44,8 @@ _TAG = re.compile(r"(?:^|[.?!] )\W{,12}(\w[\w .]{,40}?) ?(?:[\])>:]| [-–]):? *
 _SENTENCE = re.compile(r"\w [a-zß-ÿа-я]{2,}(?: \w+){,3}[.!?](?: +[A-ZÀ-ÞА-Я]| *$)|[。！？]")
 _ONLY_GREETING = re.compile(r"(?i)|.{,40}[,:]|(?:hi|hey|hello|dear|hallo|bonjour|hola)\b[\w ]{,30}")
 _ARROW = re.compile(r"(?:[-=]>|[→⇒]) *\w")
-# What follows a question, and is no further question, parting word or name.
-_ANSWER = re.compile(r"(?m)[?？](?P<gap>\s+)(?=.*(?:\d|[.!。]$)|(?:\S+ ){3}.*[^?？,\s]$)")
+# The gap between a question and what is no further question, parting word or name.
+_ANSWER = re.compile(r"(?m)[?？](\s+)(?=.*(?:\d|[.!。]$)|(?:\S+ ){3}.*[^?？,\s]$)")
 _BRIEF = 12  # The most words of a reply that may only lead on to its answers.
 
 # Signatures.
@@ -107,8 +107,8 @@ def _is_named_in(name: str, header: str) -> bool:
 def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     """Return `lines` without the quotations that are earlier mail and hold no answer.
 
-    Earlier mail starts at "On ..., Ann wrote:", which Apple Mail quotes too, or else at the first
-    quotation that cannot be a citation. One that the sender introduces with a colon always is.
+    Earlier mail starts under "On ..., Ann wrote:", or else at the first quotation that cannot be
+    a citation. One that the sender introduces with a colon is always a citation.
     """
     own = [line for line in lines if not line.depth]
     has_attribution = any(_is_attribution(line.text, envelope) for line in own)
@@ -118,9 +118,7 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
     has_begun = False
     for is_quoted, group in groupby(lines, lambda line: line.depth > 0):
         run = list(group)
-        is_attributed = is_quoted and (
-            _pop_attribution(kept, envelope) or _is_attribution(run[0].text, envelope)
-        )
+        is_attributed = is_quoted and _pop_attribution(kept, envelope)
         is_own = _join(kept[-1:]).endswith(_COLONS) or run[0].text.startswith(">")
         if not is_quoted or (is_own and not is_attributed):
             kept += run
@@ -161,7 +159,8 @@ def _is_attribution(text: str, envelope: Envelope) -> bool:
 def _may_be_cited(quoted: Sequence[Line], above: Sequence[Line]) -> bool:
     """Return whether it is short, follows more than a greeting, and shows no sign of mail."""
     opens_reply, text = _ONLY_GREETING.fullmatch(_join(above[:3])), _join(quoted)
-    has_sender = "@" in _join(above[-1:]) or _FROM.search(text)
+    names_writer = "@" in quoted[0].text and _WROTE.search(quoted[0].text)  # As in Apple Mail.
+    has_sender = names_writer or "@" in _join(above[-1:]) or _FROM.search(text)
     is_nested = len({line.depth for line in quoted}) > 1
     return not (opens_reply or has_sender or is_nested or len(text) > _CITATION)
 
@@ -217,7 +216,7 @@ def _find_headers(lines: Sequence[Line], envelope: Envelope) -> Sequence[Line]:
 
 
 def _has_same_subject(headers: Sequence[Line], envelope: Envelope) -> bool:
-    stated = _SUBJECT.findall("\n".join(line.text for line in headers))[0]
+    stated = _SUBJECT.findall("\n".join(line.text.strip() for line in headers))[0]
     subject = _PREFIXES.sub("", stated).strip()
     return bool(subject) and _PREFIXES.sub("", envelope.subject).startswith(subject)
 

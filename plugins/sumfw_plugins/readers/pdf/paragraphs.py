@@ -25,6 +25,7 @@ _CUT_WORD = re.compile(rf"(?<![\w-])(?P<head>{_WORD})(?P<hyphen>[-\u2010\xad])\n
 _UNSPACED = f"[{UNSPACED}\u3001-\u303f\uff01-\uff1f]"
 _TIGHT_BREAK = re.compile(rf"\n(?:(?<=\S[-–—/]\n)|(?<={_UNSPACED}\n)(?={_UNSPACED}))")
 _CONJUNCTIONS = ("and", "or", "und", "oder", "och", "og")  # As in "short- and long-term".
+_ENDINGS = ("backed", "based", "owned", "related")  # These follow names too, as in "Wuhan-based".
 
 
 def find_paragraphs(lines: Sequence[Span]) -> list[Span]:
@@ -151,5 +152,5 @@ def _splits_a_word(cut: re.Match[str], words: set[str]) -> bool | None:
     if changes_case or "-" in head + tail or tail in _CONJUNCTIONS:
         return False
     may_be_english = "the" in words and min(len(head), len(tail)) > 2
-    is_compound = may_be_english and is_english(head) and is_english(tail)
+    is_compound = may_be_english and (tail in _ENDINGS or (is_english(head) and is_english(tail)))
     return False if is_compound and not is_english(head + tail) else None

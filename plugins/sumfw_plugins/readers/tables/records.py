@@ -11,7 +11,7 @@ from typing import Any, TypeGuard
 import attrs
 
 import sumfw
-from sumfw.toolkit.reading import Record, author_of, make_document, read_table
+from sumfw.toolkit.reading import Record, author_of, read_table
 from sumfw.toolkit.text import parse_moment
 
 from ..content.dates import ORDER_FIX, Dated, Order, infer_order, is_ambiguous, is_placeholder
@@ -81,16 +81,17 @@ class Records(Dated):
         documents = []
         for number, (record, row) in enumerate(zip(records, rows, strict=True), 1):
             body = read_field_body(row.get("text", ""), bool(self.code))
-            fields = {
-                "text": body.text,
-                "id": row.get("id", f"{source.name}#{number}"),
-                "title": read_field_title(row.get("title", "")),
-                "date": _parse_date(row["date"], order, record.where) if "date" in row else of_file,
-                "url": web_link(row.get("url")),
-                "author": row.get("author"),
-                "metadata": record.values.get("metadata"),
-            }
-            documents.append(make_document(fields, body.outline))
+            document = sumfw.Document(
+                body.text,
+                row.get("id", f"{source.name}#{number}"),
+                read_field_title(row.get("title", "")),
+                _parse_date(row["date"], order, record.where) if "date" in row else of_file,
+                web_link(row.get("url")),
+                outline=body.outline,
+                author=row.get("author"),
+                metadata=record.values.get("metadata"),
+            )
+            documents.append(document)
         blank = [each.where for each, row in zip(records, rows, strict=True) if "text" not in row]
         if 0 < len(blank) < len(records):
             more = f" and {len(blank) - 1:,} more" if blank[1:] else ""
@@ -126,7 +127,7 @@ def _read_value(record: Record, name: str, field: str) -> str:
     if isinstance(value, list | dict):
         raise sumfw.UserError(f"{record.where}: {name!r} must be text, not {value!r:.40}")
     text = str(value).strip()
-    if text.lower() in _NO_VALUE:
+    if value is False or text.lower() in _NO_VALUE:  # PHP writes false for no value.
         return ""
     return str(value) if field == "text" else text
 
@@ -210,7 +211,7 @@ def is_json_feed(value: object) -> TypeGuard[dict[str, Any]]:
 
 def parse_json_values(text: str) -> Iterator[tuple[str, object]]:
     """Yield each JSON value in `text`, with the line on which it starts."""
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _: None)  # NaN is no value.
     line, start, end = 1, 0, 0
     while found := _VALUE_START.search(text, end):
         line += text.count("\n", start, found.start())

@@ -5,8 +5,6 @@ import posixpath
 import zipfile
 from typing import Any
 
-import attrs
-
 import sumfw
 from sumfw.toolkit.text import SOURCE_BYTES
 
@@ -20,24 +18,17 @@ _STRICT = {
 }
 
 
-@attrs.define
-class Allowance:
-    """The bytes that a file, with all the files inside it, may still unpack to."""
-
-    left: int = attrs.Factory(lambda: SOURCE_BYTES)
-
-
 class Package:
-    """An archive that is sound and within its allowance."""
+    """An archive that is sound. One that is inserted in an `outer` one shares its limit of size."""
 
-    def __init__(self, content: bytes, allowance: Allowance) -> None:
-        self.allowance = allowance
+    def __init__(self, content: bytes, outer: "Package | None" = None) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(content))
         members = self._archive.infolist()
         if any(member.flag_bits & 1 for member in members):
             raise sumfw.UserError("encrypted; save a copy with no password")
-        allowance.left -= sum(member.file_size for member in members)
-        if allowance.left < 0:
+        self._sizes: list[int] = outer._sizes if outer else []
+        self._sizes.append(sum(member.file_size for member in members))
+        if sum(self._sizes) > SOURCE_BYTES:
             raise sumfw.UserError(f"unpacks to more than the limit of {SOURCE_BYTES // 10**6} MB")
         # This reads in small pieces, so it also stops at a member that understates its size.
         if damaged := self._archive.testzip():

@@ -17,7 +17,7 @@ from ..content.structure import Cell, Paragraph, assemble, find_headline, make_p
 from ..html.elements import read_html_paragraphs
 from ..mail.parts import decode_part
 from ..text.plain import find_title
-from .package import Allowance, Package, W, find_settings, is_on, read_value
+from .package import Package, W, find_settings, is_on, read_value
 from .runs import PLAIN, UNKNOWN, Styles, read_styles, read_text
 
 # Deleted and moved text, and the second copy of a text box that is kept for old versions of Word.
@@ -36,7 +36,7 @@ class Word(Dated):
     """Read a Word file's body, tables, forms and notes, with tracked changes accepted."""
 
     def read(self, source: sumfw.Source) -> list[sumfw.Document]:
-        found, properties = _load(source, Allowance())
+        found, properties = _load(source)
         text, outline = assemble(found)
         if UNKNOWN in text:
             sumfw.warn(f"{source.name}: {UNKNOWN} stands for a symbol or equation that is not read")
@@ -47,12 +47,12 @@ class Word(Dated):
         return [sumfw.Document(text, source.name, title, date, source.url, outline=outline)]
 
 
-def _load(source: sumfw.Source, allowance: Allowance) -> tuple[list[Paragraph], Any]:
+def _load(source: sumfw.Source, outer: Package | None = None) -> tuple[list[Paragraph], Any]:
     """Return the file's paragraphs, and the root element of its properties."""
     if source.content.startswith(OFFICE):
         refuse_unread(source.content)
     try:
-        package = Package(source.content, allowance)
+        package = Package(source.content, outer)
         body, *notes = map(package.parse, ("officeDocument", "footnotes", "endnotes"))
         if body.tag != f"{W}document":
             raise ValueError("it holds no Word document")
@@ -119,7 +119,7 @@ def _read_inserted(name: str, package: Package, source: sumfw.Source) -> list[Pa
     if not content or suffix == "xml":
         raise sumfw.UserError("not DOCX, HTML or text")
     if content.startswith(b"PK\x03\x04"):
-        return _load(inserted, package.allowance)[0]
+        return _load(inserted, package)[0]
     if suffix == "txt":
         return [make_paragraph(line) for line in decode_source(inserted).splitlines()]
     if suffix in ("mht", "mhtml") or content.lstrip().lower().startswith(b"mime-version:"):

@@ -27,15 +27,11 @@ _WINGDINGS = {0x20: " ", 0x28: "☎", 0x2A: "✉", 0x4A: "☺😐☹", 0x6C: "�
 _WINGDINGS |= {0x9F: "•", 0xA7: "▪☐", 0xD8: "➢", 0xDF: "←→↑↓", 0xE7: "←→↑↓", 0xEF: "⇦⇨⇧⇩⇔"}
 _WINGDINGS |= {0xFB: "✗✓☒☑"}
 _WINGDINGS_2 = {0x4F: "✗✓☒☑☒☒", 0xA3: "☐"}
+_TABLES = {"symbol": _SYMBOL, "wingdings": _WINGDINGS, "wingdings 2": _WINGDINGS_2}
+_TABLES |= {"wingdings 3": {}, "webdings": {}}
 _SYMBOL_FONTS = {
     font: {first + at: each for first, row in rows.items() for at, each in enumerate(row)}
-    for font, rows in [
-        ("symbol", _SYMBOL),
-        ("wingdings", _WINGDINGS),
-        ("wingdings 2", _WINGDINGS_2),
-        ("wingdings 3", {}),
-        ("webdings", {}),
-    ]
+    for font, rows in _TABLES.items()
 }
 
 
