@@ -92,6 +92,12 @@ def test_late_words_count_for_less():
     assert Linkage().group(documents([own + shared, other + shared]), [], "en") == [0, 1]
 
 
+def test_the_background_of_an_article_without_spaces_is_not_read():
+    first, second, background = ([*map(chr, range(n, n + 300))] for n in (20_000, 21_000, 22_000))
+    articles = [sumfw.Document("".join(own + background * 3)) for own in (first, second)]
+    assert Linkage().group(articles, [], "zh") == [0, 1]
+
+
 def test_articles_without_words_stay_alone():
     assert Linkage().group(documents([["the"], ["of"]]), [], "en") == [0, 1]
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import sumfw
+from sumfw.toolkit.text import first_words
 from sumfw.toolkit.words import make_sentence
 
 if TYPE_CHECKING:  # Every summary imports this module, to record its options.
@@ -21,7 +22,7 @@ Floats = NDArray[np.float64]
 Labels = NDArray[np.intp]
 
 ARTICLES = 10_000  # The most in one batch. The distances between that many take 0.4 GB.
-OPENING = 1500  # The characters to read. The rest is background, which stories may share.
+OPENING = 250  # The words to read. The rest is background, which stories may share.
 LEAD = 20  # This many distinct terms tell the event, and later ones count for less.
 UNSEEN = 50  # Added to the number of articles in the IDF, so that a small batch has rare words.
 LATEST = 5  # Only this many of a story's latest articles stand for it, since its subject drifts.
@@ -121,11 +122,7 @@ def _compute_vectors(documents: Sequence[sumfw.Document], language: str) -> csr_
     """Return a unit TF-IDF vector for the title and opening of each document."""
     from scipy.sparse import csr_array
 
-    texts = (f"{d.title or ''} " * 2 + d.text[:OPENING] for d in documents)
-    articles = [
-        Counter(make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms)
-        for text in texts
-    ]
+    articles = [_count_terms(document, language) for document in documents]
     terms = [*chain(*articles)]
     column_of = {term: column for column, term in enumerate(dict.fromkeys(terms))}
     columns = np.array([*map(column_of.get, terms)], np.intp)
@@ -138,6 +135,11 @@ def _compute_vectors(documents: Sequence[sumfw.Document], language: str) -> csr_
     weights = (1 + np.log(counts)) * rarity[columns] * earliness
     weights /= np.sqrt(np.bincount(rows, weights**2))[rows]
     return csr_array((weights, (rows, columns)), shape=(len(articles), len(column_of) + 1))
+
+
+def _count_terms(document: sumfw.Document, language: str) -> Counter[str]:
+    text = f"{document.title or ''} " * 2 + first_words(document.text[: 7 * OPENING], OPENING)
+    return Counter(make_sentence(sumfw.Document(text), 0, len(text), 0, language).terms)
 
 
 def _compute_distances(vectors: csr_array) -> Floats:
