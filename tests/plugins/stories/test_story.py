@@ -197,3 +197,11 @@ def test_a_timeline_is_a_story_told_by_period():
 def test_a_mistake_is_a_user_error(call):
     with pytest.raises(sumfw.UserError):
         call()
+
+
+def test_deliver_may_look_at_a_story_in_memory_but_not_update_it():
+    story = sumfw.Story()
+    with pytest.raises(sumfw.UserError, match="not update"):
+        story.update(SCHOOLS, deliver=lambda _: story.more())
+    assert story.update(SCHOOLS, deliver=lambda _: story.waiting).text == SCHOOLS
+    assert not story.update(SCHOOLS).has_news

@@ -63,7 +63,10 @@ class Database:
                 db = self._in_memory
                 if self._path and _prepare_file(self._path, mode):
                     db = stack.enter_context(closing(_connect(self._path)))
-                stack.callback(db.rollback)
+                if not db.in_transaction:
+                    stack.callback(db.rollback)
+                elif mode != "read":
+                    raise sumfw.UserError("`deliver` may look at its story, but not update it")
                 _begin(db, mode)
                 version = self._read_version(db)
                 if version < VERSION and mode == "read":  # Reading needs no right to write.
