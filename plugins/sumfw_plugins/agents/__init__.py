@@ -5,9 +5,5 @@ import sumfw
 
 @sumfw.hookimpl
 def sumfw_commands() -> dict[str, tuple[str, str]]:
-    return {
-        "mcp": (
-            "sumfw_plugins.commands.mcp:mcp",
-            "Serve agents over the Model Context Protocol.",
-        )
-    }
+    help = "Serve agents over the Model Context Protocol."
+    return {"mcp": ("sumfw_plugins.commands.mcp:mcp", help)}

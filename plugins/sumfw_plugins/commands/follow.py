@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -30,19 +31,14 @@ from ..stories.storage.database import locate_folder
 from .digest import rule_options
 from .watching import header_option, parsed_headers, part_options
 
-_RULES = ("mute", "prefer", "total", "read_in_full")
-_LIMITS = ("characters", "tokens", "tokenizer")
-_ACTIONS = {
-    "list": (),
-    "forget": (),
-    "drop": (),
-    "undo": (),
-    "log": ("since", *_LIMITS),
-    "search": ("full_text", "differ"),
-}
-"""The flags that make no summary, and what each takes. A search takes any pipeline option too."""
+_SETTINGS = ("mute", "prefer", "total", "read_in_full", "notify")
+"""The flags that are arguments of `Story`."""
+_ACTIONS = ("list", "forget", "drop", "undo", "log", "search")
+"""The flags that make no summary."""
+_FOR_UPDATES = ("notify", "unset", "from_now", "select", "ignore", "header")
 _CONFLICTS = {
-    "more": ("notify", "unset", "from_now", "select", "ignore", "header"),
+    **dict.fromkeys(_ACTIONS, (*_ACTIONS, *_SETTINGS, *_FOR_UPDATES, "more", "peek")),
+    "more": _FOR_UPDATES,
     "peek": ("unset", "from_now"),
 }
 
@@ -81,6 +77,8 @@ def follow(
     """
     source_of = click.get_current_context().get_parameter_source
     given = {key: options[key] for key in options if source_of(key) != ParameterSource.DEFAULT}
+    reader = {"full_text": given["full_text"]} if "full_text" in given else None
+    flags = flags.with_settings(reader=reader, differ=given.get("differ"))
     action = _choose_action(given, name, new, flags, output)
     if action == "list":
         with open_output(output.path) as out:
@@ -88,9 +86,7 @@ def follow(
         if not listed:
             say("no stories yet; start one with `sumfw follow NAME SOURCE...`")
         return
-    reader = {"full_text": given["full_text"]} if "full_text" in given else None
-    config = flags.with_settings(reader=reader, differ=given.get("differ")).config
-    story = Story(name, config=config, **{k: given[k] for k in (*_RULES, "notify") if k in given})
+    story = Story(name, config=flags.config, **{k: given[k] for k in _SETTINGS if k in given})
     if output.path:
         _check_place(output.path, [*story.sources, *new])
     if output.format == "text":
@@ -160,14 +156,11 @@ def _choose_action(
 ) -> str | None:
     """Return the flag that asks for no summary, if any. What it would ignore is refused."""
     action = next((flag for flag in _ACTIONS if flag in given), None)
-    clashes = [(a, b) for a, others in _CONFLICTS.items() for b in others if {a, b} <= {*given}]
-    if action:
-        taken = {action, *_ACTIONS[action]}
-        clashes += [(action, b) for b in given if b not in taken and (b != "digest" or given[b])]
-        if action != "search" and (flags.configs or flags.assignments or {*flags.settings} - taken):
-            raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
-    for first, second in clashes:
-        raise click.UsageError(f"--{first} and --{second.replace('_', '-')} do not go together.")
+    for flag, other in permutations(given, 2):
+        if other in _CONFLICTS.get(flag, ()):
+            raise click.UsageError(f"--{flag} and --{other.replace('_', '-')} do not go together.")
+    if action and (given.get("digest") or (any(flags) and action != "search")):
+        raise click.UsageError(f"--{action} takes no option of a summary, as it makes none.")
     if action == "list" and name is not None:
         raise click.UsageError("--list takes no NAME.")
     if action == "list" and output.format not in ("text", "json"):
@@ -178,8 +171,6 @@ def _choose_action(
         raise click.UsageError(f"--{action or 'more'} takes no NEW.")
     if "since" in given and action != "log":
         raise click.UsageError("--since goes with --log.")
-    if action == "log" and flags.settings and output.format != "cited":
-        raise click.UsageError("--log keeps to a limit only with --format cited.")
     return action
 
 

@@ -119,13 +119,14 @@ class Phrases:
 
     def find_among(self, sentences: Iterable[sumfw.Sentence]) -> set[sumfw.Sentence]:
         """Return the sentences that have one in their text, a heading, their title or source."""
-        found = set()
-        for sentence in sentences if self._texts else ():
+        match_document = cache(self.match_document)
+
+        def match(sentence: sumfw.Sentence) -> bool:
             document, block = sentence.document, sentence.document.block_at(sentence.start)
             above = block.under if block else ()
-            if self.are_in(document, sentence.text, *above) or self.match_document(document):
-                found.add(sentence)
-        return found
+            return match_document(document) or self.are_in(document, sentence.text, *above)
+
+        return set(filter(match, sentences if self._texts else ()))
 
     def _are_in(self, text: str, language: str) -> bool:
         words = [find_lemmas_as_typed(token, language) for token in tokenize(text)]

@@ -1,4 +1,4 @@
-"""When a word that the reader typed is the same as a word of the text."""
+"""Match a word that the reader typed with its inflected and accented forms in the text."""
 
 import re
 import tomllib

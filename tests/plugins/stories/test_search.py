@@ -116,8 +116,17 @@ def test_a_match_that_cannot_fit_is_not_called_absent():
     assert (summary.reason.startswith("no match fits"), summary.tally["more"]) == (True, 20)
 
 
-def test_a_log_for_a_prompt_has_the_latest_updates_that_fit():
+def test_the_log_is_whole_whatever_limit_the_story_remembers():
     for text in "Rovers won the cup final.", "The dam leaks badly.", "A comet passed Neptune.":
-        sumfw.Story("s").update(text)
-    out = cli("follow", "s", "--log", "--characters", 150, "--format", "cited").stdout
-    assert ("comet" in out, "Rovers" in out, len(out) <= 150) == (True, False, True)
+        sumfw.Story("s", characters=60).update(text)
+    out = cli("follow", "s", "--log", "--format", "cited").stdout
+    assert ("Rovers" in out, "comet" in out) == (True, True)
+
+
+def test_cited_output_fits_its_limit_however_long_the_path_that_was_given(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (folder := tmp_path / ("reports-" * 9)).mkdir()
+    (folder / "gates.txt").write_text(GATES)
+    for flags in [folder.name], ["--more"], ["--search", "gate"]:
+        out = cli("follow", "s", *flags, "--characters", 150, "--format", "cited").stdout
+        assert ("Gate" in out, len(out) <= 150) == (True, True)

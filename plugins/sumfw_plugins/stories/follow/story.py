@@ -30,7 +30,7 @@ from ..storage.settings import Settings
 from ..storage.updates import Updates
 from ..updating.memory import Memory, replace_counts
 from ..updating.more import tell_more
-from ..updating.update import keep_fitting, skip, tell
+from ..updating.update import skip, tell
 from . import past
 from .reports import Overview, find_stories
 from .sources import Visit, Watching
@@ -144,7 +144,7 @@ class Story:
             result: Result = sumfw.Timeline(self.name or "Digest", pages)
             if not StorySummary.of(pages[0]).documents:
                 result = attrs.evolve(pages[0], id=self.name)
-            result = settings.publish(result)
+            result = settings.publish(result, memory.pipeline)
             if deliver:
                 deliver(result)
         return result
@@ -167,14 +167,13 @@ class Story:
         with self._open("read") as (db, settings):
             memory = self._open_memory(db, settings)
             log = past.catch_up(self.name, day, memory) if day else past.read_log(self.name, memory)
-            log = settings.publish(attrs.evolve(log, failures=list_failures(db, settings.sources)))
-        return keep_fitting(memory.pipeline, log, last=not (day and settings.is_digest))
+            return settings.publish(attrs.evolve(log, failures=list_failures(db, settings.sources)))
 
     def search(self, text: str) -> StorySummary:
         """Return the fetched sentences that match `text`, shown or not, with their sources."""
         with self._open("read") as (db, settings):
             memory = self._open_memory(db, settings)
-            return settings.publish(past.search(text, memory))
+            return settings.publish(past.search(text, memory), memory.pipeline)
 
     def unset(self, *texts: str) -> None:
         """Take back words, phrases, outlets or authors that were muted or preferred."""
@@ -265,7 +264,7 @@ class Story:
             settings.notify = settings.notify if self._notify is None else self._notify
             settings.remember(pipeline, digest)
             _save(db, settings, memory.rules)
-            result = settings.publish(summarize(visit.arrivals, memory))
+            result = settings.publish(summarize(visit.arrivals, memory), pipeline)
             if deliver:
                 deliver(result)
             fault = sending.deliver(result, settings.notify, db) if mode == "write" else None

@@ -7,7 +7,7 @@ those that an inverted index finds, whose work does not grow with the story.
 import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from zlib import crc32
@@ -119,6 +119,7 @@ class History:
         return sumfw.Sentence(text, document, start, end, position, *map(tuple, words))
 
 
+@lru_cache(maxsize=2**14)
 def make_key(text: str) -> bytes:
     """Return what all copies of a sentence have in common."""
     return hash_text(text.casefold())[:16]

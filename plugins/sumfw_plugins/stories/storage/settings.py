@@ -106,8 +106,13 @@ class Settings:
             del options["tokenizer"], options["tokens"]
         self.options = options | {"digest": True} if digest else options
 
-    def publish(self, result: R) -> R:
-        """Return `result` with no secret, and with each file under the path that the user gave."""
+    def publish(self, result: R, pipeline: sumfw.Pipeline | None = None) -> R:
+        """Return `result` with no secret, and with each file under the path that the user gave.
+
+        If `pipeline` has fitted the whole output to a limit, there is no room for longer names.
+        """
+        if pipeline and "fit_format" in pipeline.config:
+            return published(result)
         spellings = sorted(self.spellings.items(), reverse=True)  # A folder comes after its files.
 
         def spell_as_given(id: str) -> str:

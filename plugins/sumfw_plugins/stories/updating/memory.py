@@ -88,10 +88,8 @@ class Memory:
         for table in "seen", "told", "postings":
             self.db.execute(f"DELETE FROM {table}")
         for update in self.updates.list_all():
-            summary, arrivals = (
-                self.updates.load(update.id),
-                self.documents.list_arrivals(update.id),
-            )
+            summary = self.updates.load(update.id)
+            arrivals = self.documents.list_arrivals(update.id)
             self._add_seen(seen := analyse(arrival.document for arrival in arrivals))
             told = find_told(summary, analyse(summary.sources))
             self._add_told(update, Draft(summary, arrivals, seen, told))
