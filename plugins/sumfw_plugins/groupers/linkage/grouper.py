@@ -96,10 +96,12 @@ class Linkage:
             places: Labels = starts[np.minimum(row, others)] + np.maximum(row, others)
             return distances[places]
 
-        for members in self._link(distances, everyone):
+        def compute_penalties(members: Labels) -> Floats:
             outsiders = np.delete(everyone, members)
-            penalties = np.array([_compute_penalty(look_up(row, outsiders)) for row in members])
-            if not penalties.any():
+            return np.array([_compute_penalty(look_up(row, outsiders)) for row in members])
+
+        for members in self._link(distances, everyone):
+            if len(members) == 1 or not (penalties := compute_penalties(members)).any():
                 yield members
                 continue
             penalised = [
