@@ -128,7 +128,7 @@ def _find_prose_parts(text: str, first: int, last_end: int) -> Iterator[Part]:
                 if last.kind == "row" and len(parts) == 1:
                     parts[-1] = last._replace(kind="columns")
                     columns = tuple(name.strip() for name in above[1:-1].split("|"))
-                elif is_open and last.end - last.start <= _HEADING:
+                elif is_open and _measure(last) <= _HEADING:
                     parts[-1] = last._replace(kind="heading", level=1 if "=" in line else 2)
             elif hashes := re.match(r"(#{1,6}) +", line):
                 parts.append(Part(start + hashes.end(), end, "heading", len(hashes[1])))
@@ -155,29 +155,38 @@ def _has_list(paragraph: str) -> bool:
 
 
 def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
-    """Yield `parts`, with the first of each run of short lines that have no stop as a heading.
+    """Yield `parts`, with headings and lists found among the short lines that have no stop.
 
-    Three or more may as well be the names and states of a list, and a wrong heading is worse than
-    none. So the first heads them only if it is much shorter.
+    Several in a row may as well be names and their states, and a wrong heading is worse than none.
     """
 
     def is_bare(part: Part) -> bool:
-        line = text[part.start : part.end] if part.end - part.start <= _HEADING else "."
+        line = text[part.start : part.end] if _measure(part) <= _HEADING else "."
         is_one_line = not 0 <= line.find("\n") < _NARROWEST  # It may be wrapped.
         is_plain = part.kind == "paragraph" and part not in fields
         return is_plain and is_one_line and not _is_punctuated(line)
 
     fields = {part for pair in pairwise(parts) if _are_fields(text, *pair) for part in pair}
-    for are_bare, (first, *rest) in groupby(parts, is_bare):
-        shortest = min((part.end - part.start for part in rest), default=0)
-        stands_out = shortest >= max(_NARROWEST, 2 * (first.end - first.start))
-        if are_bare and len(rest) > 1 and stands_out:
-            yield first._replace(kind="heading", level=7)
-            yield from (part._replace(kind="item", level=1) for part in rest)
-        elif are_bare and len(rest) <= 1 and parts[-1] not in (first, *rest):
-            yield from (first._replace(kind="heading", level=7), *rest)  # A byline may follow it.
-        else:
-            yield from (first, *rest)
+    runs = [(are_bare, [*run]) for are_bare, run in groupby(parts, is_bare)]
+    for (are_bare, run), (_, below) in pairwise([*runs, (False, [])]):
+        if are_bare and len(run) > 2 and (shortest := min(map(_measure, run[1:]))) >= _NARROWEST:
+            items = [part._replace(kind="item", level=1) for part in run]
+            has_name = 2 * _measure(run[0]) <= shortest
+            run = [_make_heading(run[0]), *items[1:]] if has_name else items
+        elif are_bare and below and len(run) <= 3:
+            if len(run) == 1 or run[0] is parts[0]:  # A title's byline and date may follow.
+                run[0] = _make_heading(run[0])
+            elif _measure(below[0]) > _HEADING:
+                run[-1] = _make_heading(run[-1])
+        yield from run
+
+
+def _measure(part: Part) -> int:
+    return part.end - part.start
+
+
+def _make_heading(part: Part) -> Part:
+    return part._replace(kind="heading", level=7)  # Below any that is marked.
 
 
 def _are_fields(text: str, above: Part, below: Part) -> bool:

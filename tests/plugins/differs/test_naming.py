@@ -136,6 +136,14 @@ def test_two_cards_that_trade_their_states_are_two_edits():
     assert found == {("Harbour", "Open", "Shut"), ("Riverside", "Shut", "Open")}
 
 
+@pytest.mark.parametrize("first", [GOOD, "Busy"])
+def test_a_state_that_passes_to_the_next_card_is_no_name(first):
+    old = dict(zip(LINES, [first, GOOD, "Suspended"], strict=False))
+    new = dict(zip(LINES, [first, "Suspended", GOOD], strict=False))
+    found = changes(board(CARDS[0], old), board(CARDS[0], new))
+    assert found == {(LINES[1], GOOD, "Suspended"), (LINES[2], "Suspended", GOOD)}
+
+
 def test_a_card_that_goes_is_removed_with_its_state():
     card, old = "<p>{name}</p><p>{state}</p>", {"Harbour": GOOD, "42 Express": GOOD}
     summary = sumfw.diff(board(card, old), board(card, {"Harbour": GOOD}))

@@ -52,7 +52,9 @@ FLOOD, WAR = "Damage by a flood in the cellar", "Losses that are due to war or r
         (["Refunds", CLAUSE], ["Refunds"]),
         (["Terms", "By Ann Lee", CLAUSE], ["Terms"]),
         ([CLAUSE, "Not covered", FLOOD, WAR], ["Not covered"]),
+        ([CLAUSE, "Part Two", "Refunds", CLAUSE], ["Refunds"]),
         ([CLAUSE, "Milk", "Eggs"], []),
+        (["Buy these.", "Milk", "Eggs", "That is all."], []),
         ([CLAUSE, "Harbour", "Open", "Riverside", "Busy", CLAUSE], []),
         (["Harbour: Open", "Riverside: Busy", CLAUSE], []),
     ],
@@ -61,6 +63,11 @@ def test_a_bare_line_of_plain_text_is_a_heading_unless_it_is_among_its_peers(lin
     document = outlined(sumfw.Document("\n\n".join(lines)))
     found = [document.text[b.start : b.end] for b in document.outline if b.kind == "heading"]
     assert found == headings
+
+
+def test_bare_phrases_of_plain_text_are_a_list_under_their_introduction():
+    document = sumfw.Document("\n\n".join(["Not covered:", FLOOD, WAR, FLOOD, CLAUSE]))
+    assert (place(document, WAR), place(document, CLAUSE)) == ("Not covered:", "")
 
 
 def test_a_feeds_body_has_an_outline_without_its_trailer():

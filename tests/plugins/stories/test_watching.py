@@ -333,6 +333,8 @@ def test_a_noisy_page_is_quiet_after_a_few_visits_and_its_price_is_shown(page, t
         "<table><tr><th>Boat</th><th>Price</th></tr><tr><td>Tern</td><td>{n}9</td></tr></table>",
         "<dl><dt>Price</dt><dd>{n}9</dd></dl>",
         "<div>{n}9.50</div>",
+        "<div>{n}900円</div>",
+        "<p>Rescuers are still looking for {n} people.</p>",
         "<div>{word}</div>",
         "<ul><li>Ferry bound for {word}</li><li>Bus bound for {word}</li></ul>",
         "<aside>The ferry to {word} is suspended until further notice</aside>",

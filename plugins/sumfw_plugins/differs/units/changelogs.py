@@ -63,13 +63,11 @@ class _Heading(NamedTuple):
     depth: _Depth
 
 
-def is_release_heading(text: str) -> bool:
-    """Return whether a heading names a release, a day or a changelog.
-
-    >>> [is_release_heading(text) for text in ("Version 8.2", "[1.4.0] - 2025-03-01", "3.1 Fees")]
-    [True, True, False]
-    """
-    return bool(_parse_heading(text, is_named=False) or _CHANGELOG.search(text))
+@lru_cache(maxsize=64)
+def is_in_release(under: tuple[str, ...]) -> bool:
+    """Return whether one of these headings names a release, a day or a changelog."""
+    names = (name for name in under if not name.endswith("."))
+    return any(_parse_heading(name, is_named=False) or _CHANGELOG.search(name) for name in names)
 
 
 def find_releases(document: Document) -> list[range]:

@@ -4,7 +4,6 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
-from functools import lru_cache
 from itertools import chain, count, groupby, pairwise, takewhile
 from string import ascii_lowercase
 from textwrap import shorten
@@ -15,7 +14,7 @@ import sumfw
 from sumfw import Block, Document
 from sumfw.toolkit.outline import BULLETS, cells, fenced, outlined
 
-from .changelogs import is_release_heading, outline_releases
+from .changelogs import is_in_release, outline_releases
 from .labels import set_labels
 from .units import Unit
 
@@ -114,7 +113,7 @@ def _cut_blocks(
         start, end, kind, under = block
         if kind == "heading":
             columns = tuple(name for _, name in cells(document, block._replace(under=())))
-        in_changelog = is_changelog or (kind == "item" and _is_in_release(under))
+        in_changelog = is_changelog or (kind == "item" and is_in_release(under))
         # A changelog's entry is one unit, since its ticket number or last sentence says nothing.
         is_entry = in_changelog and (kind == "item" or end - start <= _ENTRY)
         is_whole = is_entry or kind not in ("paragraph", "item")
@@ -140,11 +139,6 @@ def _find_link_lines(document: Document) -> set[int]:
     for link in document.page.links if document.page else ():
         linked[link.start, link.end] += len(link.words)
     return {start for (start, end), size in linked.items() if 2 * size > end - start}
-
-
-@lru_cache(maxsize=64)
-def _is_in_release(under: tuple[str, ...]) -> bool:
-    return any(is_release_heading(name) for name in under if not name.endswith("."))
 
 
 def _add_title(units: list[Unit], document: Document) -> list[Unit]:

@@ -29,11 +29,10 @@ FUNCTION_WORDS = 0.3
 RENUMBERING = 0.2  # Or a new date for the page itself.
 MINOR = 0.05
 
-_PARTS = """section subsection clause article paragraph rule chapter part schedule annex appendix
-    exhibit step figure footnote"""
 # The numbers and dates by which a text refers to itself.
 _BOOKKEEPING = re.compile(
-    rf"""(?x) (?i: \b(?:{"|".join(_PARTS.split())})s? | §+ ) \ ?
+    rf"""(?x) (?i: § | \b(?:(?:sub)?section|clause|article|paragraph|rule|chapter|part|schedule
+    |annex|appendix|exhibit|step|figure|footnote)s? ) \ ?
     (?: (?:\d+(?:\.\d+)*|[A-Z]|[IVX]+)\b (?:\(\w+\))* (?:,|\ and|\ or|\ to)?\ ? )+  # "4(b) and 5"
     | \[\d{{1,3}}\]  # A footnote.
     | ^\d+(?:\.\d+)+\.?\ (?=[A-Z][a-z])  # A clause's own number.

@@ -69,11 +69,16 @@ def _find_replaced(
 ) -> Iterator[tuple[Unit, Unit]]:
     """Yield the lines that take each other's place beside one of the `twins`."""
     stable = {*twins, *twins.values()}
+    # A line that kept its place is a name, even beside a state that went to another name.
+    places = {unit: at for run in runs for at, unit in enumerate(run)}
+    names = {old.key for old, new in twins.items() if places.get(old) == places.get(new)}
     for step in (1, -1):
         beside = {a: b for run in runs for a, b in pairwise(run[::step])}
         for old, new in twins.items():
             was, now = beside.get(old), beside.get(new)
-            if not (was and now) or was.key == now.key or not any(map(is_state_like, (was, now))):
+            if not (was and now) or was.key == now.key or names & {was.key, now.key}:
+                continue
+            if not any(map(is_state_like, (was, now))):
                 continue
             # A line that both versions have may only have been pushed aside, by a new card.
             beyond = {beside[unit].key if unit in beside else "" for unit in (was, now)}

@@ -43,6 +43,7 @@ def weigh_edits(found: Comparison, old: Sequence[Document], new: Sequence[Docume
     return attrs.evolve(found, changes=changes)
 
 
+@lru_cache(maxsize=4096)  # Most lines are in both versions.
 def is_only_noise(line: str) -> bool:
     """Return whether `line` holds nothing but clocks, ages, counters and a post's byline.
 

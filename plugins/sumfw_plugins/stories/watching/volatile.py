@@ -26,15 +26,17 @@ _LABEL = 4  # The most words of a label, which may be a state such as "Boarding"
 _FIGURE = re.compile(rf"\b(?:{NAMED_DATE}|[AP]M)\b|(?<!\w)\w*\d(?:[\w:.,-]*\w)?")
 # What a page is watched for, however often it changes.
 _WATCHED = re.compile(
-    r"""(?x) [$€£¥₹₩₽¢] | ^[\d\ ,.]+[.,]\d\d$
-    | \b(?: USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|SEK|NOK|DKK|PLN|CZK|BRL|kr|zł|Kč )\b
+    r"""(?x) [$€£¥₹₩₽¢円元] | ^[\d\ ,.]+[.,]\d\d$
+    | \b(?: USD|EUR|GBP|CHF|JPY|CNY|INR|AUD|CAD|SEK|NOK|DKK|PLN|CZK|BRL|Rs|kr|zł|Kč )\b
     | (?i: \b(?: (?:price|cost|fee|fare|dollar|euro|pound)s? | preis | prix | precio )\b )
     | \bv?\d+\.\d\d?\.\d\d?\b  # The number of a release.
     | (?i: \b(?: status | operational | outage | degraded | disrupt\w+ | maintenance | incidents?
     | offline | stock | sold\ out | (?:un)?available | closed | suspended | cancell?ed | delayed
     | remaining | \d+\ (?:\w+\ )?left )\b )"""
 )
-_TRAFFIC = re.compile(r"(?i)\b(?:visit(?:or)?s?|view\w*|looking|watching|online|page|served)\b")
+_TRAFFIC = re.compile(
+    r"(?i)\b(?:visit(?:or)?s?|view\w*|(?:looking at|watching) this|online|page)\b"
+)
 
 
 class _Line(NamedTuple):
