@@ -16,7 +16,7 @@ from .units import Unit
 
 _STATE, _ANSWER = 6, 12  # The most words in a state, and in an answer or a name.
 _NAME = re.compile(r"[^\W\d]|\W*\d* ?[A-Z][a-z]")  # How one starts: "42 Express", but not "42 GB".
-_NOT_IN_NAME = re.compile(r"[$€£¥₹%]|: | [-–—] |[a-z] \d{4}$")  # A price, a state or a date.
+_NOT_IN_NAME = re.compile(r"[$€£¥₹%]|: | [-–—] ")
 _CODE = re.compile(r" --?[a-z]|[=;{}]")
 _ASKS = ("?", ":", "？", "：", "؟")
 
@@ -73,12 +73,10 @@ def _find_replaced(
     places = {unit: at for run in runs for at, unit in enumerate(run)}
     names = {old.key for old, new in twins.items() if places.get(old) == places.get(new)}
     for step in (1, -1):
-        beside = {a: b for run in runs for a, b in pairwise(run[::step])}
+        beside = {a: b for run in runs for a, b in pairwise(run[::step]) if b.key not in names}
         for old, new in twins.items():
             was, now = beside.get(old), beside.get(new)
-            if not (was and now) or was.key == now.key or names & {was.key, now.key}:
-                continue
-            if not any(map(is_state_like, (was, now))):
+            if not (was and now) or was.key == now.key or not any(map(is_state_like, (was, now))):
                 continue
             # A line that both versions have may only have been pushed aside, by a new card.
             beyond = {beside[unit].key if unit in beside else "" for unit in (was, now)}
