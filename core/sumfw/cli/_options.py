@@ -139,11 +139,13 @@ def _declare_settings() -> Iterator[tuple[str, Decorator]]:
     from .._plugins.components import list_options
 
     for key, field in list_options(Settings).items():
-        flag = f"--{key}/--no-{key}" if field.type is bool else f"--{key}"
-        is_number = int in (field.type, *get_args(field.type))
-        number: dict[str, Any] = {"type": int, "metavar": "N"} if is_number else {}
-        if key != "fit_format":  # `--format` sets it.
-            yield key, click.option(flag, default=None, help=field.metadata["help"], **number)
+        option = partial(click.option, default=None, help=field.metadata["help"])
+        if field.type is bool:  # A limit has no opposite; another limit replaces it.
+            yield key, option("--all" if key == "all" else f"--{key}/--no-{key}", is_flag=True)
+        elif int in (field.type, *get_args(field.type)):
+            yield key, option(f"--{key}", type=int, metavar="N")
+        elif key != "fit_format":  # `--format` sets it.
+            yield key, option(f"--{key}")
 
 
 def _declare_stages() -> Iterator[tuple[str, Decorator]]:

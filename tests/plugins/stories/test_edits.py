@@ -48,6 +48,13 @@ def test_removals_are_shown_logged_and_undone(story, page):
     assert told(story.update()) == told(update)
 
 
+def test_the_indentation_of_code_is_an_edit_but_not_that_of_prose(story, page):
+    story.update(page(STORES, "```\nif wet:\n  bail()\n```"))
+    assert not story.update(page(f" {STORES}", "```\nif wet:\n  bail()\n```")).has_news
+    [pick] = story.update(page(STORES, "```\nif wet:\nbail()\n```")).sentences
+    assert pick.status == "changed"
+
+
 def test_an_edit_waits_while_the_plugin_diff_is_blocked(story, page, monkeypatch):
     story.update(page(STORES, REFUND, SHARE))
     page(STORES, SHARE)

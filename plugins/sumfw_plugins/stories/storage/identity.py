@@ -9,6 +9,7 @@ from typing import Any
 import attrs
 
 import sumfw
+from sumfw.toolkit.outline import fenced
 
 from .documents import TEXTS, Arrival, StoredDocuments, hash_text
 
@@ -98,11 +99,12 @@ def _list_names(document: sumfw.Document, location: str) -> Iterator[str]:
 
 
 def _is_alike(arrival: Arrival, held: sumfw.Document, stored: StoredDocuments) -> bool:
-    """Return whether the two have the same title and text, and link to the same hosts."""
+    """Return whether the two have the same title, words and code, and link to the same hosts."""
 
     def describe(version: sumfw.Document) -> tuple[object, ...]:
         hosts = [link.host for link in version.page.links if link.host] if version.page else []
-        return version.title, version.text.split(), hosts
+        code = [version.text[start:end].splitlines() for start, end in fenced(version.text)]
+        return version.title, version.text.split(), code, hosts
 
     old, new = stored.pair_versions(arrival._replace(previous=held))
     return describe(old) == describe(new)
