@@ -373,3 +373,9 @@ def test_the_answers_in_a_form_stand_beside_their_labels():
     widgets = "".join(f"<</Type/Annot/Subtype/Widget{each}>>" for each in fields)
     page = [(50, 700, 10, "The permit is"), (50, 650, 10, "Close the quay.")]
     assert read(pdf(page, fields=widgets)).text == "The permit is refused\n\n☒ Close the quay."
+
+
+def test_words_that_are_drawn_letter_by_letter_keep_their_superscripts():
+    letters = [(50 + 6 * at, 700, 10, each) for at, each in enumerate("Silt rose 10")]
+    rest = [(126.2 + 6 * at, 700, 10, each) for at, each in enumerate("-fold.")]
+    assert read(pdf([*letters, (122, 704, 7, "5"), *rest])).text == "Silt rose 10⁵-fold."

@@ -148,3 +148,9 @@ def test_metadata_is_carried_from_records_and_tasks(read):
 def test_a_records_code_can_be_kept(read):
     text = "Run this.\n\n```py\nif a:\n    b()\n```"
     assert read("a.json", json.dumps({"text": text}), code=True)[0].text == text
+
+
+def test_a_text_that_is_false_or_nan_gives_way_to_the_next(tmp_path):
+    rows = '[{"text": false, "summary": "A."}, {"text": NaN, "summary": "B."}]'
+    (path := tmp_path / "a.json").write_text(rows)
+    assert [each.text for each in sumfw.read(path)] == ["A.", "B."]

@@ -222,6 +222,11 @@ def test_an_inserted_file_is_read_in_its_place_or_named(name, content, caplog):
     assert ("passed over word/a.rtf" in caplog.text) == (name == "a.rtf")
 
 
+def test_a_bookmark_may_stand_before_a_paragraphs_style():
+    style = "<w:bookmarkStart/><w:pPr><w:pStyle w:val='Heading1'/></w:pPr>"
+    assert read(saved(body(f"<w:p>{style}{run('Fees')}</w:p>"))).outline[0].kind == "heading"
+
+
 def test_footnotes_follow_the_body():
     document = body(f"<w:p>{run('It held.')}</w:p>")
     notes = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p>{run('Just.')}</w:p></w:footnote>"

@@ -127,7 +127,7 @@ def _drop_quotations(lines: Sequence[Line], envelope: Envelope) -> list[Line]:
             latest = [line for line in run if line.depth == 1]
             # If answers are announced, and none stands below the quotation, they are inside it.
             is_announced = announces_answers and last_sentence < run[0].number
-            if is_announced or any(_holds_tag(line.text, envelope.sender) for line in latest):
+            if is_announced or _holds_tag(latest, envelope.sender):
                 kept += latest
         else:
             kept += run
@@ -165,10 +165,11 @@ def _may_be_cited(quoted: Sequence[Line], above: Sequence[Line]) -> bool:
     return not (opens_reply or has_sender or is_nested or len(text) > _CITATION)
 
 
-def _holds_tag(text: str, sender: str) -> bool:
-    """Return whether some words in `text` are marked with the sender's name or initials."""
+def _holds_tag(lines: Sequence[Line], sender: str) -> bool:
+    """Return whether some words in `lines` are marked with the sender's name or initials."""
     initials = "".join(word[0] for word in sender.partition("<")[0].strip(' "').upper().split())
-    tags = (tag.replace(".", "").upper() for tag in _TAG.findall(text) if tag[1:])  # Not "b)".
+    found = (tag for line in lines for tag in _TAG.findall(line.text) if tag[1:])  # Not "b)".
+    tags = (tag.replace(".", "").upper() for tag in found)
     return any(tag in (initials, initials[::-1]) or _is_named_in(tag, sender) for tag in tags)
 
 
@@ -200,7 +201,7 @@ def _may_hold_answers(earlier: Sequence[Line], above: str, envelope: Envelope) -
         or _NAMES_ANSWERS.search(above)
         or _ARROW.search(text)
         or any(is_brief or "\n" in gap for gap in _ANSWER.findall(text))
-        or any(_holds_tag(line.text, envelope.sender) for line in earlier)
+        or _holds_tag(earlier, envelope.sender)
     )
 
 

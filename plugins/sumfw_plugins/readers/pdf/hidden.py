@@ -112,7 +112,7 @@ def _find_suspects(objects: list[_Object], pictures: list[_Object]) -> list[_Obj
         if text.colour in faint:  # On a picture, it is the text of a scan, or a caption.
             return not any(_overlap(text.box, picture.box) for picture in pictures[:_SHAPES])
         later = shapes[bisect(shapes, (at,)) :]
-        return text.is_clipped or any(_overlap(text.box, shape.box) for _, shape in later)
+        return text.is_clipped or (bool(later) and any(_overlap(text.box, s.box) for _, s in later))
 
     return [text for at, text in texts.items() if may_be_hidden(at, text)]
 

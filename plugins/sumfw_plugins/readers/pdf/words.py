@@ -76,7 +76,8 @@ class _Letters:
         codes = map(raw.FPDFText_GetUnicode, repeat(self._raw), range(self._owner.count_chars()))
         self._text = "".join([chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes])
         self._settings: dict[bytes, _Setting] = {}
-        self._boxes = raw.FS_RECTF(), raw.FS_RECTF()
+        self._boxes = raw.FS_RECTF(), raw.FS_RECTF()  # For pdfium to write into.
+        self._place = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
 
     def find_words(self, may_be_hidden: bool) -> Iterator[tuple[int, int, bytes]]:
         """Yield each word's first and last index, and the address of its first text object.
@@ -116,7 +117,7 @@ class _Letters:
     def measure_setting(self, index: int, address: bytes) -> _Setting:
         """Return the setting of the character at `index`, whose object is at `address`."""
         if address not in self._settings:
-            matrix, x, y = raw.FS_MATRIX(), ctypes.c_double(), ctypes.c_double()
+            matrix, x, y = self._place
             raw.FPDFText_GetMatrix(self._raw, index, matrix)
             raw.FPDFText_GetCharOrigin(self._raw, index, x, y)
             size = raw.FPDFText_GetFontSize(self._raw, index) * math.hypot(matrix.c, matrix.d)

@@ -11,6 +11,7 @@ from sumfw.toolkit.text import SOURCE_BYTES
 _WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 _MATH = "http://schemas.openxmlformats.org/officeDocument/2006/math"
 W, M = f"{{{_WORD}}}", f"{{{_MATH}}}"
+_SETTINGS = f"{W}pPr", f"{W}rPr"
 # Strict Open XML has the same elements in other namespaces.
 _STRICT = {
     b"http://purl.oclc.org/ooxml/wordprocessingml/main": _WORD.encode(),
@@ -74,8 +75,11 @@ def read_value(element: Any, path: str) -> str:
 
 
 def find_settings(element: Any) -> Any:
-    """Return the settings of a paragraph or run, which are in its first child if it has any."""
-    return element[0] if len(element) and element[0].tag.endswith("Pr") else ()
+    """Return the settings of a paragraph or run. This is much faster than `element.find`."""
+    for child in element:
+        if child.tag in _SETTINGS:
+            return child
+    return ()
 
 
 def is_on(setting: Any) -> bool:

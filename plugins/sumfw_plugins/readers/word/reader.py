@@ -101,15 +101,15 @@ def _read_paragraph(
     element: Any, styles: Styles, cell: Cell | None, is_bold: bool
 ) -> Iterator[Paragraph]:
     """Yield a paragraph, in parts if it holds blank lines."""
-    settings = {each.tag: each for each in find_settings(element)}
-    style = styles.get(settings.get(f"{W}pStyle", {}).get(f"{W}val"), PLAIN)
-    if style.name.startswith(_NOT_PROSE):
-        return
-    lists = style.lists
-    if (numbering := settings.get(f"{W}numPr")) is not None:
-        lists = max(lists, 1 + _read_number(numbering, f"{W}ilvl"))
-    for text in split_paragraphs(read_text(element, styles, style.format)):
-        yield make_paragraph(text, style.rank, lists, cell, bold=is_bold)
+    style, lists = PLAIN, 0
+    for setting in find_settings(element):
+        if setting.tag == f"{W}pStyle":
+            style = styles.get(setting.get(f"{W}val"), PLAIN)
+        elif setting.tag == f"{W}numPr":
+            lists = 1 + _read_number(setting, f"{W}ilvl")
+    if not style.name.startswith(_NOT_PROSE):
+        for text in split_paragraphs(read_text(element, styles, style.format)):
+            yield make_paragraph(text, style.rank, max(lists, style.lists), cell, bold=is_bold)
 
 
 def _read_inserted(name: str, package: Package, source: sumfw.Source) -> list[Paragraph]:

@@ -10,7 +10,7 @@ from .package import M, W, find_settings, is_on, read_value
 
 UNKNOWN = "\ufffd"
 
-_RUN = f"{W}r"
+_RUN, _FONT = f"{W}r", f"{W}ascii"
 _MARKS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SHIFTS: dict[str, Shift] = {"superscript": "^", "subscript": "_"}
 
@@ -73,7 +73,7 @@ def _read_format(settings: Iterable[Any], styles: Styles) -> dict[str, Any]:
     format: dict[str, Any] = {}
     for setting in settings:
         match name := _strip_namespace(setting.tag):
-            case "rFonts" if font := setting.get(f"{W}ascii"):
+            case "rFonts" if font := setting.get(_FONT):
                 format["font"] = font
             case "rStyle":
                 format = {**styles.get(setting.get(f"{W}val"), PLAIN).format, **format}
