@@ -38,6 +38,13 @@ def test_an_old_report_that_comes_late_is_no_change():
     assert pick.was is None
 
 
+def test_the_read_sentence_that_covers_the_rest_is_found_behind_many_nearer_ones():
+    read = [f"Gales wrecked the wooden harbour pier, crew {n} found." for n in range(20)]
+    read.append("Ferries are halted.")
+    [verdict] = sumfw.compare("Ferries halted as gales wrecked the harbour pier.", read=read)
+    assert (verdict.kind, verdict.evidence[1].text) == ("retold", read[-1])
+
+
 def test_of_undated_figures_the_one_given_last_wins():
     new = [f"The flood has killed {n} people in the valley." for n in (12, 40)]
     assert sumfw.summarize(new).text == new[1]

@@ -11,8 +11,8 @@ from sumfw.toolkit.vectors import Sparse, neighbours
 
 from .states import may_follow
 
-NEAREST = 6  # The read sentences that a new one is judged against.
-WEAK = 0.3  # If none holds this share of its terms, the best one is enough.
+NEAREST = 4  # The read sentences that a new one is judged against.
+WEAK = 0.3  # Of the read sentences that hold a smaller share of its terms, only the best counts.
 RIVALS = 8  # The new sentences that a new one is judged against.
 NEAR = 0.5  # The cosine at which two new sentences may tell one fact.
 
@@ -61,15 +61,21 @@ class Search:
 
 
 def _find_holders(asked: Sparse, read: Sparse) -> defaultdict[int, set[int]]:
-    """Return, for each row of `asked`, the rows of `read` that hold most of its terms."""
+    """Return the rows of `read` that hold most of each row's terms, or of those the best lacks."""
     # Among equals prefer the shorter sentence, and then the later.
-    rows, height = read.rows, read.shape[0]
+    rows, (height, width) = read.rows, read.shape
     ranked = read.holding(1 + (1e-2 / np.diff(read.indptr)[rows] + 1e-6 * rows / height))
     left, right, held, _ = neighbours(asked, ranked, 1, NEAREST)
     is_best = np.diff(left, prepend=-1) > 0
     is_strong = held >= WEAK * np.diff(asked.indptr)[left]
-    is_kept = is_best | np.isin(left, left[is_strong])
+    covered = left[is_best & is_strong]
+    own, best = asked.take(covered), read.take(right[is_best & is_strong])
+    cells, shared = own.rows * width + own.indices, best.rows * width + best.indices
+    lacking = own.keep(~np.isin(cells, shared, assume_unique=True, kind="sort"))
+    more = neighbours(lacking, ranked, 1, 1)
+    left = np.concatenate([left[is_best | is_strong], covered[more.left]])
+    right = np.concatenate([right[is_best | is_strong], more.right])
     holders = defaultdict[int, set[int]](set)
-    for i, j in zip(left[is_kept].tolist(), right[is_kept].tolist(), strict=True):
+    for i, j in zip(left.tolist(), right.tolist(), strict=True):
         holders[i].add(j)
     return holders
