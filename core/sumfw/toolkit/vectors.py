@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, count
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,7 +29,7 @@ NEIGHBOURS = 8
 
 _HELD = 500_000  # The multiplications whose results may be in memory at once.
 _CELLS = 2_000_000  # Up to this many pairs of rows, a dense array of products is the quicker.
-_BLOCK = 10_000  # Rows probed at a time, which bounds the memory.
+_BLOCK = 2_000  # Rows searched at a time, which bounds the memory.
 _STRETCH = 64  # Columns that share one maximum, when a row's best pairs are sought.
 
 
@@ -123,10 +124,17 @@ def neighbours(
     left, right = Sparse.of(left), Sparse.of(right)
     postings = right.transposed()
     threshold = max(threshold - 1e-12, 1e-300)  # Rounding must not lose a pair at the threshold.
-    if np.diff(postings.indptr)[left.indices].sum() > EXACT_WORK:
-        found = _probe_index(left, right, postings, threshold)
-        return _keep_best(found, nearest or NEIGHBOURS)._replace(exact=False)
-    return _keep_best(_search_all(left, postings, threshold, nearest), nearest)
+    search: Callable[[Sparse], Pairs]
+    if exact := bool(np.diff(postings.indptr)[left.indices].sum() <= EXACT_WORK):
+        search = partial(_search_all, postings=postings, threshold=threshold, nearest=nearest)
+    else:
+        search, nearest = _build_index(right, postings, threshold), nearest or NEIGHBOURS
+    parts = []
+    for rows in np.split(np.arange(left.shape[0]), range(_BLOCK, left.shape[0], _BLOCK)):
+        i, j, weight, _ = _keep_best(search(left.take(rows)), nearest)
+        parts.append((rows[i], j, weight))
+    i, j, weight = map(np.concatenate, zip(*parts, strict=True))
+    return Pairs(i, j, weight, exact)
 
 
 def _search_all(left: Sparse, postings: Sparse, threshold: float, nearest: int | None) -> Pairs:
@@ -145,21 +153,21 @@ def _search_all(left: Sparse, postings: Sparse, threshold: float, nearest: int |
     return Pairs(i, j, products[i, j])
 
 
-def _probe_index(left: Sparse, right: Sparse, postings: Sparse, threshold: float) -> Pairs:
-    """Return the pairs from `threshold` up, among those that share the left row's rarest terms."""
-    frequency, whole, parts = np.diff(postings.indptr), right.to_scipy(), []
+def _build_index(right: Sparse, postings: Sparse, threshold: float) -> Callable[[Sparse], Pairs]:
+    """Return a search for the pairs from `threshold` up that share a left row's rarest terms."""
+    frequency, whole = np.diff(postings.indptr), right.to_scipy()
     is_latest = np.arange(len(postings.data)) >= postings.indptr[postings.rows + 1] - POSTINGS
     latest = postings.keep(is_latest).to_scipy()
-    for rows in np.split(np.arange(left.shape[0]), range(_BLOCK, left.shape[0], _BLOCK)):
-        block = left.take(rows)
-        met = Sparse.of(_keep_rarest(block, frequency).to_scipy() @ latest)
+
+    def probe(left: Sparse) -> Pairs:
+        met = Sparse.of(_keep_rarest(left, frequency).to_scipy() @ latest)
         rough = Pairs(met.rows, met.indices.astype(np.intp), met.data)
         i, j, _, _ = _keep_best(rough, 2 * NEIGHBOURS)
-        weight = block.to_scipy()[i].multiply(whole[j]).sum(axis=1)
+        weight = left.to_scipy()[i].multiply(whole[j]).sum(axis=1)
         strong = weight >= threshold
-        parts.append((rows[i[strong]], j[strong], weight[strong]))
-    i, j, weight = map(np.concatenate, zip(*parts, strict=True))
-    return Pairs(i, j, weight)
+        return Pairs(i[strong], j[strong], weight[strong])
+
+    return probe
 
 
 def _keep_rarest(matrix: Sparse, frequency: Rows) -> Sparse:
