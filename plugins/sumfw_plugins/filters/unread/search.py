@@ -57,7 +57,13 @@ class Search:
         vectors = self._terms.unit()
         left, right, _, _ = neighbours(vectors, vectors, NEAR, RIVALS)
         rows = {*map(tuple, np.sort([left, right], axis=0).T[left != right].tolist())}
-        return [(self._new[i], self._new[j]) for i, j in sorted(rows)]
+        pairs = ((self._new[i], self._new[j]) for i, j in sorted(rows))
+        # Dialogue is full of pairs with one term in common. Only if dated may they be two states.
+        return [
+            (a, b)
+            for a, b in pairs
+            if len({*a.terms} & {*b.terms}) > 1 or a.document.predates(b.document)
+        ]
 
 
 def _find_holders(asked: Sparse, read: Sparse) -> defaultdict[int, set[int]]:
