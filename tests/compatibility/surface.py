@@ -74,7 +74,7 @@ def flags(name, command):
 def offered(entry):
     yield f"{entry.kind} {entry.name}"
     if entry.kind in hooks.METHODS:
-        for option in catalogue.options(registry().load(entry.kind, entry.name)):
+        for option in catalogue.describe_options(registry().load(entry.kind, entry.name)):
             yield f"option {entry.kind} {entry.name} {option['name']}"
 
 
@@ -91,10 +91,10 @@ def surface():
     context = click.Context(main)
     for name in main.list_commands(context):
         yield from flags(name, main.get_command(context, name))
-    for entry in catalogue.entries():
+    for entry in catalogue.list_entries():
         if entry.distribution == "sumfw" and entry.kind != "command":
             yield from offered(entry)
-    yield from (f"hook {hooks.hook_name(kind)}" for kind in KINDS)
+    yield from (f"hook {hooks.name_hook(kind)}" for kind in KINDS)
     yield from (f"key {key}" for key in _config.KEYS)
     for kind in hooks.METHODS:
         yield from (f"check {kind} {check}" for check in sumfw.testing.checks(kind))

@@ -12,7 +12,7 @@ from sumfw._plugins.hooks import KINDS
 from sumfw._plugins.registry import registry
 from sumfw.cli._main import main
 
-BUILT_IN = [entry for entry in catalogue.entries() if entry.distribution == "sumfw"]
+BUILT_IN = [entry for entry in catalogue.list_entries() if entry.distribution == "sumfw"]
 
 
 def listing(pairs):
@@ -29,7 +29,7 @@ def options(cls):
         choices = f" ({type.replace(' | ', ', ')})" if "|" in type else ""
         return name + value, help + choices
 
-    return [spelled(**option) for option in catalogue.options(cls)]
+    return [spelled(**option) for option in catalogue.describe_options(cls)]
 
 
 def flags(command):
@@ -67,7 +67,7 @@ def components():
     for kind in hooks.METHODS:
         names = [entry.name for entry in BUILT_IN if entry.kind == kind]
         own = [(name, option) for name in names for option in options(registry().load(kind, name))]
-        yield f"## {hooks.hook_name(kind).removeprefix('sumfw_').title()}"
+        yield f"## {hooks.name_hook(kind).removeprefix('sumfw_').title()}"
         yield quoted(names)
         owners = {option: [name for name, its in own if its == option] for _, option in own}
         for group in dict.fromkeys(map(tuple, owners.values())):
@@ -102,7 +102,7 @@ def sections():
     yield "## Presets"
     yield quoted(entry.name for entry in BUILT_IN if entry.kind == "preset")
     yield "## Hooks"
-    yield listing((hooks.hook_name(name), f"{kind.names}.") for name, kind in KINDS.items())
+    yield listing((hooks.name_hook(name), f"{kind.names}.") for name, kind in KINDS.items())
     yield from checks()
     yield "## Public names"
     yield "[Python](python.md) and [Writing a plugin](plugins.md) explain the main ones."

@@ -109,7 +109,9 @@ def test_the_reference_has_every_hook_option_and_flag():
 def test_every_option_and_flag_has_help():
     components = [entry for entry in reference.BUILT_IN if entry.kind in METHODS]
     classes = [Settings, *(registry().load(entry.kind, entry.name) for entry in components)]
-    helps = {(cls, o["name"]): o["help"] for cls in classes for o in catalogue.options(cls)}
+    helps = {
+        (cls, o["name"]): o["help"] for cls in classes for o in catalogue.describe_options(cls)
+    }
     for name, command in reference.all_commands():
         helps |= {(name, flag): help for flag, help in reference.flags(command).items()}
     assert [key for key, help in helps.items() if not help] == []

@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     distribution: str
 
 
-def entries() -> list[Entry]:
+def list_entries() -> list[Entry]:
     """Return everything on offer, without importing any component."""
     return [
         Entry(kind, name, _read_first_line(kind, offer.target), offer.distribution)
@@ -32,7 +32,7 @@ def entries() -> list[Entry]:
     ]
 
 
-def details(kind: str, name: str) -> dict[str, Any]:
+def describe_offer(kind: str, name: str) -> dict[str, Any]:
     """Return the whole description of one offer, with its options."""
     offer, loaded = registry().find(kind, name), registry().load(kind, name)
     if kind == "preset":
@@ -44,11 +44,11 @@ def details(kind: str, name: str) -> dict[str, Any]:
         "name": name,
         "plugin": offer.plugin,
         "description": description,
-        "options": options(loaded) if isinstance(loaded, type) else [],
+        "options": describe_options(loaded) if isinstance(loaded, type) else [],
     }
 
 
-def options(cls: type) -> list[dict[str, Any]]:
+def describe_options(cls: type) -> list[dict[str, Any]]:
     """Return each option's name, type, default and help. A computed default shows as None."""
     if attrs.has(cls):
         attrs.resolve_types(cls)

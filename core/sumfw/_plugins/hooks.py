@@ -46,13 +46,13 @@ METHODS = {name: kind.method for name, kind in KINDS.items() if kind.method}
 """The kinds of component, each with its method."""
 
 
-def hook_name(kind: str) -> str:
+def name_hook(kind: str) -> str:
     return "sumfw_similarities" if kind == "similarity" else f"sumfw_{kind}s"
 
 
 def make_manager() -> pluggy.PluginManager:
     """Return a plugin manager that knows one hook, with no parameters, for each kind."""
     manager, hookspec = pluggy.PluginManager("sumfw"), pluggy.HookspecMarker("sumfw")
-    specs = SimpleNamespace(**{hook_name(kind): hookspec(lambda: None) for kind in KINDS})
+    specs = SimpleNamespace(**{name_hook(kind): hookspec(lambda: None) for kind in KINDS})
     manager.add_hookspecs(specs)  # type: ignore[arg-type]
     return manager

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import pluggy
 
 from .._errors import PluginError, UserError, log, unknown
-from .hooks import KINDS, hook_name, make_manager
+from .hooks import KINDS, make_manager, name_hook
 
 SLOW_SECONDS = 1.0
 
@@ -62,7 +62,7 @@ class Registry:
             case [offer]:
                 return offer
             case []:
-                raise self.missing(kind, name, self.offers[kind])
+                raise self.explain_missing(kind, name, self.offers[kind])
             case offers:
                 plugins = " and ".join(offer.plugin for offer in offers)
                 raise UserError(
@@ -70,7 +70,7 @@ class Registry:
                     " uninstall one, or name it in SUMFW_BLOCK"
                 )
 
-    def missing(self, what: str, name: str, known: Iterable[str]) -> UserError:
+    def explain_missing(self, what: str, name: str, known: Iterable[str]) -> UserError:
         """Return the error for an unknown name. A broken or blocked plugin may have offered it."""
         blocked = [f"SUMFW_BLOCK skips {names}"] if (names := os.getenv("SUMFW_BLOCK")) else []
         return UserError("; ".join([str(unknown(what, name, known)), *self.broken, *blocked]))
@@ -131,10 +131,10 @@ def _collect_offers(plugin: object, manager: pluggy.PluginManager) -> list[tuple
     manager.check_pending()
     offered = []
     for kind in KINDS:
-        hook = getattr(manager.hook, hook_name(kind))
+        hook = getattr(manager.hook, name_hook(kind))
         for named in hook() if hook.get_hookimpls() else ():
             if not isinstance(named, Mapping) or not all(isinstance(key, str) for key in named):
-                raise TypeError(f"{hook_name(kind)} must return a dict keyed by name")
+                raise TypeError(f"{name_hook(kind)} must return a dict keyed by name")
             if kind == "command" and not all(isinstance(v, tuple) for v in named.values()):
                 raise TypeError("sumfw_commands must give (import string, help) for each name")
             offered += [(kind, name, target) for name, target in named.items()]

@@ -70,7 +70,7 @@ def printable(text: str) -> str:
     return re.sub(_CONTROL, lambda control: ascii(control[0])[1:-1], text)
 
 
-def encoding_of(content: bytes) -> str:
+def detect_encoding(content: bytes) -> str:
     """Return the encoding of a text file, or of a file that starts with `content`."""
     import chardet
 
@@ -87,7 +87,9 @@ def decode(content: bytes, encoding: str | None = None, *, name: str = "a file")
     """
     declared = next((each for each, mark in _MARKS.items() if content.startswith(mark)), encoding)
     try:
-        text = content.decode(declared or encoding_of(content), "replace" if declared else "strict")
+        text = content.decode(
+            declared or detect_encoding(content), "replace" if declared else "strict"
+        )
     except (UnicodeError, LookupError) as error:
         raise UserError(f"binary or damaged, not text ({error})") from error
     if "\0" in text:

@@ -80,7 +80,7 @@ class Commands(click.Group):
             return None
         else:
             known = [*CORE_COMMANDS, *registry().offers["command"]]
-            raise registry().missing("command", cmd_name, known)
+            raise registry().explain_missing("command", cmd_name, known)
         subcommands = command.commands.values() if isinstance(command, click.Group) else ()
         for each in (command, *subcommands):
             if DEBUG not in each.params:

@@ -15,7 +15,7 @@ import sumfw
 
 from .._assignments import parse_assignments
 from .._plugins import catalogue
-from .._plugins.hooks import METHODS, hook_name
+from .._plugins.hooks import METHODS, name_hook
 from .._plugins.registry import registry
 from ._terminal import say
 
@@ -46,7 +46,7 @@ def plugins(context: click.Context, format: str) -> None:
 @FORMAT
 def list_(format: str) -> None:
     """List all that the installed plugins offer."""
-    entries = catalogue.entries()
+    entries = catalogue.list_entries()
     if format == "json":
         print(json.dumps([entry._asdict() for entry in entries], indent=2))
         return
@@ -63,7 +63,7 @@ def list_(format: str) -> None:
 @FORMAT
 def show(name: str, kind: str | None, format: str) -> None:
     """Show what NAME does, and its options."""
-    found = [catalogue.details(each, name) for each in _find_kinds(name, kind, KINDS)]
+    found = [catalogue.describe_offer(each, name) for each in _find_kinds(name, kind, KINDS)]
     if format == "json":
         print(json.dumps(found, indent=2, default=str))
         return
@@ -132,7 +132,7 @@ def _write_package(name: str, kind: str, folder: Path | None) -> Path:
         "name": name,
         "kind": kind,
         "package": package,
-        "hook": hook_name(kind),
+        "hook": name_hook(kind),
         "cls": cls + kind.title() if keyword.iskeyword(cls) else cls,
         "version": sumfw.__version__,
     }
@@ -154,7 +154,9 @@ def _find_kinds(name: str, kind: str | None, kinds: tuple[str, ...]) -> list[str
     offers = registry().offers
     found = [kind] if kind else [each for each in kinds if name in offers[each]]
     if not found:
-        raise registry().missing("name", name, {known for k in kinds for known in offers[k]})
+        raise registry().explain_missing(
+            "name", name, {known for k in kinds for known in offers[k]}
+        )
     return found
 
 

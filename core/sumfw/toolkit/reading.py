@@ -60,7 +60,7 @@ def read_table(
     (by default all) show whether a TSV uses quoting.
     """
 
-    def likelihood(header: _Header) -> tuple[int, ...]:
+    def rate_header(header: _Header) -> tuple[int, ...]:
         # Split at spaces, any sentence that holds the word "story" would pass for a header.
         known = fields(header.names)
         if header.separator == " " and len(known) < max(2, len(header.names) / 2):
@@ -70,7 +70,7 @@ def read_table(
 
     csv.field_size_limit(max(csv.field_size_limit(), SOURCE_BYTES))
     top, trial, body = tee(lines, 3)
-    header = max(_list_possible_headers(top), key=likelihood, default=_Header(0, ",", []))
+    header = max(_list_possible_headers(top), key=rate_header, default=_Header(0, ",", []))
     try:
         if header.separator == "\t":
             all(islice(_read_rows(trial, header, strict=True), trial_rows))

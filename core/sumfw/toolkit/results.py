@@ -35,8 +35,8 @@ class StorySummary(Summary):
     serial: int = attrs.field(default=0, repr=False, eq=False)
     """A number that tells it from its story's other updates that say the same; else 0."""
     counts: UpdateCounts = attrs.field(default=UpdateCounts(), repr=False)
-    glimpses: tuple[Pick, ...] = attrs.field(default=(), repr=False)
-    """Previews: one sentence for each of `headlines` that has no new headline."""
+    previews: tuple[Pick, ...] = attrs.field(default=(), repr=False)
+    """One sentence for each of `headlines` that has no new headline."""
     documents: tuple[Document, ...] = attrs.field(default=(), repr=False)
     """In a digest: all of the story's new articles."""
     outlets: tuple[str, ...] = attrs.field(default=(), repr=False)
@@ -71,8 +71,8 @@ class StorySummary(Summary):
             "continuing": self.continuing,
             **drop_empty(section=self.section),
         }
-        glimpses = drop_empty(glimpses=[*map(describe_pick, self.glimpses)])
-        return {"id": self.id, **(story if self.documents else {})} | super()._describe() | glimpses
+        previews = drop_empty(previews=[*map(describe_pick, self.previews)])
+        return {"id": self.id, **(story if self.documents else {})} | super()._describe() | previews
 
 
 @attrs.frozen

@@ -14,7 +14,7 @@ from typing import Any
 from .. import _limits
 from .._errors import UserError, located
 from .._io.tasks import Columns, TaskRow
-from .._text import encoding_of
+from .._text import detect_encoding
 
 __all__ = [
     "DOCUMENT_FIELDS",
@@ -65,7 +65,7 @@ def _read_lines(path: str | Path) -> Iterator[str]:
             raw: Any = opened
             if raw.peek().startswith(b"\x1f\x8b"):
                 raw = io.BufferedReader(gzip.open(opened), _HEAD_BYTES)  # noqa: SIM115
-            text = io.TextIOWrapper(raw, encoding_of(raw.peek()), errors="surrogateescape")
+            text = io.TextIOWrapper(raw, detect_encoding(raw.peek()), errors="surrogateescape")
             lines = iter(lambda: text.readline(_limits.SOURCE_BYTES + 1), "")
             for number, line in enumerate(lines, 1):
                 with located(f"{path}, line {number}"):

@@ -9,7 +9,7 @@ import sumfw
 from sumfw.cli import Output, PipelineFlags, check_output, output_options, pipeline_options, working
 
 from ..differs.units import report
-from .watching import part_options, part_settings
+from .watching import make_part_settings, part_options
 
 
 @click.command()
@@ -35,7 +35,7 @@ def diff(
     if old == new == "-":
         raise sumfw.UserError("only one version can come from standard input")
     check_output(output.path, old, new)
-    flags = flags.with_settings(differ=differ, reader=part_settings(select, ignore))
+    flags = flags.with_settings(differ=differ, reader=make_part_settings(select, ignore))
     pipeline = sumfw.Pipeline([report.DEFAULTS, flags.config])
     was, now = (Path(each) if os.path.isfile(each) else pipeline.read(each) for each in (old, new))
     with working("Comparing"):

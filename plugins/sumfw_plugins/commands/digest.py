@@ -11,7 +11,7 @@ from ..stories import DIGEST_DEFAULTS
 from ..stories.digest.summaries import make_digest
 from ..stories.rules import Rules
 from ..stories.storage.settings import check_headers
-from .watching import Command, header_option, parsed_headers, part_options, part_settings
+from .watching import Command, header_option, make_part_settings, parse_headers, part_options
 
 
 def rule_options(command: Command) -> Command:
@@ -48,8 +48,10 @@ def digest(
     `follow --digest` does the same from day to day.
     """
     check_output(output.path, *docs)
-    rules, headers = Rules(mute, prefer, total), check_headers(parsed_headers(header))
-    pipeline = flags.with_settings(reader=part_settings(select, ignore)).pipeline(DIGEST_DEFAULTS)
+    rules, headers = Rules(mute, prefer, total), check_headers(parse_headers(header))
+    pipeline = flags.with_settings(reader=make_part_settings(select, ignore)).pipeline(
+        DIGEST_DEFAULTS
+    )
     sent, failures = {url: headers for url in docs if headers and host(url)}, list[sumfw.Failure]()
     options = {"feeds": True, **pipeline.config.get("reader", {})}
     documents = read_with(sent, docs, options, failures.append)

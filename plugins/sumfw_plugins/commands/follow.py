@@ -29,7 +29,7 @@ from ..stories.follow.sources import Watching
 from ..stories.follow.story import Story
 from ..stories.storage.database import locate_folder
 from .digest import rule_options
-from .watching import header_option, parsed_headers, part_options
+from .watching import header_option, parse_headers, part_options
 
 _SETTINGS = ("mute", "prefer", "total", "read_in_full", "notify")
 """The flags that are arguments of `Story`."""
@@ -134,7 +134,7 @@ def _update(
         return story.more(peek=peek, deliver=write)
     if new and not story.sources and os.path.isfile(story.name):
         sumfw.warn(f"{story.name} is taken as the story's name, and is not read")
-    headers = parsed_headers(given["header"]) if "header" in given else None
+    headers = parse_headers(given["header"]) if "header" in given else None
     watching = Watching(select=given.get("select"), ignore=given.get("ignore"), headers=headers)
     if "from_now" in given:
         write(result := story.from_now(sources=new, digest=is_digest, **watching))

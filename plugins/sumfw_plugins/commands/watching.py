@@ -22,13 +22,13 @@ def part_options(command: Command) -> Command:
     return command
 
 
-def part_settings(select: Sequence[str], ignore: Sequence[str]) -> dict[str, list[str]] | None:
+def make_part_settings(select: Sequence[str], ignore: Sequence[str]) -> dict[str, list[str]] | None:
     """Return the reader options that `part_options` stand for."""
     given = {"select": [*filter(None, select)], "ignore": [*filter(None, ignore)]}
     return {key: selectors for key, selectors in given.items() if selectors} or None
 
 
-def parsed_headers(lines: Sequence[str]) -> dict[str, str]:
+def parse_headers(lines: Sequence[str]) -> dict[str, str]:
     parts = [line.partition(":") for line in lines if line]
     if not all(colon for _, colon, _ in parts):
         raise click.UsageError("--header takes 'Name: value'.")  # Not quoted, as it is a secret.

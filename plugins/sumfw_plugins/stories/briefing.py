@@ -128,7 +128,7 @@ def _summarize(
         section=max(sections, key=sections.__getitem__, default=None),
         continuing=batch.continues,
         headlines=tuple(article for article in articles if article not in cited),
-        glimpses=(),  # The story's headline stands for all its articles.
+        previews=(),  # The story's headline stands for all its articles.
     )
     passed_over = _find_reason_to_count(summary) if batch.unmuted else MUTED
     # Its graph and its rankings would stay in memory until the whole digest is done.

@@ -146,7 +146,7 @@ def hide_muted(
     """Return `summary` with no muted text, even in its documents, which a writer may quote."""
     if not muted:
         return summary
-    picks = (*summary.sentences, *(summary.removed or ()), *summary.glimpses)
+    picks = (*summary.sentences, *(summary.removed or ()), *summary.previews)
     documents = [*(pick.document for pick in picks), *summary.headlines, *summary.documents]
     mute = Phrases(muted, pipeline, documents)
     blank = cache(lambda document: _blank(document, mute, pipeline))
@@ -159,7 +159,7 @@ def hide_muted(
         summary,
         sentences=keep(summary.sentences),
         removed=summary.removed and keep(summary.removed),
-        glimpses=keep(summary.glimpses),
+        previews=keep(summary.previews),
         headlines=tuple(blank(d) for d in summary.headlines if not mute.match_document(d)),
         documents=tuple(map(blank, summary.documents)),
     )

@@ -170,7 +170,7 @@ def _make_articles(summary: StorySummary, sources: _Sources, most: int | None) -
     articles = list_articles(summary)
     previews = {
         id(pick.document): [Node("preview", describe_preview(pick), depth=1)]
-        for pick in summary.glimpses
+        for pick in summary.previews
     }
     for article in articles[:most]:
         yield sources.cite("article", article, previews.get(id(article), ()))

@@ -72,7 +72,7 @@ def _is_wrapped(above: str, below: str, width: int) -> bool:
     return is_full and not ends_sentence(above)
 
 
-def one_line(text: str) -> str:
+def join_lines(text: str) -> str:
     """Return `text` with single spaces, and without invisible marks that guide line breaks."""
     text = strip_padding(text).replace("\xad", "").replace("\u2060", "").replace("\ufeff", "")
     is_tidy = text.isprintable() and "  " not in text  # Most is, and splitting is slow.
@@ -97,7 +97,7 @@ def unescape(text: str) -> str:
 
 def make_item(text: str) -> str:
     """Return a list item. Without a stop it needs a bullet, or it could pass for a heading."""
-    text = one_line(text)
+    text = join_lines(text)
     return text if not text or ends_sentence(text) else f"• {text}"
 
 
@@ -108,7 +108,7 @@ def is_prose(text: str) -> bool:
     return plain >= max(8, 0.8 * len(words)) and bool(re.search(r"\w[.!?](?:\s|$)", text))
 
 
-def web_link(url: str | None) -> str | None:
+def keep_web_link(url: str | None) -> str | None:
     """Return `url`, if it leads to the web, and not to a file or a script."""
     return url.strip() if url and re.match(r"(?i)\s*https?://", url) else None
 

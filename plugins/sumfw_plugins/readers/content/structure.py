@@ -11,7 +11,7 @@ from sumfw.toolkit.outline import Part, nested
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import printable
 
-from .markup import make_item, one_line
+from .markup import join_lines, make_item
 
 MINOR_HEADING = 7
 """The rank of a line that only looks like a heading, such as one in bold."""
@@ -60,7 +60,7 @@ def make_paragraph(
     text: str, rank: int = 0, lists: int = 0, cell: Cell | None = None, *, bold: bool = False
 ) -> Paragraph:
     """Return a heading of some `rank`, an item inside some `lists`, or else a plain paragraph."""
-    text = one_line(text)
+    text = join_lines(text)
     if rank:  # Without its final punctuation, it is not taken for a sentence.
         return Paragraph(text.rstrip(" .:!?。：！？؟।"), "heading", rank, cell, text)
     if lists:

@@ -11,7 +11,7 @@ import attrs
 import sumfw
 
 from ..content.decoding import decode_source, decode_xml
-from ..content.markup import check_markup, one_line, unescape, web_link
+from ..content.markup import check_markup, join_lines, keep_web_link, unescape
 
 _COMMENT = re.compile(r"(?s)<!--(?:(?!<!--).)*?-->")
 _BOUNDARY = re.compile(r"(?i)(?=</?outline\b)")
@@ -107,7 +107,7 @@ def _parse_outlines(opml: str) -> Iterator[tuple[Outline, str | None]]:
 
 
 def _read_name(outline: Outline) -> str | None:
-    return one_line(outline.get("text") or outline.get("title") or "") or None
+    return join_lines(outline.get("text") or outline.get("title") or "") or None
 
 
 def _make_source(
@@ -120,7 +120,7 @@ def _make_source(
     address = re.sub(r"(?i)^feed:(//)?", lambda old: "http://" if old[1] else "", address)
     with suppress(ValueError):
         parts = urlsplit(url := urljoin(listing.url or "", address))
-        if address and web_link(url):
+        if address and keep_web_link(url):
             return sumfw.Source(url, b"", parts.scheme, url, options=options)
         if address and not listing.url and parts.scheme in ("", "file"):
             path = os.path.join(os.path.dirname(listing.name), url2pathname(parts.path))

@@ -11,7 +11,7 @@ from sumfw.toolkit.reading import author_of
 
 from ..content.dates import date_or_none, is_placeholder
 from ..content.decoding import decode_source, detect_kind
-from ..content.markup import separate_lines, web_link
+from ..content.markup import keep_web_link, separate_lines
 from ..content.structure import Body, assemble, make_paragraph
 from ..html.discovery import FEEDS, find_announced_feed
 from ..html.elements import read_html_body
@@ -83,7 +83,7 @@ def _read_json_entries(source: sumfw.Source) -> Iterator[tuple[sumfw.Document, s
         text, outline = body if body.text else _read_plain(fields["summary"])
         dates = [*filter(None, [fields["date_published"], fields["date_modified"]])]
         date = next(filter(None, map(date_or_none, dates)), None)
-        link = web_link(fields["url"] or fields["external_url"])
+        link = keep_web_link(fields["url"] or fields["external_url"])
         id, title = fields["id"].strip(), read_field_title(fields["title"])
         own, usual = (author_of(each.get("authors") or each.get("author")) for each in (item, feed))
         document = sumfw.Document(text, id, title, date, link, outline=outline, author=own or usual)

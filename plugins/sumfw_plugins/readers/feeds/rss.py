@@ -17,7 +17,7 @@ from sumfw.toolkit.reading import author_of
 
 from ..content.dates import date_or_none, is_ambiguous, is_placeholder
 from ..content.decoding import FEED_ROOT, decode_xml
-from ..content.markup import check_markup, one_line, web_link
+from ..content.markup import check_markup, join_lines, keep_web_link
 from ..content.structure import Body, assemble
 from ..html.elements import Found, read_html_paragraphs
 from ..http.web import VALIDATOR
@@ -104,7 +104,7 @@ def _read_title(entry: Any) -> str | None:
     detail = entry.get("title_detail")
     if detail and "html" in detail.type:
         return " ".join(each.paragraph.text for each in _read_text(detail.value)) or None
-    return one_line(entry.get("title", "")) or None
+    return join_lines(entry.get("title", "")) or None
 
 
 def _choose_body(entry: Any) -> Body:
@@ -135,7 +135,7 @@ def _read_link(entry: Any, source: sumfw.Source) -> str | None:
     # feedparser offers an id as the link, which only an absolute one can be.
     base = "" if entry.get("link") == entry.get("id") else source.url or ""
     try:
-        return web_link(entry.get("link") and urlsplit(urljoin(base, entry.link)).geturl())
+        return keep_web_link(entry.get("link") and urlsplit(urljoin(base, entry.link)).geturl())
     except ValueError:
         return None
 

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 import sumfw
 
-from ..content.markup import web_link
+from ..content.markup import keep_web_link
 from .parsing import Node
 
 FEEDS = "Read a site's page as the feed that it announces."
@@ -69,5 +69,5 @@ def _find_feeds(page: Node, url: str) -> Iterator[str]:
         is_feed = "alternate" in rel.lower().split() and kind.strip().lower().startswith(_TYPES)
         if is_feed and not _COMMENTS.search(f"{title} {href}"):
             with suppress(ValueError):
-                if found := web_link(urldefrag(urljoin(urljoin(url, base), href.strip())).url):
+                if found := keep_web_link(urldefrag(urljoin(urljoin(url, base), href.strip())).url):
                     yield found

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from ..content.dates import find_date_line
-from ..content.markup import one_line
+from ..content.markup import join_lines
 from .elements import Found
 from .parsing import Node, join_text
 
@@ -25,10 +25,10 @@ _FEW = 25  # A page that works without scripts has more words than this.
 
 def read_metadata(page: Node) -> dict[str, str]:
     """Return the <title>, and the first value of each <meta> and <link> by its lower-case name."""
-    values = {"title": one_line(page.findtext("head/title") or "")}
+    values = {"title": join_lines(page.findtext("head/title") or "")}
     for node in page.iter("meta", "link"):
         for name in filter(None, map(node.get, ("property", "name", "itemprop", "rel"))):
-            if value := one_line(node.get("content") or node.get("href") or ""):
+            if value := join_lines(node.get("content") or node.get("href") or ""):
                 values.setdefault(name.lower(), value)
     return values
 
@@ -61,9 +61,9 @@ def find_byline_dates(page: Node) -> Iterator[str]:
     """Yield the dates in the byline. One inside a sentence is the date of something else."""
     article = [*page.iter("article"), *page.iter("main"), page][0]
     for node in article.xpath(_DATE_MARKS)[:20]:
-        shown = one_line(join_text(node))
+        shown = join_lines(join_text(node))
         around = next(node.iterancestors("p", "li"), node)
-        if len(one_line(join_text(around))) < len(shown) + 50:
+        if len(join_lines(join_text(around))) < len(shown) + 50:
             yield from filter(None, [node.get("datetime") or find_date_line(shown)])
 
 

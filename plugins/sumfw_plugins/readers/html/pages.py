@@ -5,7 +5,7 @@ import attrs
 import sumfw
 
 from ..content.decoding import detect_kind
-from ..content.markup import Marked, web_link
+from ..content.markup import Marked, keep_web_link
 from ..content.structure import assemble, find_headline
 from ..content.whole import make_whole
 from .article import find_article
@@ -68,7 +68,7 @@ class Html(Marked):
             article = find_article(shown, title, with_extras=bool(self.code))
             chosen = [shown[at].paragraph for at in article]
         text, outline = assemble(chosen)
-        url = source.url or web_link(meta.get("canonical") or meta.get("og:url"))
+        url = source.url or keep_web_link(meta.get("canonical") or meta.get("og:url"))
         stated = stated or next(find_byline_dates(page), None)
         date = self.choose_date(attrs.evolve(source, url=url), text, stated)
         document = sumfw.Document(text, source.name, title, date, url, outline=outline)

@@ -21,7 +21,7 @@ import sumfw
 from sumfw.toolkit.reading import split_login
 from sumfw.toolkit.text import SOURCE_BYTES, check_size
 
-from ..content.markup import web_link
+from ..content.markup import keep_web_link
 from .connections import AT_ONCE, choose_pools
 from .servers import Server, get_remaining_wait, parse_server, pick_secret_headers, record_wait
 
@@ -214,12 +214,12 @@ def _find_refresh(answer: Answer) -> str | None:
 
     wait, target = get_meta_refresh(head, answer.url)
     is_other = target and urldefrag(target).url != urldefrag(answer.url).url
-    return web_link(target) if is_other and (wait or 0) <= _PROMPT else None
+    return keep_web_link(target) if is_other and (wait or 0) <= _PROMPT else None
 
 
 def _escape_url(url: str) -> str:
     """Return `url` without its login, and with spaces and letters beyond ASCII escaped."""
-    if not web_link(url):
+    if not keep_web_link(url):
         raise sumfw.UserError(f"redirected to {url}, which is not http or https")
     # Given one bare "%", urllib3 would escape every "%", also those of "%C3%A9".
     escaped = re.sub(r"%(?![0-9A-Fa-f]{2})", "%25", split_login(url)[0])

@@ -9,7 +9,7 @@ import attrs
 import sumfw
 
 from ..content.decoding import detect_kind, find_codec
-from ..content.markup import web_link
+from ..content.markup import keep_web_link
 
 VALIDATOR = "validator"
 """The note by which a server can say that nothing has changed."""
@@ -51,7 +51,7 @@ class Web:
     )
 
     def read(self, source: sumfw.Source) -> list[sumfw.Source]:
-        if source.content or not web_link(source.name):
+        if source.content or not keep_web_link(source.name):
             raise sumfw.UserError("not a URL; name its format with --set reader.format=NAME")
         from .downloads import Download  # Only now is the HTTP library imported.
 

@@ -12,7 +12,7 @@ import sumfw
 from sumfw.toolkit.limits import check_characters
 
 from ..content.decoding import decode_html, decode_source, find_codec
-from ..content.markup import one_line
+from ..content.markup import join_lines
 
 _USED = "subject", "from", "to", "cc", "date", "message-id", "in-reply-to", "references"
 _ENCODED_WORDS = re.compile(r"(?a)(?:=\?[\w*.:-]+\?[bBqQ]\?[ ->@-~]*\?=(?:\s+(?==\?))?)+")
@@ -58,7 +58,7 @@ def _decode_header(raw: str, charset: str | None) -> str:
         text = content.decode()
     except UnicodeError:
         text = content.decode(charset if charset not in (None, "utf-8") else "cp1252", "replace")
-    return one_line(_ENCODED_WORDS.sub(_decode_words, text))
+    return join_lines(_ENCODED_WORDS.sub(_decode_words, text))
 
 
 def _decode_words(words: re.Match[str]) -> str:

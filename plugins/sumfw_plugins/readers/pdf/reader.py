@@ -14,7 +14,7 @@ import sumfw
 from sumfw.toolkit.text import SOURCE_BYTES
 
 from ..content.dates import Dated, date_or_none
-from ..content.markup import one_line
+from ..content.markup import join_lines
 from ..content.structure import assemble, make_paragraph
 from ..text.plain import find_title
 from .furniture import Page, drop_line_numbers, drop_note_marks, drop_running_heads
@@ -58,7 +58,7 @@ class Pdf(Dated):
             for each in blocks
         )
         headline = max((b for b in blocks[:4] if b in headings), key=lambda b: b.size, default=None)
-        stated = one_line(metadata.get("Title", ""))
+        stated = join_lines(metadata.get("Title", ""))
         is_title = stated and not _FILE_NAME.search(stated)
         title = headline.text if headline else stated if is_title else find_title(text)
         created = metadata.get("CreationDate", "").removeprefix("D:")[:8]

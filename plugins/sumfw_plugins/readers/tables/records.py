@@ -16,7 +16,7 @@ from sumfw.toolkit.text import parse_moment
 
 from ..content.dates import ORDER_FIX, Dated, Order, infer_order, is_ambiguous, is_placeholder
 from ..content.decoding import decode_source
-from ..content.markup import web_link
+from ..content.markup import keep_web_link
 from .fields import read_field_body, read_field_title
 
 # The usual names of each field, best first, in lower case and without spaces or marks.
@@ -86,7 +86,7 @@ class Records(Dated):
                 row.get("id", f"{source.name}#{number}"),
                 read_field_title(row.get("title", "")),
                 _parse_date(row["date"], order, record.where) if "date" in row else of_file,
-                web_link(row.get("url")),
+                keep_web_link(row.get("url")),
                 outline=body.outline,
                 author=row.get("author"),
                 metadata=record.values.get("metadata"),

@@ -14,7 +14,7 @@ from sumfw.toolkit.text import UNSPACED, count_words
 
 from ..content.dates import Dated
 from ..content.decoding import decode_source
-from ..content.markup import check_markup, one_line, unescape
+from ..content.markup import check_markup, join_lines, unescape
 from .speakers import Cue, Line, find_speakers
 
 _PHRASE = 20  # The words after which captions that have no stops are cut, at the end of a line.
@@ -86,9 +86,9 @@ def _split_cue(marked: str) -> Iterator[Line]:
     """Yield a cue's lines without tags and music. The first line of a voice has its name."""
     pieces = ["", *_VOICE.split(marked)]
     for voice, span in zip(pieces[::2], pieces[1::2], strict=True):
-        speaker = one_line(unescape(voice)) or None
+        speaker = join_lines(unescape(voice)) or None
         for line in _BREAK.split(_SOUND.sub("", unescape(_TAG.sub("", span)))):
-            if text := one_line(line):
+            if text := join_lines(line):
                 yield Line(text, speaker)
                 speaker = None
 

@@ -13,7 +13,7 @@ import sumfw
 from sumfw.toolkit.outline import fenced
 
 from ..content.decoding import decode_source
-from ..content.markup import Marked, is_prose, one_line, strip_pictures, web_link
+from ..content.markup import Marked, is_prose, join_lines, keep_web_link, strip_pictures
 from ..content.structure import Paragraph, assemble, find_headline
 from ..content.whole import make_whole
 from ..html.elements import read_html_paragraphs
@@ -94,7 +94,7 @@ class Markdown(Marked):
         text, outline = assemble(found)
         title = fields.get("title") or find_headline(found)
         stated = next(filter(None, map(fields.get, ("date", "pubdate", "published"))), None)
-        url = source.url or web_link(fields.get("url") or fields.get("source"))
+        url = source.url or keep_web_link(fields.get("url") or fields.get("source"))
         date = self.choose_date(source, text, stated)
         document = sumfw.Document(text, source.name, title, date, url, outline=outline)
         if self.whole and self.code is None:
@@ -118,7 +118,7 @@ def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
     if not (front := _FRONT_MATTER.match(text)):
         return {}, text
     found = _FIELD.findall(front["fields"])
-    fields = {key.lower(): one_line("".join(value)).replace('\\"', '"') for key, *value in found}
+    fields = {key.lower(): join_lines("".join(value)).replace('\\"', '"') for key, *value in found}
     return fields, text[front.end() :]
 
 

@@ -12,7 +12,7 @@ import sumfw
 
 from ..content.dates import Dated, date_or_none
 from ..content.decoding import OFFICE, decode_html, decode_source, refuse_unread
-from ..content.markup import one_line, split_paragraphs
+from ..content.markup import join_lines, split_paragraphs
 from ..content.structure import Cell, Paragraph, assemble, find_headline, make_paragraph
 from ..html.elements import read_html_paragraphs
 from ..mail.parts import decode_part
@@ -40,7 +40,7 @@ class Word(Dated):
         text, outline = assemble(found)
         if UNKNOWN in text:
             sumfw.warn(f"{source.name}: {UNKNOWN} stands for a symbol or equation that is not read")
-        stated = one_line(properties.findtext("{*}title", ""))
+        stated = join_lines(properties.findtext("{*}title", ""))
         title = find_headline(found) or (stated != _TEMPLATE_TITLE and stated) or find_title(text)
         created = date_or_none(properties.findtext("{*}created", "").strip()[:10])
         date = self.choose_date(source, text) or (None if created == _TEMPLATE_DAY else created)

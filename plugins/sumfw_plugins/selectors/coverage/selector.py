@@ -75,7 +75,7 @@ class Coverage:
     ) -> tuple[dict[Sentence, float], Holdings]:
         """Return each sentence's value and its weighted concepts, given the ranker's `scores`."""
         rank = dict(zip(context.candidates, rescaled(scores, LOWEST_RANK).tolist(), strict=True))
-        values = weights.value_sentences(context, rank, self.lead)
+        values = weights.score_sentences(context, rank, self.lead)
         holdings = weights.weigh_concepts(context, values, self.read)
         shares = Counter(weights.favour_changes(context, rank))
         if context.query:

@@ -29,7 +29,7 @@ FEW_LEADS = 3  # Among more articles than this, what only one lead says counts l
 CHANGE = 2  # A small edit to a central fact must outweigh the best of the rest.
 
 
-def value_sentences(context: Context, rank: Scores, lead: float) -> dict[Sentence, float]:
+def score_sentences(context: Context, rank: Scores, lead: float) -> dict[Sentence, float]:
     """Score each sentence. A concept's weight is summed from these scores.
 
     A rewriter's forms are left out: they hold concepts, but are no evidence that these recur.

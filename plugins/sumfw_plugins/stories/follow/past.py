@@ -115,6 +115,6 @@ def _join(parts: Sequence[StorySummary]) -> StorySummary:
         documents=documents,
         outlets=tuple(dict.fromkeys(chain(*(part.outlets for part in parts)))),
         headlines=tuple(document for document in listed if document not in cited),
-        glimpses=tuple(chain(*(part.glimpses for part in parts))),
+        previews=tuple(chain(*(part.previews for part in parts))),
         continuing=parts[0].continuing,
     )

@@ -18,6 +18,7 @@ MOST_COUNTED = 1000
 # The fields of a pick and of a summary that are held as they are, in the JSON column `details`.
 _PICK_DETAILS = ("under", "was_under", "difference", "mark", "retells", "shown")
 _SUMMARY_DETAILS = ("tally", "title", "continuing", "section", "serial")
+_PREVIEWS = "glimpses"  # Their key there, which stored stories have.
 _STILL_WAITING = "waiting INDEXED BY waiting_still WHERE ended_by ISNULL AND NOT muted"
 
 
@@ -83,9 +84,9 @@ class Updates:
             documents=tuple(map(get, fields.get("documents", ()))),
             outlets=tuple(fields.get("outlets", ())),
             recorded=datetime.datetime.fromisoformat(time),
-            glimpses=tuple(
+            previews=tuple(
                 sumfw.Pick(text, get(number), start, end, 0, mark=mark)
-                for text, number, start, end, mark in fields.get("glimpses", ())
+                for text, number, start, end, mark in fields.get(_PREVIEWS, ())
             ),
             **{name: fields[name] for name in _SUMMARY_DETAILS if name in fields},
         )
@@ -110,8 +111,8 @@ class Updates:
             "headlines": [*map(number, summary.headlines)],
             "documents": [*map(number, summary.documents)],
             "outlets": summary.outlets,
-            "glimpses": [
-                (p.text, number(p.document), p.start, p.end, p.mark) for p in summary.glimpses
+            _PREVIEWS: [
+                (p.text, number(p.document), p.start, p.end, p.mark) for p in summary.previews
             ],
         }
         self.db.execute(

@@ -256,4 +256,4 @@ def _add_previews(
         previews.append(sumfw.Pick(s.text, s.document, s.start, s.end, 0, mark=mark))
     listed = {*page.headlines, *unlisted}
     headlines = dict.fromkeys(s.document for s in context.new if s.document in listed)
-    return attrs.evolve(page, headlines=tuple(headlines), glimpses=tuple(previews))
+    return attrs.evolve(page, headlines=tuple(headlines), previews=tuple(previews))

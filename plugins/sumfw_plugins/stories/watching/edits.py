@@ -98,7 +98,7 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
         return []
     starts = sorted((span.start, age) for age, span in enumerate(spans))
 
-    def age(pick: sumfw.Pick) -> int:
+    def measure_age(pick: sumfw.Pick) -> int:
         at = bisect_right(starts, (pick.start, len(spans)))
         return starts[at - 1][1] if at else len(spans)
 
@@ -108,11 +108,11 @@ def list_newest_entries(document: sumfw.Document, pipeline: sumfw.Pipeline) -> l
     headings = {span.start for span in spans}
     # An empty release is news for its number or date, which an empty "Unreleased" lacks.
     picks = [p for p in picks if p.start not in headings or any(map(str.isdigit, p.text))]
-    picks.sort(key=lambda pick: (age(pick), pick.start))
-    newest = next((age(pick) for pick in picks if pick.start not in headings), 0)
+    picks.sort(key=lambda pick: (measure_age(pick), pick.start))
+    newest = next((measure_age(pick) for pick in picks if pick.start not in headings), 0)
     return [
         Change(attrs.evolve(pick, score=0, mark=EARLIER_RELEASE))
-        if age(pick) > newest and not pipeline.query
+        if measure_age(pick) > newest and not pipeline.query
         else Change(pick)
         for pick in picks
     ]
