@@ -22,6 +22,14 @@ STYLES = {
         '[1] K. Dale and O. Finn, "Salt does not harm a quay," in Proc. Coasts, 2014, pp. 11-29.',
         "[2] M. Roe, The Wear of Stone in the Sea. Kestwick: Harbour Books, 2009.",
     ],
+    "Harvard": [
+        "Dale K and Finn O (2014) Salt does not harm a quay. Coastal Works 8: 11-29.",
+        "Roe M (2009) The Wear of Stone in the Sea. Kestwick: Harbour Books.",
+    ],
+    "German": [
+        "Dale, Karin (2014): Salt does not harm a quay. Berlin: Hafen Verlag.",
+        "Roe et al. (2009): The wear of stone in the sea. Kestwick: Harbour Books.",
+    ],
     "Chicago": [
         'Dale, Karin, and Olav Finn. "Salt Does Not Harm a Quay." Coastal Works 8 (2014): 11-29.',
         "Roe, Mary. The Wear of Stone in the Sea. Kestwick: Harbour Books, 2009.",
@@ -50,8 +58,14 @@ def test_a_bibliography_is_set_aside_and_the_prose_around_it_stays(entries, head
     assert sentences("\n\n".join(marked), "md") == [*BODY, after]
 
 
-def test_a_heading_is_enough_for_one_entry():
-    entry = STYLES["APA"][0]
+def test_entries_on_adjacent_lines_need_no_heading():
+    assert sentences("\n\n".join([*BODY, "\n".join(STYLES["IEEE"])])) == BODY
+
+
+@pytest.mark.parametrize(
+    "entry", [STYLES["APA"][0], "World Ports Council (2019). Salt harms quays. Geneva: WPC."]
+)
+def test_a_heading_is_enough_for_one_entry(entry):
     assert sentences("\n\n".join([*BODY, "7 Bibliography", entry])) == BODY
 
 

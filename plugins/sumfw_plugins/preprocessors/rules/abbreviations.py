@@ -18,14 +18,25 @@ _LEADING = {
 }
 _LABEL = re.compile(r"(?:\d+|[IVX]+|[A-Z][b-df-hj-np-tv-xz]{1,3})\.")  # 7. IV. Sgt.
 _ZONE_OR_DAY = re.compile(r"[(\[]|[A-Z]{2,4}\b|\w+day\b|Eastern|Central|Pacific")
-_DAY_AND_MONTH = re.compile(r"\b\d\d?\.? (?:de )?\w{3,5}\.$")
-_GERMAN_MONTH = re.compile(r"J[aä]n|Feb|Mär|Mrz|Apr|Mai\b|Ju[nl]|Aug|Sep|Okt|Nov|Dez")
+# The short months of Dutch, French, German, Italian, Portuguese, Russian and Spanish.
+_MONTHS = """janv? ene gen febr? févr? fev mär mrz mrt apr abr avr jun giu jul juill? lug aug ago
+    sept? sett? okt oct ott out nov dez dec déc dic янв февр? апр авг сент? окт нояб? дек"""
+_DATE = rf"\d(?:\.|er|º)?\s(?:de\s)?(?i:{'|'.join(_MONTHS.split())})\."
+_DATE_AT_END = re.compile(f"{_DATE}$")
+_DATE_AND_WORD = re.compile(rf"{_DATE}(?=\s+(\w+))")
+_GERMAN_MONTH = re.compile(
+    r"""(?: J[aä]n(?:uar|ner)? | Feb(?:r|ruar)? | März? | Mrz | Apr(?:il)? | Mai | Ju[nl]i?
+          | Aug(?:ust)? | Sept? | Okt | Nov | Dez | (?:Septem|Okto|Novem|Dezem)ber )\b""",
+    re.VERBOSE,
+)
 _GERMAN_ORDINAL = re.compile(
     r"""\b (?: d(?:e[mnrs]|ie|as) | [ai]m | ins | beim | vom | zu[mr]  # An article,
              | (?:[dkms]?ein|ihr|unser|jed) (?:e[mnrs]?)? ) \s         # or another determiner.
         (?: \d+\. (?:\W+|\s(?:und|bis|oder)\s) )? \d{1,3}\.$""",
     re.VERBOSE | re.IGNORECASE,
 )
+# sentencex cuts no German before a figure. No abbreviation ends as "Jahre" and "Eier" do.
+_GERMAN_WORD_AND_FIGURE = re.compile(r"\w\w(?:\w[aeou]|e[nr])\.(?=\s\d)")
 # English words that sentencex takes for abbreviations.
 _WORDS = "May may no me us Fed fed art ill ore miss arc con ID OK DC LA HR"
 _WHOLE_WORDS = tuple(f" {word}." for word in _WORDS.split())
@@ -34,12 +45,20 @@ _BEFORE_CAPITAL = re.compile(r"\.(?= +[A-Z])")
 _LONE_CAPITAL = re.compile(r" +([A-Z][a-z]+)(?:['’]s)?,? (?!(?:of|for|and|on) [A-Z])[a-z]")
 _END_OF_NAME = re.compile(r"(?:, [DNS]\.[CDHJMY]| (?:Inc|Ltd|Corp|etc))\.$")  # A town, a firm.
 _INITIALS = re.compile(r"\w (?:the|in) (?:[A-Z]\.){2,}$| Co\.$")  # Not a person's.
-_PLURAL = re.compile(r"(?!Marines|Forces|Marshals|Customs)\w+[^aiosuxz]s|Police|People")
+_TITLE_OR_DAY = re.compile(r"\w+day|Chair\w*|President|Chief|Mayor|Director|Founder|Board|Council")
+_PLURAL_OR_ADVERB = re.compile(
+    r"(?!(?:Marine|Force|Marshal|Custom|Olympic|Airway)s|Assembly)"  # These follow "U.S." too.
+    r"(?:\w+(?:[^aiosuxz]s|ly)|Police|People|Staff|Men|Women|Children)"
+)
 
 
-def find_final_dots(text: str) -> list[int]:
-    """Return the offsets after the dots that end an English sentence, but seem to abbreviate."""
-    return [dot.end() for dot in _BEFORE_CAPITAL.finditer(text) if _is_final(text, dot.end())]
+def find_final_dots(text: str, language: str) -> list[int]:
+    """Return the offsets after the dots that end a sentence, but seem to abbreviate."""
+    if language == "en":
+        return [dot.end() for dot in _BEFORE_CAPITAL.finditer(text) if _is_final(text, dot.end())]
+    dots = [date for date in _DATE_AND_WORD.finditer(text) if _is_opener(date[1], language)]
+    dots += _GERMAN_WORD_AND_FIGURE.finditer(text) if language == "de" else ()
+    return [dot.end() for dot in dots]
 
 
 def _is_final(text: str, end: int) -> bool:
@@ -49,9 +68,9 @@ def _is_final(text: str, end: int) -> bool:
     if not (capital := _LONE_CAPITAL.match(text, end)):
         return False
     if _END_OF_NAME.search(before):
-        return not capital[1].endswith("day")
+        return not _TITLE_OR_DAY.fullmatch(capital[1])
     # Initials may open a name, which mostly goes on in the singular: "the U.S. Navy".
-    return bool(_INITIALS.search(before) and _PLURAL.fullmatch(capital[1]))
+    return bool(_INITIALS.search(before) and _PLURAL_OR_ADVERB.fullmatch(capital[1]))
 
 
 def is_abbreviated(before: str, following: str, language: str) -> bool:
@@ -61,8 +80,8 @@ def is_abbreviated(before: str, following: str, language: str) -> bool:
         return language != "en"  # In English, sentencex tells it from "plan B."
     if word.lower() in ("a.m.", "p.m."):
         return bool(_ZONE_OR_DAY.match(following))
-    if language != "en" and following[0].isdigit() and _DAY_AND_MONTH.search(before):
-        return True
+    if language != "en" and _DATE_AT_END.search(before):
+        return not _is_opener(following.split()[0], language)
     if language == "de" and word[-2:-1].isdigit():
         return _is_german_ordinal(before, following)
     if language in _LEADING and re.fullmatch(rf"\W*(?:{_LEADING[language]})\.", word):
@@ -77,5 +96,9 @@ def _is_german_ordinal(before: str, following: str) -> bool:
     """
     if _GERMAN_MONTH.match(following) and not before[-4:-1].isdigit():
         return True
-    is_opener = following.split()[0].lower() in stop_words("de")
-    return not is_opener and bool(_GERMAN_ORDINAL.search(before))
+    return not _is_opener(following.split()[0], "de") and bool(_GERMAN_ORDINAL.search(before))
+
+
+def _is_opener(word: str, language: str) -> bool:
+    """Return whether it is a function word with a capital, which only a sentence's first has."""
+    return word.istitle() and word.lower().rstrip(",") in stop_words(language)

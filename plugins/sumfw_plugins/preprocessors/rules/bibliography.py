@@ -19,21 +19,23 @@ _NAME = rf"{_CAPITAL}[\w'’-]{{1,30}}+"
 _AUTHOR = re.compile(
     rf"""\[[^\W_]{{1,12}}\]\s | [\^↑]\s                                     # [12]
       | (?:{_CAPITAL}\.[\s-]?){{1,3}} {_NAME} (?:[,.:]|\s(?:and|et|&|\())   # P. Hale,
-      | {_NAME} (?: ,\s{_CAPITAL}\. | \s[A-Z]{{1,2}}[,.]\s                  # Hale, P.  Hale PJ,
-          | ,\s{_NAME} (?:(?:\s[A-Z])?[.:;]|,\s(?:and|et)\b)                # Hale, Peter.
+      | {_NAME} (?: ,\s{_CAPITAL}\. | \set\sal\b                            # Hale, P.  Hale et al.
+          | \s[A-Z]{{1,2}} (?:[,.]\s|\s\(|\sand\s{_NAME}\s[A-Z]{{1,2}}\b)   # Hale PJ,
+          | ,\s{_NAME} (?:(?:\s[A-Z])?[.:;]|,\s(?:and|et)\b|\s\(\d)         # Hale, Peter.
           | (?:\s[A-Z]\.)? \s{_NAME} (?:\.\s\d{{4}}|(?:,|\sand)\s{_NAME}\s{_CAPITAL})  # Peter Hale
         )""",
     re.VERBOSE,
 )
 # Prose puts a word such as "in" before a year, or goes on after it in lower case.
 _YEAR = re.compile(r"(?:19|20)\d\d(?<![a-z]\s....)[a-z]?(?:\)?[.,;:]|\)?$|\)\s)(?!\s?[a-z]{3})")
+_BRACKETED_YEAR = re.compile(r"\((?:19|20)\d\d[a-z]?\)[.:]")  # After an author of any kind.
 _PROSE = 0.33  # The least share of function words in prose. A cited title has a few.
 _LONGEST_PIECE = 200  # Characters. A PDF's lines may cut an entry into pieces with no year.
 
 
 def drop_bibliography(text: str, blocks: list[Block], language: str) -> list[Block]:
     """Return the blocks that are no part of a list of references."""
-    if not any(_opens_entry(text, block) for block in blocks):
+    if not (_BRACKETED_YEAR.search(text) or any(_opens_entry(text, block) for block in blocks)):
         return blocks
     # Titles are often in English, whatever the text that cites them.
     function_words = (stop_words(language) | stop_words("en")) - {"and"}
@@ -78,15 +80,17 @@ def _is_prose(text: str, block: Block, function_words: frozenset[str]) -> bool:
 
 def _find_entries(text: str, run: list[Block], follows_prose: bool) -> list[Block]:
     """Return the part of a run without prose that is a bibliography, with its heading."""
+    lines = [text[block.start : block.end] for block in run]
     authors = [at for at, block in enumerate(run) if _opens_entry(text, block)]
-    if not authors:
+    entries = authors + [at for at, line in enumerate(lines) if _BRACKETED_YEAR.search(line)]
+    if not entries:
         return []
-    lines = (text[block.start : block.end] for block in run)
     end = max(at for at, line in enumerate(lines, 1) if _AUTHOR.match(line) or _YEAR.search(line))
-    for block in run[: authors[-1] + 1]:
+    for block in run[: max(entries) + 1]:
         above = max(0, block.start - 80)
         if heading := re.search(_HEADING, text[above : block.start]):
             return [each for each in run[:end] if each.start >= above + heading.start()]
-    # A changelog has dates too, but few authors for its length.
-    is_list = len(authors) >= max(2, (end - authors[0]) / 4)
+    # Entries on adjacent lines may be one block. A changelog has dates too, but few authors.
+    works = sum(bool(_AUTHOR.match(line)) for at in authors for line in lines[at].splitlines())
+    is_list = works >= 2 and works >= (end - authors[0]) / 4
     return run[authors[0] : end] if is_list and follows_prose else []

@@ -49,10 +49,14 @@ _PAIRED = "|".join(
     f"{opener}[^{opener}{closers}]{{1,{QUOTATION}}}+[{closers}]"
     for opener, closers in (map(re.escape, (pair[0], pair[1:])) for pair in _PAIRS.split())
 )
+# Most single marks are apostrophes: '98, 'em, 'Tis, 's-Hertogenbosch, the pilots' union.
+_SINGLY_QUOTED = rf"""['‘] (?!Tis|Twas) [A-Z]
+    (?: (?!\s['‘][A-Za-z]{{2}}) [\s\S] ){{,{QUOTATION}}}?  # No other quotation opens in it.
+    (?: [^\ss]['’](?!\w) | s['’][.,] )"""
 _ENCLOSED = re.compile(
     rf"""(?=[^\w\s.,]) (?<![.,!?]) (?<!{_LETTER}) (?:
         (?:{_PAIRED}) (?!{_LETTER})
-      | ['‘] [A-Z] [\s\S]{{,{QUOTATION}}}? [.,!?] ['’]            # Any other is an apostrophe.
+      | {_SINGLY_QUOTED}
       | `` [^`]{{1,{QUOTATION}}}? ''                              # As wire copy quotes.
       | (?<!`) (`{{1,3}}) (?:(?!'')[^`]){{1,{QUOTATION}}} \1 (?![`\w])  # Code.
     )""",
@@ -111,7 +115,7 @@ def _find_stops(text: str, language: str) -> list[int]:
     starts = accumulate(map(len, pieces), initial=0)
     stops = [start + len(piece.rstrip()) for start, piece in zip(starts, pieces[:-1], strict=False)]
     stops += [stop.end() for stop in _MISSED_STOP.finditer(text)]
-    return sorted(stops + find_final_dots(bare) if language == "en" else stops)
+    return sorted(stops + find_final_dots(bare, language))
 
 
 def _continues(before: str, after: str, language: str, block: str) -> bool:
