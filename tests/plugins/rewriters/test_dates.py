@@ -44,6 +44,8 @@ def test_it_dates(expected):
         "The bridge opens on Tuesday.",
         "The bridge is closed on Tuesday.",
         "The council agreed to meet on Tuesday.",
+        "The storm threatened to hit Varn on Saturday.",
+        "He spent his last night in jail.",
         "The vote was scheduled for Tuesday.",
         "The vote was postponed until Tuesday.",
         "She said it would open on Tuesday.",

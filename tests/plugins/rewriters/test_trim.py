@@ -32,7 +32,7 @@ def only_deletes(source, shown):
         "Ann Lee<, the town's mayor,> has resigned.",
         "On Monday, Ann Lee<, head of the port,> resigned.",
         "The dam<, which was built in 1968,> held.",
-        "The dam<, an earth bank built in 1931,> stood above the town.",
+        "The dam<, an earth bank built in 1931,> stands above the town.",
         "The flood hit Kestwick<, a town on the coast>, police said.",
         "The flood reached Kestwick<, which lost its bridge>.",
         "The flood closed six roads<, including the coast road>.",
@@ -107,6 +107,7 @@ def test_a_weekday_goes_only_if_it_is_the_documents_own():
     assert trimmed(text, "2025-03-04") == "The mayor resigned after the flood."
     for whole in ("On Tuesday, the mayor resigned.", "They agreed to meet on Tuesday."):
         assert trimmed(whole, "2025-03-04") == whole
+    assert trimmed("The ban starts on Tuesday.", "2025-03-04") == "The ban starts on Tuesday."
     assert trimmed(text, "2025-03-06") == trimmed(text) == text
     assert trimmed(text, "2025-03-04", {"name": "trim", "day": False}) == text
 

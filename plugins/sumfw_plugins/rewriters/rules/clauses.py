@@ -28,6 +28,7 @@ _ADVERBIAL = re.compile(
     r"|yesterday|now|then|however|meanwhile|\w+ly|\w+ed)\b"
 )
 _PREDICATE = re.compile(rf"(?:(?:also|then|later|now|\w+ly) )?{FINITE}(?! by\b)")
+_MAY_BE_PRESENT = re.compile(r"(?!\w*(?:ss|us|wards|haps|times|sides)\b)[a-z]{3,}s (?!and\b|of\b)")
 _REMARK = re.compile(rf" {FINITE}$")  # As in "Lee, a witness recalled, had left".
 _ATTRIBUTION = re.compile(
     rf"according to .*|(?:[\w'’.-]+ ){{1,6}}(?:said|says?|reported)(?: on)?(?: {WEEKDAY})?"
@@ -69,7 +70,9 @@ def _is_aside(before: str, part: str) -> bool:
 def _interrupts(earlier: list[str], later: list[str]) -> bool:
     """Return whether these parts are a subject and its verb, with no rival verb further on."""
     *opening, subject = earlier
-    if not _PREDICATE.match(later[0]) or any(map(_PREDICATE.match, later[1:])):
+    # If no verb is found at all, it is probably in the present tense, which `has_verb` misses.
+    is_present = _MAY_BE_PRESENT.match(later[0]) and not any(map(has_verb, (subject, *later)))
+    if not (is_present or _PREDICATE.match(later[0])) or any(map(_PREDICATE.match, later[1:])):
         return False
     # After anything else, the closing comma may close an earlier aside too.
     is_opening = all(_ADVERBIAL.match(part) or _SUBORDINATE.match(part) for part in opening)

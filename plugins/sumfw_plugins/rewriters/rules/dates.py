@@ -23,7 +23,8 @@ _DAY = re.compile(
 # As in "the day before yesterday", "a week ago today", "every Friday" and "Good Friday".
 _SHIFTED = re.compile(
     r"(?:\b(?i:day before|day after|ago|weeks?(?: from| on)?|years?(?: from)?|last|next|this|that"
-    r"|every|each|an?|the|one|previous|following|first|second|third|of|and|or)"
+    r"|every|each|an?|the|one|previous|following|first|second|third|of|and|or"
+    r"|his|its|our|their|your)"
     r"|\b(?:Good|Black|Easter|Palm|Ash|Super|Bloody|Cyber)) $"
 )
 _OTHER_TIME = re.compile(
@@ -41,7 +42,7 @@ _ADVERBS = r"(?: (?:not|also|be|been|\w+ly))*"
 _PLAN = r"(?:schedul|plann|postpon|delay|cancel|expect|order|call|book|slat|forecast)\w*|due|set"
 _VERB = re.compile(
     rf"(?<![\w-])(?:(?P<future>(?:{_FUTURE}){_ADVERBS} \w+)"
-    rf"|(?:(?:was|were|had){_ADVERBS} )?(?:{_PLAN}|(?P<past>{PAST}))"
+    rf"|(?:(?:was|were|had){_ADVERBS} )?(?:{_PLAN}|(?<!\bto )(?P<past>{PAST}))"
     rf"|(?:is|are|be|being){_ADVERBS} \w+|{MODAL}|{PRESENT})(?![\w-])"
 )
 # After these verbs, a day may belong to what was said, and not to the saying.
@@ -97,6 +98,12 @@ def find_days(sentence: Sentence) -> Iterator[re.Match[str]]:
     for found in _DAY.finditer(text):
         if not (_SHIFTED.search(text, 0, found.start()) or _OTHER_TIME.search(text)):
             yield found
+
+
+def ends_in_past(text: str) -> bool:
+    """Return whether the last verb that shows in the last clause of `text` is in the past."""
+    verbs = list(_VERB.finditer(_CLAUSE_START.split(text)[-1]))
+    return bool(verbs and verbs[-1]["past"])
 
 
 def _count_days_ahead(found: re.Match[str], today: datetime.date) -> int | None:

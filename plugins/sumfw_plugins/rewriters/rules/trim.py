@@ -11,8 +11,8 @@ from sumfw.toolkit.lexicon import ROLES, WEEKDAYS, is_negation
 from sumfw.toolkit.words import ATTRIBUTIONS, stop_words, tokenize
 
 from .clauses import cut_clauses
-from .dates import find_days
-from .grammar import MODAL, is_quoted
+from .dates import ends_in_past, find_days
+from .grammar import is_quoted
 
 _LIMITS = """only except excluding until whether provided providing assuming depending pending
     subject contingent conditional but yet nor actually rather instead again mostly partly
@@ -41,19 +41,9 @@ _MEASURE = re.compile(rf"(?=.*\d)(?=.*[^\d.,: ])(?:(?:{_FIGURE}|{_UNIT})(?:[\s,;
 _ENDS_IN_QUANTITY = re.compile(r"\d\S*(?:\s\S+){0,3}$")
 
 _BEFORE_A_DAY = re.compile(r"(?<![\w'’-])(?!on )([\w-]+)(?: on)? $")
-_NEED_A_TIME = {
-    "came",
-    "come",
-    "occurred",
-    "happened",
-    "place",
-    "late",
-    "later",
-    "early",
-    "earlier",
-}
+_NEEDS_A_TIME = re.compile(r"c[ao]me|occurred|happened|place|later?|early|earlier")
 _PREDICATED = re.compile(r" (?:as|an?|is|was)\b")  # As in "declared Friday a holiday".
-_NOT_PAST = re.compile(rf"\b(?:{MODAL}|is|are|to (?!the\b|an?\b)[a-z]+)\b[^,]*$")
+_INFINITIVE = re.compile(r"\bto (?!the\b|an?\b)[a-z][^,]*$")
 
 
 @attrs.frozen
@@ -119,8 +109,11 @@ def _cut_own_day(sentence: Sentence) -> Iterator[Edit]:
     for found in find_days(sentence):
         start, end = found.span()
         is_own = today and found[0].lower() == WEEKDAYS[today.weekday()]
-        if not is_own or _NOT_PAST.search(text, 0, start) or _PREDICATED.match(text, end):
+        is_past = ends_in_past(text[:start]) and not _INFINITIVE.search(text, 0, start)
+        if not (is_own and is_past) or _PREDICATED.match(text, end):
             continue
         before = _BEFORE_A_DAY.search(text, 0, start)
-        if before and before[1].lower() not in stop_words("en") | _NEED_A_TIME:
+        if before and not (
+            before[1].lower() in stop_words("en") or _NEEDS_A_TIME.fullmatch(before[1])
+        ):
             yield Edit(before.end(1), end)
