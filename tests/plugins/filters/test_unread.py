@@ -220,6 +220,19 @@ def test_a_state_is_never_told_without_its_later_reversal(state, reversal, selec
     assert all(reversal.split(". ")[-1] in text for text in told if state in text)
 
 
+@pytest.mark.parametrize(
+    "states",
+    [
+        ("The heating is on.", "The heating is off."),
+        (f"{FILLER} The ferry is suspended.", f"{FILLER} The ferry has resumed."),
+    ],
+    ids=["function words", "within a long notice"],
+)
+def test_a_state_returns_in_other_forms(states):
+    read = [dated(day, text) for day, text in enumerate(states, 1)]
+    assert sumfw.compare([dated(3, states[0])], read=read)[-1].kind in ("new", "changed")
+
+
 def test_a_later_line_that_only_adds_a_word_reverses_nothing():
     days = [dated(1, "The crew hope to land soon."), dated(2, "The crew still hope to land soon.")]
     assert not context_of(days, filters=["unread"]).screening.leans
@@ -239,6 +252,9 @@ def test_a_state_can_be_told_though_its_reversal_ends_a_run_of_short_replies():
         ("The airport in Varn has reopened.", "The airport in Orle was closed.", False),
         ("All the cinemas are shut.", "The mayor has recovered.", False),
         ("The mayor will speak.", "Nothing will come easy.", False),
+        ("The bridge was closed at dawn.", "Engineers reopened the bridge at noon.", True),
+        ("The move is off.", "It is back on.", True),
+        ("The port is closed.", "After all, we need it.", False),
         ("The bridge was closed at dawn.", "12:10: Engineers reopened the bridge.", True),
         ("Ann: the move is off.", "Bob: all fixed, thanks.", True),
     ],

@@ -32,11 +32,16 @@ Forty-two boats sank in the gale. | 42 boats sank in the gale.
 Two hundred fifty thousand fans came. | 250,000 fans came.
 Fares rose by 5% last year. | Fares rose by five per cent last year.
 Nato sent U.S. ships to the bay. | NATO sent US ships to the bay.
+One thousand two hundred fans came. | 1,200 fans came.
+Two million five hundred thousand fans came. | 2.5 million fans came.
 It is so. | It is so!
 The ferry didn't sail because of fog. | The ferry did not sail because of fog.
 """
 RETELLINGS = """
 The pier will close in May, the port said. | The pier will close in May, says the port.
+The pier isn't safe for cars. | The pier is not safe for cars.
+The dam, built in 1931 by a county firm, burst on Monday night. | The dam burst on Monday night.
+Ann Lee won a harbour swim race, beating ten rivals in cold rain. | Ann Lee won a harbour swim race.
 Police said that two men were arrested. | Two men were arrested.
 The pier will close in May, the port said. | According to the port, the pier will close in May.
 On Monday, the old pier closed to visitors. | The old pier closed to visitors on Monday.
@@ -111,6 +116,7 @@ The plan allows 50 Mb for each upload. | The plan allows 50 MB for each upload.
 Ann Berg is the head of the port. | Ann Berg was the head of the port.
 Ann Berg has the key to the store. | Ann Berg had the key to the store.
 We share your address with firms that you have chosen in the settings. | We share your address.
+The pier shuts on Monday unless a buyer is found this winter. | The pier shuts on Monday.
 Lee is charged with fraud. | Lee denies a charge of fraud and is released on bail.
 Only members may use the pool on Sundays. | Members may use the pool on Sundays.
 Ann will meet the buyers in Oslo at the fair. | Bob will meet the buyers in Riga at the fair.

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sumfw import Sentence
-from sumfw.toolkit.lexicon import is_negation
+from sumfw.toolkit.lexicon import OPPOSITES, is_negation
 from sumfw.toolkit.words import stop_words
 
 # "The move is off" and "It is back on" share no term, so only their phrases can link them.
@@ -38,28 +39,41 @@ _NAME = re.compile(r"(?<!: )\b[A-Z][a-z]+")  # "Status: Open" holds none.
 _STATUS = 500  # The most characters of a status message, as against an article.
 _LINE = 15  # The most words of a line that gives a status.
 _TERSE = 5  # A sentence with no more terms than this may leave its subject to its thread.
+_CURT = 8  # In a long text, it must also have no more words than this.
+_REACH = 4  # The words on each side of a phrase among which its subject stands.
 _LABEL = 30  # The most characters of a time and a speaker's name.
 _RECENT = 8  # The earlier sentences with one of its terms that a message is compared with.
+
+
+class State(NamedTuple):
+    phase: str = ""
+    """The last one that a sentence tells, if it tells any."""
+    subjects: Sequence[str] = ()
+    """The terms around the phrase that tells it."""
 
 
 def find_reversals(sentences: Sequence[Sentence]) -> dict[Sentence, Sentence]:
     """Return each state that a later one of `sentences` reverses, with the last that does.
 
-    Only a message or a lead reverses one. An article's body tells of too many things.
+    A message or a lead may do so in any words. Any other sentence needs a phrase that we know.
     """
     reversals: dict[Sentence, Sentence] = {}
-    phases = {sentence: _find_phase(sentence) for sentence in sentences}
+    states = {s: _read_state(s) for s in sentences if not _CUES.isdisjoint(s.tokens)}
+    has_retraction = any(state.phase == "retracted" for state in states.values())
     recent = defaultdict[str, deque[Sentence]](lambda: deque(maxlen=_RECENT))
-    has_retraction = any(phases[s] == "retracted" and _is_message(s) for s in sentences)
-    for new, phase in phases.items():
-        may_reverse = not new.position or _is_message(new)
-        if not (may_reverse or phase or has_retraction):
+    nothing = State()
+    for new in sentences:
+        state = states.get(new, nothing)
+        may_restate = new.words <= _LINE and (not new.position or _is_message(new))
+        if not (may_restate or state.phase or has_retraction):
             continue
-        keys = [*new.terms, _name_thread(new)] if phase else new.terms
-        if may_reverse and (phase or new.words <= _LINE):
+        keys = [*new.terms, _name_thread(new)] if state.phase else new.terms
+        if may_restate or state.phase not in ("", "planned"):
             for old in dict.fromkeys(old for key in keys for old in recent[key]):
-                is_opposite = phase in _REVERSED_BY[phases[old]]
-                if _has_same_subject(old, new, phase) if is_opposite else _restates(old, new):
+                earlier = states.get(old, nothing)
+                is_opposite = state.phase in _REVERSED_BY[earlier.phase]
+                is_reversed = is_opposite and _has_same_subject(old, new, earlier, state)
+                if is_reversed or (may_restate and _restates(old, new)):
                     reversals[old] = new
         for key in keys:
             recent[key].append(new)
@@ -86,28 +100,35 @@ def name_other_things(a: Sentence, b: Sentence) -> bool:
     return bool(set(a.terms) & set(b.terms)) and has_own_name(a, b) and has_own_name(b, a)
 
 
-def _find_phase(sentence: Sentence) -> str:
-    """Return the last phase that a sentence tells, or an empty string."""
+def _read_state(sentence: Sentence) -> State:
     tokens = sentence.tokens
-    if _CUES.isdisjoint(tokens) or sentence.text.endswith("?"):
-        return ""
+    if sentence.text.endswith("?"):
+        return State()
     for at in reversed([at for at, token in enumerate(tokens) if token in _LAST_WORDS]):
         pair = " ".join(tokens[max(0, at - 1) : at + 1])
-        if phase := _PHASE_OF.get(pair) or _PHASE_OF.get(tokens[at]):
+        phase = _PHASE_OF.get(pair) or _PHASE_OF.get(tokens[at])
+        if phase and (phase != "retracted" or _is_message(sentence)):
             is_negated = any(is_negation(token, "en") for token in tokens[max(0, at - 2) : at])
-            return _REVERSED_BY[phase][0] if is_negated else phase
-    return ""
+            around = sentence.stems[max(0, at - _REACH) : at + _REACH]
+            subjects = [stem for stem in around if stem in sentence.terms]
+            return State(_REVERSED_BY[phase][0] if is_negated else phase, subjects)
+    return State()
 
 
-def _has_same_subject(old: Sentence, new: Sentence, phase: str) -> bool:
-    """Return whether `new` has a term of `old`, or leaves its subject to their thread."""
-    if not _is_message(new):  # Of a lead, only the opening counts.
-        opens_alike = not set(old.terms).isdisjoint(new.terms[:_TERSE])
-        return opens_alike and phase != "retracted" and not name_other_things(old, new)
-    if not set(old.terms).isdisjoint(new.terms):
-        return _is_in_thread(new) or phase == "retracted" or not name_other_things(old, new)
-    is_vague = phase == "going" or len(new.terms) < 2 or not _PRONOUNS.isdisjoint(new.tokens)
-    return is_vague and len(new.terms) <= _TERSE
+def _has_same_subject(old: Sentence, new: Sentence, was: State, now: State) -> bool:
+    """Return whether `new` speaks of what `old` did, or leaves its subject to their thread."""
+    is_message = _is_message(new)
+    if set(old.terms).isdisjoint(new.terms):
+        is_vague = len(new.terms) < 2 or not _PRONOUNS.isdisjoint(new.tokens)
+        if is_message:
+            return (is_vague or now.phase == "going") and len(new.terms) <= _TERSE
+        return is_vague and len(new.tokens) <= _CURT
+    if _is_in_thread(new) or now.phase == "retracted":
+        return True
+    # A long text tells of many things, so there the shared term must stand near both phrases.
+    is_near = is_message or not set(was.subjects).isdisjoint(now.subjects)
+    opens_lead = not new.position and not set(old.terms).isdisjoint(new.terms[:_TERSE])
+    return (is_near or opens_lead) and not name_other_things(old, new)
 
 
 def _restates(old: Sentence, new: Sentence) -> bool:
@@ -115,12 +136,13 @@ def _restates(old: Sentence, new: Sentence) -> bool:
 
     In a longer sentence, a replaced word is mostly a synonym.
     """
-    if new.words > _LINE or old.terms[:1] != new.terms[:1]:
+    if old.terms[:1] != new.terms[:1]:
         return False
     a, b = set(old.terms), set(new.terms)
     is_small = all(0 < len(own) <= min(2, len(a & b)) for own in (a - b, b - a))
-    is_of_words = all(map(str.isalpha, a ^ b))
-    return is_small and is_of_words and may_follow(new, old) and not name_other_things(old, new)
+    is_opposite = set(old.tokens) ^ set(new.tokens) in OPPOSITES  # "On" and "off" are no terms.
+    is_replaced = is_opposite or (is_small and all(map(str.isalpha, a ^ b)))
+    return is_replaced and may_follow(new, old) and not name_other_things(old, new)
 
 
 def _is_message(sentence: Sentence) -> bool:

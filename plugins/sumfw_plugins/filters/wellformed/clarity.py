@@ -80,7 +80,7 @@ def extract_words(sentence: Sentence) -> list[str]:
 
 def _opens_with_link(tokens: tuple[str, ...], language: str) -> bool:
     phrases = _index_links(language).get("".join(tokens[:1]), ())
-    return any(tokens[: len(phrase)] == phrase for phrase in phrases)
+    return bool(phrases) and any(tokens[: len(phrase)] == phrase for phrase in phrases)
 
 
 @cache

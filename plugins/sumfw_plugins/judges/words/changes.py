@@ -72,8 +72,9 @@ def _reverses(was: Wording, now: Wording, sentence: Wording) -> bool:
     if roles & _MOODS and roles <= _MOODS | {"function", "aux", "idle"}:
         before, after = _MOODS.intersection(a), _MOODS.intersection(b)
         return before ^ after == {"not"} or (before != after and len(before) == len(after) == 1)
-    if len(was) == len(now) == 1:
-        x, y = sorted([was[0].token, now[0].token], key=len)
+    main = [[word.token for word in words if word.role != "aux"] for words in (was, now)]
+    if len(main[0]) == len(main[1]) == 1:
+        x, y = sorted(main[0] + main[1], key=len)
         return "name" not in roles and ({x, y} in OPPOSITES or y == f"un{x}")
     is_mirrored = [word.key for word in was] == [word.key for word in reversed(now)]
     return is_mirrored and a == ["name", "term", "name"] and not was[0].ends_clause

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby, product
 from typing import Literal
 
@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq
 
 import sumfw
 from sumfw import Case, Verdict
-from sumfw.toolkit.lexicon import ROLES, is_negation
+from sumfw.toolkit.lexicon import ROLES
 from sumfw.toolkit.noise import without_noise
 
 from .changes import find_change
@@ -22,8 +22,10 @@ ALIKE = 0.3  # The least share of terms at which two sentences may count the sam
 SCATTERED = 2  # The most words that an edit replaces here and there. With more, it is a rewording.
 IN_ONE_PLACE = 4  # The most words that an edit takes out of one place.
 SHORT = 7  # The terms of a main clause.
+BARE = 4  # With no more terms than this and no day, a sentence may be a rule that lost a condition.
 LONGEST = 300  # Tokens. Longer runs are no statements, and cost too much to compare closely.
 
+_LIMITS = {"except", "only", "provided", "until", "when"}
 _SHORT_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]{2,3}\b")
 _CAPITALS = re.compile(r"[A-Z]{2} [A-Z]+ [A-Z]{2}")  # Text that is set in capitals.
 
@@ -51,11 +53,12 @@ class Words:
     )
 
     def judge(self, cases: Sequence[Case]) -> list[Verdict]:
-        analyse = cache(Statement)
-        return [
-            self._judge(analyse(sentence, language), [analyse(old, language) for old in read])
-            for sentence, read, language in cases
-        ]
+        analysers = cache(lambda language: cache(partial(Statement, language=language)))
+        verdicts = []
+        for sentence, read, language in cases:
+            analyse = analysers(language)
+            verdicts.append(self._judge(analyse(sentence), [*map(analyse, read)]))
+        return verdicts
 
     def _judge(self, new: Statement, read: list[Statement]) -> Verdict:
         """Return the verdict on `new`, given read sentences in order of time."""
@@ -64,9 +67,10 @@ class Words:
             return Verdict(sentence, "new")
         features, best, second = measure_cover(new.terms, [old.terms for old in read])
         known = predict(features)
-        evidence = tuple(dict.fromkeys([read[best].sentence, read[second].sentence]))
+        closest = read[best].sentence
+        evidence = (closest,) if best == second else (closest, read[second].sentence)
         # In code, any character may matter, so only the filter's exact copies are known.
-        if max(len(sentence.tokens), len(evidence[0].tokens)) > LONGEST or sentence.is_code:
+        if max(len(sentence.tokens), len(closest.tokens)) > LONGEST or sentence.is_code:
             return Verdict(sentence, "new", known, evidence)
         for old in _find_comparable(new, read):
             if kind := _judge_copy(old, new):
@@ -108,10 +112,9 @@ def _list_forms(words: Wording) -> list[str]:
 
 def _is_recased(old: str, new: str) -> bool:
     """Return whether a short word has other capitals within it, as a unit or a symbol may."""
-    if _CAPITALS.search(old) or _CAPITALS.search(new):
-        return False
     a, b = ({*_SHORT_WORD.findall(text)} for text in (old, new))
-    return any(x.lower() == y.lower() and x[1:] != y[1:] for x, y in product(a - b, b - a))
+    differs = any(x.lower() == y.lower() and x[1:] != y[1:] for x, y in product(a - b, b - a))
+    return differs and not (_CAPITALS.search(old) or _CAPITALS.search(new))
 
 
 def _was_read(old: Statement, new: Statement, read: list[Statement]) -> bool:
@@ -134,16 +137,12 @@ def _may_differ(old: Statement, new: Statement, read: list[Statement]) -> bool:
     )
     if unread.intersection(terms[:SHORT]) and (is_lead or len(terms) <= SHORT):
         return True
-    if len(added) <= SCATTERED and _negates(old) != _negates(new):
+    if len(added) <= SCATTERED and old.negates != new.negates:
         return True
     if not unread and not dropped and len(added) > SCATTERED:  # It joins two read sentences.
         return False
     may_be_edit = len(dropped) <= IN_ONE_PLACE or not added
     return may_be_edit and _is_edit(*_drop_sources(old.words, new.words))
-
-
-def _negates(statement: Statement) -> bool:
-    return any(is_negation(token, statement.language) for token in statement.sentence.tokens)
 
 
 def _drop_sources(old: Wording, new: Wording) -> tuple[Wording, Wording]:
@@ -168,7 +167,13 @@ def _is_edit(old: Wording, new: Wording) -> bool:
         return True
     kept = LCSseq.similarity(was, now)
     dropped, added = len(was) - kept, len(now) - kept
-    if not (dropped and added):
-        return bool(added) or len(b) > 1  # A phrase of any length may be a condition.
+    if not dropped or (not added and len(b) > 1 and _may_lift_condition(before, new)):
+        return True
     is_small = max(dropped, added) <= SCATTERED or dropped == len(was) <= IN_ONE_PLACE
     return is_small and 2 * dropped <= len(old)
+
+
+def _may_lift_condition(cut: Wording, rest: Wording) -> bool:
+    """Return whether a shortened copy may claim more than the whole sentence did."""
+    is_bare = len(select_keys(rest, "term", "name")) <= BARE and not select_keys(rest, "day")
+    return is_bare or any(w.role in ("if", "maybe", "not") or w.token in _LIMITS for w in cut)

@@ -28,6 +28,7 @@ _KEYS = {stemmer("en")(word): key for key, words in _SYNONYMS.items() for word i
 _KEYS |= {stemmer("en")(word): digits for word, digits in NUMBERS.items()}
 _KEYS |= {stemmer("en")(month): month[:3] for month in MONTHS}
 _CLAUSE_ENDS = frozenset(",;:.!?)—，、،。")
+_CONTRACTION = re.compile(r"n['’]t\b(?<= isn.t|aren.t|hadn.t)")
 _PER_CENT = re.compile(r" (?:%|per ?cent\b)")
 _PUNCTUATION_AS_SYMBOL = re.compile(r"[%‰#?/]|^\*$|(?<=[A-Z])-$")  # As in a * b, and AA-.
 _NUMERAL = re.compile(r"([1-9]\d{0,2}(?:[.,]\d{3}){1,5}|\d{1,18})([.,]\d{1,9})?(st|nd|rd|th|m|bn)?")
@@ -59,11 +60,16 @@ class Statement:
     def figures(self) -> set[str]:
         return {key for key in filterfalse(str.isalpha, self.terms) if key[0].isdigit()}
 
+    @property
+    def negates(self) -> bool:
+        return any(map(is_negation, self.sentence.tokens, repeat(self.language)))
+
     @cached_property
     def words(self) -> Wording:
         """Its words and symbols, without fillers such as "the". A whole figure is one word."""
         words: Wording = []
         text = _PER_CENT.sub("%", self.sentence.text).replace("ccording to ", "ccording ")
+        text = _CONTRACTION.sub(" not", text)
         for word in chain.from_iterable(map(_parse_piece, words_of(text), repeat(self.language))):
             if word.role == "stop":
                 words[-1:] = map(_end_clause, words[-1:])
@@ -148,8 +154,8 @@ def _join_numbers(first: Word, second: Word) -> Word | None:
     if first.ends_clause or not re.fullmatch(r"\d{1,15}(\.\d+)? \d+", f"{first.key} {second.key}"):
         return None
     a, b = Decimal(first.key), Decimal(second.key)
-    if second.token.isalpha() and b >= 100 and a < b:
-        total = a * b
+    if second.token.isalpha() and b >= 100:
+        total = a - a % b + a % b * b  # In "one thousand two hundred", only the two is multiplied.
     elif (first.token + second.token).isalpha() and a and a % 10 ** len(second.key) == 0:
         total = a + b
     elif re.fullmatch(r"\d{1,3} \d{3}", f"{first.token} {second.token}"):
