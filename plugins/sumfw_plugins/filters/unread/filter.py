@@ -183,17 +183,19 @@ def _bind(
     A sentence leans on one other at most, so a new lean starts where the `earlier` ones end.
     """
     leans: dict[Sentence, Sentence] = {}
+    onward = dict(earlier)  # A step along the leans, or a shortcut to their end.
 
     def find_end(sentence: Sentence) -> Sentence:
         seen = set()
         while sentence not in seen:
             seen.add(sentence)
-            sentence = earlier.get(sentence) or leans.get(sentence, sentence)
+            sentence = onward.get(sentence, sentence)
+        onward.update(dict.fromkeys(seen, sentence))
         return sentence
 
     for state, reversal in reversals.items():
-        if find_end(state) is not find_end(reversal):
-            leans[find_end(state)] = reversal
+        if (end := find_end(state)) is not find_end(reversal):
+            leans[end] = onward[end] = reversal
     return leans
 
 
