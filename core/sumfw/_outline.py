@@ -22,6 +22,17 @@ _MARKER = re.compile(rf"[{BULLETS}]\s*|[-*+–·]\s+|(?=\(?(?:\d\d?[.)]|[a-z]\))
 _PARAGRAPH = re.compile(r"(?m)^[^\S\n]*+\S.*+(?:\n[^\S\n]*+\S.*+)*+")
 _FIELD = re.compile(r"[^:\n]{1,40}: +\S")
 _RULE = re.compile(r"[-=*_~+|: ]{3,}")
+_VERB = r"""(?:is|are|was|were|has|have|had|will|must|can|may)(?:n['’]?t)?\b
+    | [a-z]{2,}[^e\W]ed (?:$|\ (?:at|by|for|from|on|to|until)\b)"""
+_VALUE = r"(?:[A-Z][a-z]+\.?\ |[$€£¥])? (?!(?:19|20)\d\d\b) \d | \w+day\b | tomorrow"
+_DATE = r"(?:\d\d?\ [A-Z]\w+|[A-Z]\w+\ \d\d?),?\ \d{4}"
+_STATEMENT = re.compile(
+    rf"""(?x) ^(?:I|We|You|He|She|They|It)\b
+    | ^(?!Wh|How|Not\ |Get) .*?\ (?:{_VERB})  # "Road closed", but not "Getting started".
+    | (?:\ [a-z]+|:)\ (?:{_VALUE})                 # "Fee: $4", but not "Chapter 4".
+    | ^(?!\w+day)\w+\ {_DATE}$                     # "Due 4 May 2025"
+    """
+)
 
 
 class Part(NamedTuple):
@@ -91,6 +102,15 @@ def under(document: Document, offset: int) -> str:
     """
     block = outlined(document).block_at(offset)
     return " > ".join(filter(None, block.under)) if block else ""
+
+
+def is_statement(line: str) -> bool:
+    """Return whether a line with no stop seems to state a fact, and so is no mere heading.
+
+    >>> [*map(is_statement, ["Meeting moved to 3pm", "Total: $420", "Chapter 3", "What is new"])]
+    [True, True, False, False]
+    """
+    return bool(_STATEMENT.search(line))
 
 
 def _find_last_sentence(text: str) -> str:
@@ -166,27 +186,30 @@ def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
         is_plain = part.kind == "paragraph" and part not in fields
         return is_plain and is_one_line and not _is_punctuated(line)
 
+    def make_heading(part: Part) -> Part:
+        if part is not parts[0] and is_statement(
+            text[part.start : part.end]
+        ):  # A title may be one.
+            return part
+        return part._replace(kind="heading", level=7)  # Below any that is marked.
+
     fields = {part for pair in pairwise(parts) if _are_fields(text, *pair) for part in pair}
     runs = [(are_bare, [*run]) for are_bare, run in groupby(parts, is_bare)]
     for (are_bare, run), (_, below) in pairwise([*runs, (False, [])]):
         if are_bare and len(run) > 2 and (shortest := min(map(_measure, run[1:]))) >= _NARROWEST:
             items = [part._replace(kind="item", level=1) for part in run]
             has_name = 2 * _measure(run[0]) <= shortest
-            run = [_make_heading(run[0]), *items[1:]] if has_name else items
+            run = [make_heading(run[0]), *items[1:]] if has_name else items
         elif are_bare and below and len(run) <= 3:
             if len(run) == 1 or run[0] is parts[0]:  # A title's byline and date may follow.
-                run[0] = _make_heading(run[0])
+                run[0] = make_heading(run[0])
             elif _measure(below[0]) > _HEADING:
-                run[-1] = _make_heading(run[-1])
+                run[-1] = make_heading(run[-1])
         yield from run
 
 
 def _measure(part: Part) -> int:
     return part.end - part.start
-
-
-def _make_heading(part: Part) -> Part:
-    return part._replace(kind="heading", level=7)  # Below any that is marked.
 
 
 def _are_fields(text: str, above: Part, below: Part) -> bool:

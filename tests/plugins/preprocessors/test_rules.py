@@ -161,6 +161,9 @@ def test_notes_chat_and_queries_do_not_vanish(text):
         "KESTWICK, March 3 (Reuters) - ",
         "KESTWICK — ",
         "lundi 2 mars 2020\n",
+        "Le lundi 2 mars 2020\n",
+        "Monday March 2, 2020\n",
+        "Date: 2 March 2020\n",
         "Pondělí, 2. března 2020.\n\n",
         "שני, ה-2 במרץ, 2020.\n",
         "सोमवार, मार्च २, २०२०\n\t",
@@ -175,6 +178,50 @@ def test_front_matter_is_set_aside(front):
 
 
 BEFORE, AFTER = "Rain fell on the hills all week.", "The dam held all night."
+FACTS = [
+    "Meeting moved to 3pm",
+    "Meeting cancelled",
+    "Road closed until Friday",
+    "The build is failing",
+    "Lifts aren't running",
+    "Total due: $420",
+    "Deadline: March 4, 2025",
+    "Due 4 March 2025",
+    "Homeless about 28500",
+    "Frist: 14.3.2025",
+    "We need help",
+]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize("fact", FACTS)
+def test_a_fact_with_no_stop_is_no_heading_or_date_line(fact, gap):
+    below = "The office will write to everyone who is affected."
+    assert cut(gap.join([BEFORE, fact, below])) == [BEFORE, fact, below]
+    assert cut(gap.join(["Notice", fact, below])) == [fact, below]
+    assert cut(gap.join([fact, below]), title="Notice") == [fact, below]
+
+
+@pytest.mark.parametrize("fact", FACTS)
+@pytest.mark.parametrize(("kind", "bold"), [("txt", "{}"), ("md", "**{}**"), ("html", "<b>{}</b>")])
+def test_a_fact_with_no_stop_is_news_and_heads_nothing(fact, kind, bold, tmp_path):
+    lines = [BEFORE, bold.format(fact), "The office will write to everyone who is affected."]
+    form = "<p>{}</p>" if kind == "html" else "{}\n\n"
+    (path := tmp_path / f"note.{kind}").write_text("".join(map(form.format, lines)), "utf-8")
+    assert sumfw.summarize(path, read=[lines[0], lines[2]]).text == fact
+    assert [pick.under for pick in sumfw.summarize(path).sentences] == ["", "", ""]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Chapter 3", "Getting started", "Not covered", "What is new", "Results for 2024"]
+)
+def test_a_heading_is_set_aside_and_names_what_is_below(heading):
+    summary = sumfw.summarize(f"{BEFORE}\n\n{heading}\n\n{AFTER}")
+    assert [(p.text, p.under) for p in summary.sentences] == [(BEFORE, ""), (AFTER, heading)]
+
+
+def test_a_dateline_is_set_aside_below_a_line_that_is_kept():
+    assert cut(f"Dam is safe\n\nORLEN -- {AFTER}", title="Flood") == ["Dam is safe", AFTER]
 
 
 @pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])

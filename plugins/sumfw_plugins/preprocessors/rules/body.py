@@ -4,8 +4,9 @@ import re
 from itertools import groupby
 
 import sumfw
+from sumfw.toolkit.outline import is_statement
 from sumfw.toolkit.punctuation import ends_sentence
-from sumfw.toolkit.text import count_words
+from sumfw.toolkit.text import count_words, parse_date
 from sumfw.toolkit.words import stop_words
 
 from .bibliography import drop_bibliography
@@ -18,19 +19,19 @@ HEADING_WORDS = 10
 ROW_WORDS = 50
 CREDIT_CHARACTERS = 90
 
-_PERSONAL = re.compile(r"(?:I|We|You|He|She|They|It)\b")  # How a remark opens, not a heading.
 _NAME = r"[A-ZÀ-Þ][\w.'’-]*"
 _BYLINE = re.compile(
     rf"(?i:(?:written |posted |story )?by|par|von|por|door)\s+{_NAME}(?:,? (?:and |& )?{_NAME})+"
     r"(?:\s*[|/•·–—].*|, [A-Z][^.]{,40})?"  # The writer's title or outlet.
-    r"|(?i:(?:last |first )?(?:published|updated|posted|modified))\b:?(?: on| at)?"
+    r"|(?i:(?:last |first )?(?:published|updated|posted|modified|dated?))\b(?=.*\d):?(?: on| at)?"
     r"(?:\W+(?:\d\w*|[A-Z]\w*|at|[ap]\.?m|ago|hours?|minutes?|days?))+\.?"
 )
-# Only the shape is looked at, so that no language's names of days and months need be known.
+# The shape alone suits any language, and spares most documents the slow parser of dates.
 _WORD, _DAY = r"[^\s\d,]+", r"(?:ה-? ?)?\d\d?(?:\.|st|nd|rd|th|er)?"
 _DATE_LINE = re.compile(
-    rf"(?:{_WORD}(?: {_WORD})? ?, ?|{_WORD} )?"  # The day of the week.
-    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?\d{{4}}\.?"
+    rf"(?:{_WORD}(?: {_WORD})? ?, ?|(?P<label>{_WORD}(?: {_WORD})?) )??"  # A weekday or a place.
+    rf"(?:{_DAY},? {_WORD}(?:,? {_WORD})?|{_WORD} {_DAY}|\d\d?[./-] ?\d\d?[./-]),? ?"
+    r"(?<!\d)\d{4}\.?"  # The year.
     r"(?:,? \d\d?:\d\d.{,12})?"  # The time.
 )
 
@@ -45,8 +46,10 @@ def find_body(document: sumfw.Document, language: str) -> list[Block]:
     front = body[:FRONT_LINES]
     body[:FRONT_LINES] = [b for b in front if not _is_front_matter(text[b.start : b.end], title)]
     if not any(block.kind == "heading" for block in document.outline):
-        body = _drop_headings(text, body)  # Headings are guessed only if no reader marked any.
-    return drop_wire_marks(text, body[:1], is_lead=True) + body[1:] or blocks
+        body = _drop_headings(text, body, has_title=bool(title))
+    lead = next((at for at, block in enumerate(body) if not _is_bare(text, block)), 0)
+    body[lead : lead + 1] = drop_wire_marks(text, body[lead : lead + 1], is_lead=True)
+    return body or blocks
 
 
 def _follow_outline(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
@@ -70,16 +73,34 @@ def _is_front_matter(line: str, title: str) -> bool:
         return not line.endswith(".")
     if len(line) > CREDIT_CHARACTERS:
         return False
-    if _DATE_LINE.fullmatch(line):  # But "12 died in 2007." has the same shape.
-        return stop_words("en").isdisjoint(line.split())
-    return bool(_BYLINE.fullmatch(line))
+    if _BYLINE.fullmatch(line):
+        return True
+    # "12 died in 2007." and "Due 4 March 2025" have the shape of a date line too.
+    if not (found := _DATE_LINE.fullmatch(line)) or not stop_words("en").isdisjoint(line.split()):
+        return False
+    return not found["label"] or _is_date(line)
 
 
-def _drop_headings(text: str, blocks: list[Block]) -> list[Block]:
+def _is_date(line: str) -> bool:
+    """Return whether a parser knows all its words, as it does a weekday in many languages."""
+    try:
+        return bool(parse_date(line))
+    except sumfw.UserError:
+        return False
+
+
+def _drop_headings(text: str, blocks: list[Block], has_title: bool) -> list[Block]:
     """Return the blocks that are no headings. A heading is a short line with no stop, above prose.
 
-    Several such lines in a row are notes, except for the few that open a document.
+    Several such lines in a row are notes, except for the few that open a document. One that states
+    a fact is kept, unless it stands in the place of a title.
     """
+
+    def is_kept(block: Block, longest: int) -> bool:
+        may_be_title = block is blocks[0] and not has_title
+        is_long = _measure_length(text, block) > longest
+        return is_long or (not may_be_title and is_statement(text[block.start : block.end]))
+
     runs = [(is_bare, list(run)) for is_bare, run in groupby(blocks, lambda b: _is_bare(text, b))]
     kept: list[Block] = []
     for index, (is_bare, run) in enumerate(runs):
@@ -89,17 +110,17 @@ def _drop_headings(text: str, blocks: list[Block]) -> list[Block]:
             is_title = index == 0 and len(run) == 1
             is_above_more = _count_characters(runs[index + 1][1]) > _count_characters(run)
             if len(run) <= most and (is_title or is_above_more):
-                run = [block for block in run if _measure_length(text, block) > longest]
+                run = [block for block in run if is_kept(block, longest)]
         kept += run
     return kept
 
 
 def _is_bare(text: str, block: Block) -> bool:
-    """Return whether a block lacks all that marks a sentence or a remark."""
+    """Return whether a block lacks all that marks a sentence."""
     if block.is_item or text[block.end - 1] in ".,;:":
         return False
     line = text[block.start : block.end]
-    return not (ends_sentence(line) or line[:2].islower() or _PERSONAL.match(line))
+    return not (ends_sentence(line) or line[:2].islower())
 
 
 def _count_characters(blocks: list[Block]) -> int:

@@ -7,7 +7,7 @@ from itertools import accumulate, chain, groupby
 from typing import Literal, NamedTuple
 
 import sumfw
-from sumfw.toolkit.outline import Part, nested
+from sumfw.toolkit.outline import Part, is_statement, nested
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import printable
 
@@ -65,7 +65,8 @@ def make_paragraph(
         return Paragraph(text.rstrip(" .:!?。：！？؟।"), "heading", rank, cell, text)
     if lists:
         return Paragraph(make_item(text), "item", min(lists, _DEEPEST), cell)
-    if bold and len(text) <= _LABEL and not text.endswith((".", ":", "。")):
+    is_label = bold and len(text) <= _LABEL and not text.endswith((".", ":", "。"))
+    if is_label and (cell or not is_statement(text)):  # Bold may as well stress a fact.
         return Paragraph(text, "heading", MINOR_HEADING, cell)
     if _LETTERED.match(text):  # A list that was typed by hand.
         return Paragraph(text, "item", 1, cell)
