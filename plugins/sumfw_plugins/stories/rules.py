@@ -10,6 +10,7 @@ import attrs
 import sumfw
 from sumfw.toolkit.display import host
 from sumfw.toolkit.errors import unknown
+from sumfw.toolkit.outline import outlined
 from sumfw.toolkit.results import StorySummary
 from sumfw.toolkit.words import tokenize
 
@@ -119,10 +120,10 @@ class Phrases:
 
     def find_among(self, sentences: Iterable[sumfw.Sentence]) -> set[sumfw.Sentence]:
         """Return the sentences that have one in their text, a heading, their title or source."""
-        match_document = cache(self.match_document)
+        match_document, outline = cache(self.match_document), cache(outlined)
 
         def match(sentence: sumfw.Sentence) -> bool:
-            document, block = sentence.document, sentence.document.block_at(sentence.start)
+            document, block = sentence.document, outline(sentence.document).block_at(sentence.start)
             above = block.under if block else ()
             return match_document(document) or self.are_in(document, sentence.text, *above)
 

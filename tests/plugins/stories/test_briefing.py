@@ -105,6 +105,23 @@ def test_a_muted_sentence_is_counted_and_comes_back_once_the_rule_is_gone():
     assert story.more().text == DAM[1]
 
 
+LAYOUTS = ["{}\n\n{}", "## {}\n\n{}", "{}:\n\n- {}", "{}\n---\n{}", "{}\n{}"]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
+@given(st.lists(st.tuples(st.sampled_from(LAYOUTS), st.booleans()), min_size=3, max_size=3))
+def test_what_a_muted_heading_hides_does_not_count_as_told(sections):
+    parts = [
+        layout.format("Zebras" if is_muted else "Floods", sentence)
+        for (layout, is_muted), sentence in zip(sections, DAM, strict=True)
+    ]
+    story = sumfw.Story(mute="zebra")
+    first = story.update("\n\n".join([CUP[0], *parts])).text
+    story.unset("zebra")
+    shown = f"{first} {paged(story)}"
+    assert [shown.count(sentence) for sentence in DAM] == [1, 1, 1]
+
+
 def test_an_explanation_quotes_nothing_muted():
     assert sumfw.Story(mute="dam", explain=True).update(" ".join(DAM)).omitted == ()
 
