@@ -1,12 +1,14 @@
 """Account for the new text that a summary does not show, and under `explain` for what it does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from textwrap import shorten
 
 import attrs
 
 from .._budget import Budget
 from .._context import Context
 from .._model import Document, Sentence
+from .._outline import outlined
 from .._summary import Mark, Omission, Summary
 from .._text.display import counted, tallied
 
@@ -65,9 +67,21 @@ def _explain_empty(summary: Summary, context: Context, budget: Budget) -> str:
         return f"no sentence is clearly news; held back: {', '.join(tallied(summary.held_back))}"
     if summary.headlines:
         return "every sentence is already read, but a headline is new"
-    if context.new:
-        return "nothing new: every sentence is already read"
-    return "nothing new: there are no sentences to summarize"
+    if not context.new:
+        return "nothing new: there are no sentences to summarize"
+    # What was set aside as a heading may be the news, as "Server down" is.
+    read = {*_list_headings(context.history), *(sentence.text for sentence in context.history)}
+    if heading := next((each for each in _list_headings(context.new) if each not in read), None):
+        return f"every sentence is already read, but a heading is new: {shorten(heading, 100)}"
+    return "nothing new: every sentence is already read"
+
+
+def _list_headings(sentences: Iterable[Sentence]) -> Iterator[str]:
+    """Yield the headings of the sentences' documents, other than their titles."""
+    for document in dict.fromkeys(sentence.document for sentence in sentences):
+        for start, end, kind, _ in outlined(document).outline:
+            if kind == "heading" and (text := document.text[start:end]) != document.title:
+                yield " ".join(text.split())
 
 
 STRONG = 10  # A left-out sentence is worth naming if it ranks this high.

@@ -220,6 +220,17 @@ def test_a_heading_is_set_aside_and_names_what_is_below(heading):
     assert [(p.text, p.under) for p in summary.sentences] == [(BEFORE, ""), (AFTER, heading)]
 
 
+def test_a_sentence_is_not_lost_with_the_heading_on_the_next_line():
+    text = f"The council met on Monday and heard from residents.\nFire at the mill\n{AFTER}"
+    assert cut(text)[0] == "The council met on Monday and heard from residents."
+
+
+def test_nothing_new_is_not_said_of_a_new_heading():
+    old, new = (f"{BEFORE}\n\n{heading}\n\n{AFTER}" for heading in ("Server up", "Server down"))
+    assert sumfw.summarize(new, read=old).reason.endswith("a heading is new: Server down")
+    assert sumfw.summarize(new, read=new).reason.startswith("nothing new")
+
+
 def test_a_dateline_is_set_aside_below_a_line_that_is_kept():
     assert cut(f"Dam is safe\n\nORLEN -- {AFTER}", title="Flood") == ["Dam is safe", AFTER]
 

@@ -119,8 +119,8 @@ def _is_bare(text: str, block: Block) -> bool:
     """Return whether a block lacks all that marks a sentence."""
     if block.is_item or text[block.end - 1] in ".,;:":
         return False
-    line = text[block.start : block.end]
-    return not (ends_sentence(line) or line[:2].islower())
+    lines = text[block.start : block.end].splitlines()
+    return not (any(map(ends_sentence, lines)) or lines[0][:2].islower())
 
 
 def _count_characters(blocks: list[Block]) -> int:
