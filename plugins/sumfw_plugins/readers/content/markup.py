@@ -8,6 +8,7 @@ from itertools import pairwise
 import attrs
 
 from sumfw import UserError, option
+from sumfw.toolkit.outline import BULLETS
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.words import stop_words
 
@@ -22,7 +23,9 @@ _PADDING = re.compile(
     rf"{_INVISIBLE}(?:(?:[^\S\n]*{_INVISIBLE}){{2,}}|(?<!\S.){_INVISIBLE}?(?!\S))"
 )
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{2,6}|#[xX][\da-fA-F]{2,5});")
-_OPENS_LINE = re.compile(r"[-*+–] |[•◦▪‣●►]|\(?(?:\d\d?[.)]|[a-z]\)) |\d\d?:\d\d|https?://|www\.")
+_OPENS_LINE = re.compile(
+    rf"[-*+–] |[{BULLETS}]|\(?(?:\d\d?[.)]|[a-z]\)) |\d\d?:\d\d|https?://|www\."
+)
 _ENDS_IN_ADDRESS = re.compile(r"https?://\S+$")
 _UNFINISHED = re.compile(r"an?|the|and|or|of|to|in|on|at|by|for|from|with|is|are|was|were")
 _WRAPPING_WIDTHS = range(55, 121)

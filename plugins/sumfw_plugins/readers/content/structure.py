@@ -7,7 +7,7 @@ from itertools import accumulate, chain, groupby
 from typing import Literal, NamedTuple
 
 import sumfw
-from sumfw.toolkit.outline import Part, is_statement, nested
+from sumfw.toolkit.outline import BULLETS, Part, is_statement, nested
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import printable
 
@@ -18,7 +18,7 @@ MINOR_HEADING = 7
 
 _DEEPEST = 9  # Lists in lists.
 _LABEL, _ROW = 80, 2_000  # The characters of a heading in bold or a column's name, and of a row.
-_LETTERED = re.compile(r"\(?[a-z]\) |\([ivx]+\) |[•◦▪‣●–*-] ")
+_LETTERED = re.compile(rf"\(?[a-z]\) |\([ivx]+\) |[{BULLETS}–*-] ")
 
 
 class Cell(NamedTuple):

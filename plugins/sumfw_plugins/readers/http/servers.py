@@ -3,7 +3,6 @@
 A wait is kept as a file in sumfw's folder, so that it holds for later runs and for every story.
 """
 
-import os
 import time
 from base64 import b64encode
 from contextlib import suppress
@@ -12,11 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-import platformdirs
 from urllib3.util import parse_url
 
 import sumfw
 from sumfw.toolkit.reading import split_login
+from sumfw.toolkit.writing import locate_home
 
 _LONGEST_WAIT = 86_400  # Seconds. A server's mistake must not silence a source for good.
 _ends: dict[Path, float] = {}  # The waits, for a folder that cannot be written to.
@@ -70,6 +69,5 @@ def get_remaining_wait(url: str) -> float:
 
 
 def _locate_wait(url: str) -> Path:
-    home = os.environ.get("SUMFW_HOME") or platformdirs.user_data_dir("sumfw", appauthor=False)
     name = sha256(ascii(tuple(parse_server(url))).encode()).hexdigest()[:16]
-    return Path(home).expanduser() / "waits" / name
+    return locate_home() / "waits" / name

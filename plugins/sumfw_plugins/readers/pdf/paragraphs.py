@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
 
+from sumfw.toolkit.outline import BULLETS
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.spelling import is_english
 from sumfw.toolkit.text import UNSPACED
@@ -14,7 +15,7 @@ from ..content.markup import make_item
 from .lines import find_body_size
 from .words import Span
 
-_BULLETS = "•◦▪■●‣∙\uf0a7\uf0b7"
+_BULLETS = f"{BULLETS}∙\uf0a7\uf0b7"  # The last two are those of symbol fonts.
 _NUMBERED = re.compile(r"(?:[-–*]|\(?\d{1,2}[.)]|\(?[a-z]\)|\[\d+\]) ")
 _CONTENTS = re.compile(r"(?:\. ?){5} ?[\divx]+$")  # A row of dots, and a page's number.
 _NEAR = 3  # The lines above and below that show how wide a column is.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 import sumfw
-from sumfw.toolkit.outline import fenced
+from sumfw.toolkit.outline import BULLETS, fenced
 
 from ..content.decoding import decode_source
 from ..content.markup import Marked, is_prose, join_lines, keep_web_link, strip_pictures
@@ -35,9 +35,9 @@ _FRONT_MATTER = re.compile(
 _FIELD = re.compile(r"""(?m)^(\w+) *[:=] *(?:[>|]-?\n +)?(?:"(.*)"|'(.*)'|(.*))""")
 # What opens an item, though the parser would not take it so.
 _LOOSE_MARKER = re.compile(
-    r"""(?mx) ^ (?P<indent> [>\t \xa0\u2000-\u200a\u202f\u3000]*+ )
+    rf"""(?mx) ^ (?P<indent> [>\t \xa0\u2000-\u200a\u202f\u3000]*+ )
     (?: (?P<marker> [-*+] | \d+[.)] | \#+ ) [^\S\n]      # before a space that may not be ASCII's
-      | [•◦▪‣●] [^\S\n]*+ )                             # a bullet that was pasted in
+      | [{BULLETS}] [^\S\n]*+ )                         # a bullet that was pasted in
     | ^ (?P<footnote> \[\^ [^\[\]\s]+ \]: \ * )"""
 )
 _TIGHT_BULLET = re.compile(r"(?m)^(?:[-–](?=[^\W\d])|– )")

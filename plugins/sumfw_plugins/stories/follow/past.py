@@ -9,6 +9,7 @@ import attrs
 
 import sumfw
 from sumfw import Mark
+from sumfw.toolkit.lexicon import WEEKDAYS
 from sumfw.toolkit.results import StorySummary, shows_anything
 from sumfw.toolkit.text import parse_date
 
@@ -20,13 +21,11 @@ from ..updating.pages import take_fitting
 FOUND = 50
 """How many sentences a search shows, except under `all`."""
 
-_WEEKDAYS = "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"
-
 
 def parse_day(given: datetime.date | str) -> datetime.date:
     """Return a date, or the latest day that "today", "yesterday" or a weekday can mean."""
     today, text = datetime.date.today(), str(given).strip().lower()
-    ago = {name: (today.weekday() - at) % 7 for at, name in enumerate(_WEEKDAYS)}
+    ago = {name: (today.weekday() - at) % 7 for at, name in enumerate(WEEKDAYS)}
     ago |= {"today": 0, "yesterday": 1}
     return today - datetime.timedelta(ago[text]) if text in ago else parse_date(str(given))
 

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import os
 import re
 import sqlite3
 import threading
@@ -14,9 +13,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
-import platformdirs
-
 import sumfw
+from sumfw.toolkit.writing import locate_home
 
 VERSION = 4
 MIGRATIONS = Path(__file__).with_name("migrations")
@@ -105,8 +103,7 @@ class Database:
 
 
 def locate_folder() -> Path:
-    home = os.environ.get("SUMFW_HOME") or platformdirs.user_data_dir("sumfw", appauthor=False)
-    return Path(home).expanduser() / "stories"
+    return locate_home() / "stories"
 
 
 def locate_file(name: str) -> Path:
