@@ -56,6 +56,24 @@ def test_a_third_partys_ranker_takes_options(install, selector):
     assert cli("run", *flags, "--set", "ranker.power=-1", input=TEXT).stdout.startswith("The dam")
 
 
+def test_a_third_partys_task_file_gives_authors_as_json_lines_does(install):
+    source = """
+import sumfw
+from sumfw.toolkit.tasks import TaskRow
+
+def read(path, columns):
+    document = {"text": "It held.", "author": ["Ann Lee", {"name": "Bo Ray"}]}
+    yield TaskRow(1, "line 1", {"documents": [document]})
+
+@sumfw.hookimpl
+def sumfw_datasets():
+    return {"acme": "acme_rows:read"}
+"""
+    install("rows", source)
+    (task,) = sumfw.read_tasks("tasks.acme")
+    assert task.documents[0].author == "Ann Lee, Bo Ray"
+
+
 def test_it_is_listed_shown_and_checked(install):
     install("one", LONGEST)
     assert "Prefer long sentences. [acme-one]" in cli("plugins").stdout

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from .._errors import UserError, located
 from .._model import Document, Task
 from .._plugins.registry import registry
+from .._text.authors import author_of
 
-_AS_GIVEN = "title", "url", "author", "metadata"  # A document checks these itself.
+_AS_GIVEN = "title", "url", "metadata"  # A document checks these itself.
 
 Columns = Mapping[str, str | Sequence[str]]
 """For a field of a task, the column or columns that hold it, or "none" for no column."""
@@ -94,7 +95,8 @@ def _read_document(record: object, where: str) -> Document:
             raise UserError("a document must be a string, or an object with `text`")
         text, id = _read_field(record, "text", default=""), _read_field(record, "id", default="")
         others = {key: record[key] for key in _AS_GIVEN if key in record}
-        return Document(text, id, date=record.get("date") or None, **others)
+        date, author = record.get("date") or None, author_of(record.get("author"))
+        return Document(text, id, date=date, author=author, **others)
 
 
 def _check_facts(facts: object) -> dict[str, dict[str, float]]:

@@ -1,7 +1,6 @@
-"""Read many places at once, each with its own outcome; and tables and authors, as saved."""
+"""Read many places at once, each with its own outcome; and tables, as people save them."""
 
 import csv
-import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice, tee
@@ -12,6 +11,7 @@ from .._io.folders import restrict_reading, would_walk
 from .._io.reading import Reading, read_each, read_with
 from .._limits import SOURCE_BYTES
 from .._secrets import split_login
+from .._text.authors import author_of
 
 __all__ = [
     "Reading",
@@ -27,10 +27,6 @@ __all__ = [
 
 _SEPARATORS = ",;\t|^~:\x1f "
 _HEADER_LINES = 50
-
-_NAME_KEYS = ("name", "display_name", "displayName", "username", "login", "email")
-_NAME_THEN_ADDRESS = re.compile(r"([^<>]*)[<(]([^<>()\s@]+@[^<>()\s]+)[>)]")
-_ADDRESS_THEN_NAME = re.compile(r"[^\s@]+(?:@| at )\S+ \((.+)\)")  # Archives write " at ".
 
 
 class Record(NamedTuple):
@@ -110,24 +106,3 @@ def _read_rows(lines: Iterable[str], header: _Header, **dialect: Any) -> Iterato
         raise UserError(
             f'{where}: a quoted cell does not end properly ({error}); write " inside a cell as ""'
         ) from error
-
-
-def author_of(value: object) -> str | None:
-    """Return the names in a text, an object or a list of either; for want of a name, the address.
-
-    >>> author_of('"Lee, Ann" <ann@port.example>'), author_of("<bo@port.example>")
-    ('Lee, Ann', 'bo@port.example')
-    >>> author_of([{"name": "Ann Lee"}, "bo@port.example (Bo Lind)"]), author_of(7)
-    ('Ann Lee, Bo Lind', None)
-    """
-    people = value if isinstance(value, list) else [value]
-    return ", ".join(dict.fromkeys(filter(None, map(_read_name, people)))) or None
-
-
-def _read_name(person: object) -> str:
-    if isinstance(person, Mapping):
-        person = next(filter(None, map(person.get, _NAME_KEYS)), None)
-    text = " ".join(person[:1000].split()) if isinstance(person, str) else ""
-    if found := _NAME_THEN_ADDRESS.fullmatch(text):
-        return found[1].strip(' "').replace('\\"', '"') or found[2]
-    return found[1] if (found := _ADDRESS_THEN_NAME.fullmatch(text)) else text

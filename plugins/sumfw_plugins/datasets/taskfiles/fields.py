@@ -9,7 +9,6 @@ from typing import Any
 from sumfw import UserError
 from sumfw.toolkit.errors import located, unknown
 from sumfw.toolkit.evaluation import unmarked
-from sumfw.toolkit.reading import author_of
 from sumfw.toolkit.tasks import DOCUMENT_FIELDS, TASK_FIELDS, Columns, TaskRow
 
 from .cells import clean, parse_cell
@@ -124,7 +123,7 @@ def _read_document(record: Mapping[str, Any], is_own: bool) -> dict[str, Any]:
         fields["date"] = clean(values.get("time"))  # WCEP's name for it.
     if metadata := values.get("metadata"):  # It may hold a data frame's NaN, or Parquet's dates.
         metadata = json.loads(json.dumps(metadata, default=str), parse_constant=lambda _: None)
-    return fields | {"author": author_of(clean(values.get("author"))), "metadata": metadata}
+    return fields | {"author": clean(values.get("author")), "metadata": metadata}
 
 
 def _check_spelling(keys: Collection[str], known: Collection[str]) -> None:
