@@ -15,7 +15,9 @@ CARDS = [
     "<div><a href='/line'><div>{name}</div></a><p>{state}</p></div>",
     "<div><p>{name}</p><p>Runs to the {name} depot all week.</p><p>{state}</p></div>",
     "<div><h3>{name}</h3><p>{state}</p></div>",
+    "<article><span>{state}</span><h3>{name}</h3><p>Runs from the quay all week.</p></article>",
     "<ul><li><div>{name}</div><div>{state}</div></li></ul>",
+    "<div><div>{state}</div><div>{name}</div><p>Runs from the quay all week.</p></div>",
     "<dl><dt>{name}</dt><dd>{state}</dd></dl>",
 ]
 
@@ -55,6 +57,14 @@ def test_each_state_that_changes_comes_with_its_name(card, old, new):
     assert found == {each for each in zip(LINES, old, new, strict=True) if each[1] != each[2]}
 
 
+@pytest.mark.parametrize("name", LINES)
+def test_a_new_badge_belongs_to_the_heading_below_it(name):
+    card = "<div><div>{state}<h3>{name}</h3></div><p>Runs from the quay all week.</p></div>"
+    old = dict.fromkeys(LINES, "")
+    (pick,) = sumfw.diff(board(card, old), board(card, old | {name: "Sold out"})).sentences
+    assert (pick.under, pick.text) == (f"Status > {name}", "Sold out")
+
+
 def test_a_card_that_goes_to_the_top_keeps_its_name():
     old = dict.fromkeys(LINES, GOOD)
     new = {"Riverside": "Suspended"} | dict.fromkeys(LINES[:3], GOOD)
@@ -92,7 +102,7 @@ def test_a_long_state_takes_the_place_of_a_short_one():
     assert found == {("Riverside", "Busy", state)}
 
 
-@pytest.mark.parametrize("card", [*CARDS[:3], *CARDS[5:]])
+@pytest.mark.parametrize("card", [*CARDS[:3], *CARDS[6:]])
 @pytest.mark.parametrize("count", [2, 4])
 @pytest.mark.parametrize("stop", ["", "."])
 def test_a_card_is_read_alike_whatever_the_length_of_its_state(card, count, stop):

@@ -1,14 +1,11 @@
-"""The parts of a page that its markup sets apart: menus, footers and the like, and cards."""
+"""The parts of a page that its markup sets apart: menus, footers and the like."""
 
 import re
-from collections import defaultdict
 from collections.abc import Sequence, Set
 from itertools import takewhile
 
-from sumfw.toolkit.punctuation import ends_sentence
-
-from ..content.structure import Cell, Paragraph
-from .elements import Element, Found, index_elements
+from ..content.structure import Paragraph
+from .elements import Element, Found
 
 _NAMES = re.compile(
     r"""(?x) (?<![a-z]) ( ads? | advert\w* | author | banner | bio | breadcrumbs? | byline | caption
@@ -19,7 +16,6 @@ _NAMES = re.compile(
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEVER_CONTENT = re.compile(r"(?i)(?<![a-z])(?:ads?|advert\w*|consent|cookie-\w+)(?![a-z])")
-_CARD_LINES, _CARD_WORDS = range(2, 5), 6  # The lines of a card, and the most words of one.
 
 
 def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
@@ -34,9 +30,9 @@ def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
 
 
 def split_furniture(
-    page: Sequence[Found], article: Set[int]
+    page: Sequence[Found], order: Sequence[int], article: Set[int]
 ) -> tuple[list[Paragraph], list[Paragraph]]:
-    """Return the main content, which includes all of the `article`, and the furniture.
+    """Return the main content, which includes all of the `article`, and the furniture, in `order`.
 
     A name that the article's own boxes bear, such as "widget", says nothing on this page.
     """
@@ -44,9 +40,9 @@ def split_furniture(
     furniture: list[Paragraph] = []
     holders = {element for at in article for element in page[at].element.lineage()}
     harmless = {name for element in holders for name in find_furniture_names(element)}
-    for at, each in enumerate(page):
-        is_main = at in article or not _is_furniture(each, harmless)
-        (main if is_main else furniture).append(each.paragraph)
+    for at in order:
+        is_main = at in article or not _is_furniture(page[at], harmless)
+        (main if is_main else furniture).append(page[at].paragraph)
     return (main, furniture) if main else (furniture, [])
 
 
@@ -67,40 +63,3 @@ def _is_furniture(each: Found, harmless: Set[str]) -> bool:
         is_edge |= box.tag in ("header", "aside") or bool(find_furniture_names(box) - harmless)
     is_in_row = each.element.tag in ("td", "th")  # Its row must not lose it.
     return is_edge and each.linked > 0.5 and not is_in_row
-
-
-def mark_cards(page: Sequence[Found]) -> list[Found]:
-    """Return `page` with each card as a table's row, so that no state joins the wrong name.
-
-    A card is a box of a few lines, beside other boxes with as many. One of them that has only
-    short lines decides for all, so that a card stays a row when its state grows long.
-    """
-    series: dict[object, list[list[int]]] = defaultdict(list)
-    for element, places in index_elements(page).items():
-        if len(places) in _CARD_LINES and _may_be_card([page[at] for at in places]):
-            series[element.parent, element.tag, len(places)].append(places)
-    marked = list(page)
-    cards: list[list[int]] = []
-    for alike in series.values():
-        if alike[1:] and any(all(_is_short(page[at]) for at in card) for card in alike):
-            cards += alike
-    for card in sorted(cards, key=len, reverse=True):  # Of two nested cards, the inner one counts.
-        for column, at in enumerate(card):
-            old, cell = page[at].paragraph, Cell(tuple(card), 0, column)
-            new = Paragraph(old.text.removeprefix("• "), cell=cell, links=old.links)
-            marked[at] = page[at]._replace(paragraph=new)
-    return marked
-
-
-def _may_be_card(lines: Sequence[Found]) -> bool:
-    """Return whether one line may be a name, and no heading, list or table ties them together."""
-    is_list = sum(each.element.tag == "li" for each in lines) > 1
-    if is_list or lines[0].paragraph.title or all(each.linked for each in lines):
-        return False
-    is_plain = not any(each.paragraph.cell or each.paragraph.kind == "code" for each in lines)
-    return is_plain and any(map(_is_short, lines))
-
-
-def _is_short(line: Found) -> bool:
-    text = line.paragraph.text
-    return text.count(" ") < _CARD_WORDS and not ends_sentence(text)

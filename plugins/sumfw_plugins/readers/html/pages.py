@@ -9,9 +9,10 @@ from ..content.markup import Marked, keep_web_link
 from ..content.structure import assemble, find_headline
 from ..content.whole import make_whole
 from .article import find_article
+from .cards import mark_cards, order_by_cards
 from .discovery import FEEDS, find_announced_feed, is_article
 from .elements import find_paragraphs
-from .furniture import mark_cards, split_furniture
+from .furniture import split_furniture
 from .metadata import find_byline_dates, find_stated_dates, find_title, needs_scripts, read_metadata
 from .parsing import Node, compile_selector, load_page, narrow
 from .rendering import apply_style_sheets, render_page
@@ -75,6 +76,7 @@ class Html(Marked):
         if not self.whole:
             return document
         shown = mark_cards(shown)
+        order = order_by_cards(shown)
         if self.select:
-            return make_whole(document, [each.paragraph for each in shown])
-        return make_whole(document, *split_furniture(shown, set(article)))
+            return make_whole(document, [shown[at].paragraph for at in order])
+        return make_whole(document, *split_furniture(shown, order, set(article)))
