@@ -1,7 +1,8 @@
 """The parts of a page that its markup sets apart: menus, footers and the like."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Set
+from functools import lru_cache
 from itertools import takewhile
 
 from ..content.structure import Paragraph
@@ -22,17 +23,21 @@ def find_furniture_names(element: Element, by_id: bool = True) -> set[str]:
     """Return the words in its classes, id or tag by which `element` calls itself furniture."""
     if element.tag in ("article", "main", "body"):  # Their classes describe the story.
         return {"comment"}.intersection(element.classes.split())
-    words = _CAMEL_HUMP.sub(" ", f"{element.classes} {element.id if by_id else ''}")
-    names = set(_NAMES.findall(words.lower()))
+    names = set(_list_names(f"{element.classes} {element.id if by_id else ''}"))
     if "hidden" in element.classes.split() and ":" not in element.classes:
         names.add("hidden")  # But "hidden md:block" hides only on a small screen.
     return names | ({element.tag} & {"form"})
 
 
+@lru_cache(maxsize=1024)  # A page has few names, and each is asked about for every paragraph.
+def _list_names(words: str) -> tuple[str, ...]:
+    return tuple(_NAMES.findall(_CAMEL_HUMP.sub(" ", words).lower()))
+
+
 def split_furniture(
-    page: Sequence[Found], order: Sequence[int], article: Set[int]
+    page: Mapping[int, Found], article: Set[int]
 ) -> tuple[list[Paragraph], list[Paragraph]]:
-    """Return the main content, which includes all of the `article`, and the furniture, in `order`.
+    """Return the main content, which includes all of the `article`, and the furniture.
 
     A name that the article's own boxes bear, such as "widget", says nothing on this page.
     """
@@ -40,9 +45,9 @@ def split_furniture(
     furniture: list[Paragraph] = []
     holders = {element for at in article for element in page[at].element.lineage()}
     harmless = {name for element in holders for name in find_furniture_names(element)}
-    for at in order:
-        is_main = at in article or not _is_furniture(page[at], harmless)
-        (main if is_main else furniture).append(page[at].paragraph)
+    for at, each in page.items():
+        is_main = at in article or not _is_furniture(each, harmless)
+        (main if is_main else furniture).append(each.paragraph)
     return (main, furniture) if main else (furniture, [])
 
 

@@ -9,7 +9,7 @@ from ..content.markup import Marked, keep_web_link
 from ..content.structure import assemble, find_headline
 from ..content.whole import make_whole
 from .article import find_article
-from .cards import mark_cards, order_by_cards
+from .cards import arrange_cards
 from .discovery import FEEDS, find_announced_feed, is_article
 from .elements import find_paragraphs
 from .furniture import split_furniture
@@ -75,8 +75,7 @@ class Html(Marked):
         document = sumfw.Document(text, source.name, title, date, url, outline=outline)
         if not self.whole:
             return document
-        shown = mark_cards(shown)
-        order = order_by_cards(shown)
+        arranged = arrange_cards(shown)
         if self.select:
-            return make_whole(document, [shown[at].paragraph for at in order])
-        return make_whole(document, *split_furniture(shown, order, set(article)))
+            return make_whole(document, [each.paragraph for each in arranged.values()])
+        return make_whole(document, *split_furniture(arranged, set(article)))
