@@ -122,6 +122,20 @@ def test_a_fact_is_not_told_twice_and_all_keeps_the_fuller_telling():
     assert (summary.text, summary.tally["retold"]) == (full, 1)
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ["Fixed a crash in the ico loader (#7691).", "Fixed a crash in the bmp loader (#7686)."],
+        ["The old mill has been bought by a trust.", "A trust has bought the old mill for itself."],
+    ],
+)
+def test_all_keeps_two_like_sentences_of_one_document(pair):
+    text = " ".join(pair)
+    assert len(sumfw.summarize(text, selector="updatesum").sentences) == 1
+    assert [pick.text for pick in sumfw.summarize(text, all=True).sentences] == pair
+    assert [pick.text for pick in sumfw.Story(all=True).update(text).sentences] == pair
+
+
 def test_of_one_day_the_later_instant_wins_and_a_rewording_outdates_nothing():
     def at(hour, text):
         return sumfw.Document(text, date=f"2025-03-01T{hour}:00Z")

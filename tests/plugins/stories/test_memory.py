@@ -84,6 +84,12 @@ def test_more_starts_with_the_latest_update_and_leaves_out_what_was_told_since()
     assert [(pick.text, pick.mark) for pick in rest(story)] == [(COMET, None), (crack, "retold")]
 
 
+def test_more_calls_no_sentence_a_change_of_another_in_its_document():
+    story, later = one_at_a_time(), TOLL.format(12)
+    story.update(f"{TOLL.format(40)} {later}")
+    assert [(pick.text, pick.was) for pick in rest(story)] == [(later, None)]
+
+
 def test_as_many_sentences_wait_as_more_gives_and_then_all_were_told_once():
     story, documents = sumfw.Story(words=60, selector="top"), sumfw.read(STORY)[:6]
     for start in 0, 2, 4:

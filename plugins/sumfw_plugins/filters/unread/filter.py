@@ -52,7 +52,9 @@ class Unread:
         asked = sorted(_sort_by_importance(new, context.query), key=earlier.__contains__)
         language = context.language
         cases = [Case(s, read, language) for s in asked if (read := _choose_read(s, search))]
-        pairs = search.find_near_pairs()
+        # With no limit there is room for both, and an author who writes two alike means both.
+        near = search.find_near_pairs()
+        pairs = [(a, b) for a, b in near if context.limited or a.document is not b.document]
         # The shorter of two may retell the longer, which adds to it.
         rivals = (sorted((b, a), key=lambda s: len(s.terms)) for a, b in pairs)
         found = context.judge([*cases, *(Case(a, (b,), language) for a, b in rivals)])
@@ -108,8 +110,10 @@ class Unread:
             if not is_change or (_has_figure(verdict) and not is_polled):
                 return Verdict(sentence, "repeat", 1.0, (copy,))
         if is_change:
+            old = verdict.evidence[0]
             distant = _measure_share(verdict) < self.changed and not _has_figure(verdict)
-            if distant or _predates(sentence, verdict.evidence[0]):  # A late report is no change.
+            # Neither a late report nor the rest of the same report is a change.
+            if distant or _predates(sentence, old) or sentence.document == old.document:
                 return verdict._replace(kind="new", difference=())
         return verdict
 
