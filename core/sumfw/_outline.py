@@ -138,12 +138,15 @@ def _find_prose_parts(text: str, first: int, last_end: int) -> Iterator[Part]:
     for paragraph in _PARAGRAPH.finditer(text, first, last_end):
         parts: list[Part] = []
         columns: tuple[str, ...] = ()
-        above = ""
-        for found in re.finditer(r"(?m)^([^\S\n]*+)(\S(?:.*\S)?)", paragraph[0]):
+        lines = [*re.finditer(r"(?m)^([^\S\n]*+)(\S(?:.*\S)?)", paragraph[0])]
+        above, was_apart = "", False
+        for found, below in zip(lines, [*(each[2] for each in lines[1:]), ""], strict=True):
             (start, end), line = (paragraph.start() + at for at in found.span(2)), found[2]
             last = parts[-1] if parts else Part(0, 0, "heading")
             is_open = last.kind == "paragraph" and not _is_punctuated(above)
             may_wrap = is_open and len(above) >= _NARROWEST
+            is_apart = not is_open and not found[1] and _stands_apart(line, below)
+            may_join = not (is_apart or was_apart) and len(above) <= _WIDEST
             if _RULE.fullmatch(line):
                 if last.kind == "row" and len(parts) == 1:
                     parts[-1] = last._replace(kind="columns")
@@ -156,16 +159,23 @@ def _find_prose_parts(text: str, first: int, last_end: int) -> Iterator[Part]:
                 parts.append(Part(start + 1, end - 1, "row", 1, columns))
             elif (marker := _MARKER.match(line)) and (not may_wrap or _has_list(paragraph[0])):
                 parts.append(Part(start + marker.end(), end, "item", 1 + min(len(found[1]), 16)))
-            elif last.kind in ("paragraph", "item") and len(above) <= _WIDEST:
+            elif last.kind in ("paragraph", "item") and may_join:
                 parts[-1] = last._replace(end=end)
             else:
                 parts.append(Part(start, end))
-            above = line
+            above, was_apart = line, is_apart and parts[-1:] == [Part(start, end)]
         yield from parts
 
 
+def _stands_apart(line: str, below: str) -> bool:
+    """Return whether a line with no stop is too short to be wrapped into the prose below it."""
+    is_short = len(line) < max(_NARROWEST, len(below) / 2) and not line[0].islower()
+    is_prose = below[:1].isupper() and (ends_sentence(below) or len(below) > 2 * _NARROWEST)
+    return is_short and is_prose and not _is_punctuated(line)
+
+
 def _is_punctuated(line: str) -> bool:
-    return ends_sentence(line) or line.rstrip(CLOSERS).endswith((",", ";", ":"))
+    return ends_sentence(line) or line.rstrip(CLOSERS).endswith((",", ";", ":", "—"))
 
 
 @lru_cache(maxsize=1)
@@ -187,13 +197,14 @@ def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
         return is_plain and is_one_line and not _is_punctuated(line)
 
     def make_heading(part: Part) -> Part:
-        if part is not parts[0] and is_statement(
-            text[part.start : part.end]
-        ):  # A title may be one.
+        is_title = part is parts[0]  # It may state a fact.
+        if part in in_sentence or (not is_title and is_statement(text[part.start : part.end])):
             return part
         return part._replace(kind="heading", level=7)  # Below any that is marked.
 
     fields = {part for pair in pairwise(parts) if _are_fields(text, *pair) for part in pair}
+    in_sentence = {below for above, below in pairwise(parts) if text[above.end - 1] == ":"}
+    in_sentence |= {above for above, below in pairwise(parts) if _runs_on(text, above, below)}
     runs = [(are_bare, [*run]) for are_bare, run in groupby(parts, is_bare)]
     for (are_bare, run), (_, below) in pairwise([*runs, (False, [])]):
         if are_bare and len(run) > 2 and (shortest := min(map(_measure, run[1:]))) >= _NARROWEST:
@@ -210,6 +221,11 @@ def _guess_headings(text: str, parts: list[Part]) -> Iterator[Part]:
 
 def _measure(part: Part) -> int:
     return part.end - part.start
+
+
+def _runs_on(text: str, above: Part, below: Part) -> bool:
+    """Return whether a long line goes on below, as in text that is wrapped and double-spaced."""
+    return _measure(above) >= 2 * _NARROWEST and text[below.start].islower()
 
 
 def _are_fields(text: str, above: Part, below: Part) -> bool:

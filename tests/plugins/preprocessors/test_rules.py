@@ -1,3 +1,4 @@
+import io
 import json
 import textwrap
 
@@ -132,6 +133,32 @@ def test_a_long_quotation_is_cut():
 )
 def test_layout(text, sentences):
     assert cut(text) == sentences
+
+
+@pytest.mark.parametrize(
+    "line", ['"Keep it down. Now about that—"', "He smiled. Then he said that he would think about"]
+)
+def test_an_unfinished_line_of_prose_is_no_heading(line):
+    assert line in " ".join(cut(f"Rain fell all day.\n\n{line}\n\nthe rest, and left the room."))
+
+
+LINES = [
+    "Server down",
+    "Winner: Ann Lee",
+    "-- Ann Lee, Mon 3 May",
+    "$ make install",
+    "For more information see the page at",
+    "The county closed the old bridge to all traffic.",
+    "Engineers brought large pumps to lower the reservoir, and crews worked there all night.",
+]
+
+
+@given(st.dictionaries(st.sampled_from(LINES), st.sampled_from(["\n", "\n\n"])))
+def test_all_shows_each_line_as_a_sentence_or_as_a_heading(endings):
+    middle = "".join(line + ending for line, ending in endings.items())
+    text = f"Parliament doubled the tax.\n\n{middle}Astronomers found a comet beyond Neptune."
+    sumfw.create("writer", "text").write(sumfw.summarize(text, all=True), out := io.StringIO())
+    assert [line for line in endings if line not in out.getvalue()] == []
 
 
 @pytest.mark.parametrize(

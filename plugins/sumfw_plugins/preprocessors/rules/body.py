@@ -1,10 +1,11 @@
 """Tell a document's body from its headings, bylines, date lines, wire marks and bibliography."""
 
 import re
-from itertools import groupby
+from functools import partial
+from itertools import groupby, takewhile
 
 import sumfw
-from sumfw.toolkit.outline import is_statement
+from sumfw.toolkit.outline import is_statement, outlined
 from sumfw.toolkit.punctuation import ends_sentence
 from sumfw.toolkit.text import count_words, parse_date
 from sumfw.toolkit.words import stop_words
@@ -14,8 +15,7 @@ from .layout import Block, find_blocks
 from .wire import drop_wire_marks
 
 FRONT_LINES = 5  # Bylines and date lines are looked for in this many blocks.
-TITLE_WORDS = 20
-HEADING_WORDS = 10
+TITLE_LINES, TITLE_WORDS = 3, 20
 ROW_WORDS = 50
 CREDIT_CHARACTERS = 90
 
@@ -46,7 +46,7 @@ def find_body(document: sumfw.Document, language: str) -> list[Block]:
     front = body[:FRONT_LINES]
     body[:FRONT_LINES] = [b for b in front if not _is_front_matter(text[b.start : b.end], title)]
     if not any(block.kind == "heading" for block in document.outline):
-        body = _drop_headings(text, body, has_title=bool(title))
+        body = _drop_headings(document, body)
     lead = next((at for at, block in enumerate(body) if not _is_bare(text, block)), 0)
     body[lead : lead + 1] = drop_wire_marks(text, body[lead : lead + 1], is_lead=True)
     return body or blocks
@@ -89,30 +89,27 @@ def _is_date(line: str) -> bool:
         return False
 
 
-def _drop_headings(text: str, blocks: list[Block], has_title: bool) -> list[Block]:
-    """Return the blocks that are no headings. A heading is a short line with no stop, above prose.
+def _drop_headings(document: sumfw.Document, blocks: list[Block]) -> list[Block]:
+    """Return the blocks without a title's lines, and without the headings of a guessed outline.
 
-    Several such lines in a row are notes, except for the few that open a document. One that states
-    a fact is kept, unless it stands in the place of a title.
+    The outline decides, so that what is set aside can still be shown above its sentences.
     """
+    text = document.text
+    top = [*takewhile(partial(_is_bare, text), blocks)]
+    rest = blocks[len(top) :]
+    if rest and len(top) <= TITLE_LINES and (not top[1:] or _measure(rest) > _measure(top)):
+        top = [b for b in top if not _may_be_title(text[b.start : b.end], b is top[0], document)]
+    if not (bare := [block for block in rest if _is_bare(text, block)]):
+        return top + rest
+    find_outer = outlined(document).block_at
+    headings = {b for b in bare if (outer := find_outer(b.end - 1)) and outer.kind == "heading"}
+    return top + [block for block in rest if block not in headings]
 
-    def is_kept(block: Block, longest: int) -> bool:
-        may_be_title = block is blocks[0] and not has_title
-        is_long = _measure_length(text, block) > longest
-        return is_long or (not may_be_title and is_statement(text[block.start : block.end]))
 
-    runs = [(is_bare, list(run)) for is_bare, run in groupby(blocks, lambda b: _is_bare(text, b))]
-    kept: list[Block] = []
-    for index, (is_bare, run) in enumerate(runs):
-        is_introduced = kept and text[kept[-1].end - 1] == ":"
-        if is_bare and index + 1 < len(runs) and not is_introduced:
-            most, longest = (3, TITLE_WORDS) if index == 0 else (2, HEADING_WORDS)
-            is_title = index == 0 and len(run) == 1
-            is_above_more = _count_characters(runs[index + 1][1]) > _count_characters(run)
-            if len(run) <= most and (is_title or is_above_more):
-                run = [block for block in run if is_kept(block, longest)]
-        kept += run
-    return kept
+def _may_be_title(line: str, is_first: bool, document: sumfw.Document) -> bool:
+    """Return whether it is short. One that states a fact must also be where a title is missing."""
+    length = (count_words(line) + len(line.split())) / 2  # Two unspaced characters make a word.
+    return length <= TITLE_WORDS and ((is_first and not document.title) or not is_statement(line))
 
 
 def _is_bare(text: str, block: Block) -> bool:
@@ -123,11 +120,5 @@ def _is_bare(text: str, block: Block) -> bool:
     return not (any(map(ends_sentence, lines)) or lines[0][:2].islower())
 
 
-def _count_characters(blocks: list[Block]) -> int:
+def _measure(blocks: list[Block]) -> int:
     return sum(block.end - block.start for block in blocks)
-
-
-def _measure_length(text: str, block: Block) -> float:
-    """Return a block's length in words. In a script without spaces, two characters make one."""
-    line = text[block.start : block.end]
-    return (count_words(line) + len(line.split())) / 2
