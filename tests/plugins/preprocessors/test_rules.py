@@ -186,6 +186,7 @@ def test_notes_chat_and_queries_do_not_vanish(text):
         "Dam holds\nBy Ann Lee and Bo Ray\nMarch 3, 2020\n",
         "Will the dam hold?\n\n",
         "KESTWICK, March 3 (Reuters) - ",
+        "ORLEN, Varn | Sat Nov 12, 2011 6:48 pm EST ORLEN, Varn (Reuters) - ",
         "KESTWICK — ",
         "lundi 2 mars 2020\n",
         "Le lundi 2 mars 2020\n",

@@ -32,8 +32,9 @@ _POSTED = r"""
     \d\d?[:.]\d\d (?:\s?(?:[AP]M|[A-Z]{1,3}T|UTC)\b){1,2}+ \s (?![a-z])
 """
 _ANYWHERE = rf"""(?=[^a-z\s]) (?:
-    # ORLEN, Varn (AP) --
-    (?<!\S) (?: (?:{_CITY}|{_OPENING}{_PLACE}|{_NAME}(?=,)) (?:{_REGION})? \s? )? {_AGENCY} {_DASH}
+    # ORLEN, Varn (AP) --, perhaps after "ORLEN | Tue Mar 4, 2025 9:15am"
+    (?<!\S) (?: {_CITY} (?:{_REGION})? \s\|\s [^|()]{{,40}}? )?
+    (?: (?:{_CITY}|{_OPENING}{_PLACE}|{_NAME}(?=,)) (?:{_REGION})? \s? )? {_AGENCY} {_DASH}
   | {_OPENING} {_CITY} (?:{_REGION})? (?:\s?{_TAG})? (?=\s_\s) {_DASH}  # ORLEN _
   | ^ {_CITY} {_REGION} (?:\s?{_TAG})? {_DASH}                          # ORLEN, Varn --
   | {_POSTED} | {_NOTE_TO_EDITORS}
