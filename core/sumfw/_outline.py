@@ -225,7 +225,7 @@ def _measure(part: Part) -> int:
 
 def _runs_on(text: str, above: Part, below: Part) -> bool:
     """Return whether a long line goes on below, as in text that is wrapped and double-spaced."""
-    return _measure(above) >= 2 * _NARROWEST and text[below.start].islower()
+    return _measure(above) >= 2 * _NARROWEST and text[below.start : below.end][:1].islower()
 
 
 def _are_fields(text: str, above: Part, below: Part) -> bool:

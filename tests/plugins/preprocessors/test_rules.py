@@ -136,7 +136,8 @@ def test_layout(text, sentences):
 
 
 @pytest.mark.parametrize(
-    "line", ['"Keep it down. Now about that—"', "He smiled. Then he said that he would think about"]
+    "line",
+    ['"Keep it down. Now about that—"', "Bert froze. In the sudden silence of the night, Ann took"],
 )
 def test_an_unfinished_line_of_prose_is_no_heading(line):
     assert line in " ".join(cut(f"Rain fell all day.\n\n{line}\n\nthe rest, and left the room."))
@@ -151,6 +152,11 @@ LINES = [
     "The county closed the old bridge to all traffic.",
     "Engineers brought large pumps to lower the reservoir, and crews worked there all night.",
 ]
+
+
+@pytest.mark.parametrize("mark", ["•", "-", "1.", "||", "| |", "#", "---", "```"])
+def test_a_text_may_end_on_a_mark_with_nothing_after_it(mark):
+    assert LINES[-1] in sumfw.summarize(f"{LINES[-1]}\n\n{mark}", all=True).text
 
 
 @given(st.dictionaries(st.sampled_from(LINES), st.sampled_from(["\n", "\n\n"])))
@@ -307,6 +313,11 @@ def test_a_headline_and_a_byline_glued_to_a_dateline_go_with_it():
 )
 def test_prose_that_resembles_a_wire_mark_is_kept(sentence):
     assert cut(f"{sentence} {sentence}") == [sentence, sentence]
+
+
+def test_only_a_time_is_set_aside_between_a_bar_and_a_dateline():
+    text = "UPDATE | The talks failed on Monday. ORLEN (Reuters) - Envoys went home."
+    assert cut(text) == ["UPDATE | The talks failed on Monday.", "Envoys went home."]
 
 
 @pytest.mark.parametrize("width", [45, 60, 72, 100])

@@ -14,6 +14,7 @@ _TAG = r"\([A-Z][\w/-]*+(?:\s[A-Z][\w/-]*+){,2}\)"
 _AGENCIES = """AAP AFP ANI ANSA AP Bloomberg CNA CNN CP DPA dpa EFE IANS IPS Kyodo PTI RIA Reuters
     REUTERS TASS UPI Xinhua Yonhap"""
 _AGENCY = rf"\((?:Thomson\s)?(?:{'|'.join(_AGENCIES.split())})\b[\w\s/-]{{,24}}\)"
+_TIME_STAMP = r"\w{3}\s\w{3}\s\d\d?,\s\d{4}\s\d\d?:\d\d\s?[ap]m\s(?:[A-Z]{3}\s)?"
 _OPENING = r"(?:^|(?<=[.!?\"”)]\s)|(?<=\s\s))"  # Where a sentence may start.
 _DASH = r"\s*(?:--|[_–—―]|-(?![\w-]))\s*+(?![a-zà-ÿ]+[\s,])"  # In prose, lower case follows.
 _NOTE_TO_EDITORS = r"""\( (?:
@@ -33,7 +34,7 @@ _POSTED = r"""
 """
 _ANYWHERE = rf"""(?=[^a-z\s]) (?:
     # ORLEN, Varn (AP) --, perhaps after "ORLEN | Tue Mar 4, 2025 9:15am"
-    (?<!\S) (?: {_CITY} (?:{_REGION})? \s\|\s [^|()]{{,40}}? )?
+    (?<!\S) (?: {_CITY} (?:{_REGION})? \s\|\s {_TIME_STAMP} )?
     (?: (?:{_CITY}|{_OPENING}{_PLACE}|{_NAME}(?=,)) (?:{_REGION})? \s? )? {_AGENCY} {_DASH}
   | {_OPENING} {_CITY} (?:{_REGION})? (?:\s?{_TAG})? (?=\s_\s) {_DASH}  # ORLEN _
   | ^ {_CITY} {_REGION} (?:\s?{_TAG})? {_DASH}                          # ORLEN, Varn --
